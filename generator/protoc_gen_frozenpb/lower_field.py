@@ -1,0 +1,175 @@
+"""One field's view, and the Python types of its values."""
+
+from __future__ import annotations
+
+from frozenpb.schema.descriptors import FieldDescriptor, GenericDescriptor
+from frozenpb.wire import scalars
+
+from . import literals, views
+from .accessors import element_of
+from .imports import Scope
+
+DEPRECATION = '"The schema deprecates it."'
+
+_RANGES = {
+    "i": "-(2**31) <= value < 2**31",
+    "q": "-(2**63) <= value < 2**63",
+    "I": "0 <= value < 2**32",
+    "Q": "0 <= value < 2**64",
+}
+
+
+def deprecation_of(declared: GenericDescriptor) -> str:
+    return DEPRECATION if declared.proto.options.deprecated else ""
+
+
+def read_type(field: FieldDescriptor, scope: Scope) -> str:
+    named = field.message or field.enum
+    return scope.type_name(named) if named else stored_type(field, scope)
+
+
+def stored_type(field: FieldDescriptor, scope: Scope) -> str:
+    if field.message:
+        return scope.type_name(field.message)
+    return scope[type(field.scalar.zero).__name__]
+
+
+def taken_type(field: FieldDescriptor, scope: Scope) -> str:
+    if field.message:
+        message = scope.type_name(field.message)
+        return message if field.owner.is_map_entry else f"{message} | {message}.Builder"
+    if field.enum:
+        return scope.type_name(field.enum)
+    match field.scalar:
+        case scalars.Integer():
+            return scope["SupportsIndex"]
+        case scalars.Real():
+            return scope["SupportsFloat"]
+        case scalars.Boolean():
+            return "_rt.Boolean"
+        case scalars.Bytes():
+            return "_rt.Buffer"
+    return scope["str"]
+
+
+class Blanks:
+    """Fills the blanks of a signature, importing only what it is asked for."""
+
+    def __init__(self, field: FieldDescriptor, scope: Scope) -> None:
+        self._field = field
+        self._scope = scope
+
+    def __getitem__(self, blank: str) -> str:
+        field, scope = self._field, self._scope
+        element = element_of(field)
+        match blank:
+            case "T":
+                return read_type(element, scope)
+            case "In":
+                return taken_type(element, scope)
+            case "K":
+                return read_type(field.entry[0], scope)
+            case "KeyIn":
+                return taken_type(field.entry[0], scope)
+            case "OrBuilder":
+                return scope.or_builder(element.getMessageType())
+            case "Several" if not field.message and field.scalar is scalars.STRING:
+                return "_rt.Strings"
+            case "Several":
+                return f"{scope['Iterable']}[{self['In']}]"
+        return scope[blank]
+
+
+def slot_view(field: FieldDescriptor, name: str, scope: Scope) -> views.Slot:
+    stored = stored_type(element_of(field), scope)
+    if field.is_map:
+        key = stored_type(field.entry[0], scope)
+        return views.Slot(
+            name, f"_rt.Map[{key}, {stored}]", "_rt.EMPTY_MAP", "freeze_map"
+        )
+    if field.repeated:
+        return views.Slot(name, f"_rt.Repeated[{stored}]", "()", "freeze_list")
+    if field.has_presence:
+        alias = "Child" if field.message else "Optional"
+        return views.Slot(name, f"_rt.{alias}[{stored}]", "_rt.ABSENT")
+    return views.Slot(
+        name, f"{stored} | None", literals.scalar(field.scalar.zero, scope)
+    )
+
+
+def _encoding(field: FieldDescriptor) -> views.Encoding:
+    if field.message:
+        return "group" if field.is_group else "message"
+    match field.scalar:
+        case scalars.Real():
+            return "real"
+        case scalars.String():
+            return "loose_text" if field.loose_text else "text"
+        case scalars.Bytes():
+            return "bytes"
+    return "scalar"
+
+
+def _encoder(field: FieldDescriptor) -> str:
+    if _encoding(field) not in ("scalar", "real"):
+        return ""
+    name = field.scalar.name
+    if "fixed" in name or _encoding(field) == "real":
+        return f"_rt.pack_{name}({{0}})"
+    return (
+        "_rt.VARINT[_rt.zigzag({0})]" if name.startswith("sint") else "_rt.VARINT[{0}]"
+    )
+
+
+def _guard(field: FieldDescriptor, scope: Scope) -> str:
+    """A quick test for the usual values. The runtime's check decides all the others."""
+    exact = f"{Scope(scope.imports)['type']}(value) is {read_type(field, scope)}"
+    if field.message:
+        return exact
+    if field.enum:
+        return exact if field.enum.closed else exact + " and value._value_ is not None"
+    if isinstance(field.scalar, scalars.Integer):
+        return f"{exact} and {_RANGES[field.scalar.code]}"
+    return exact + " and value.isascii()" if field.scalar is scalars.STRING else exact
+
+
+def _stored(field: FieldDescriptor) -> str:
+    if field.enum:
+        return "value._value_"
+    is_float = not field.message and field.scalar is scalars.FLOAT
+    return "_rt.narrow(value)" if is_float else "value"
+
+
+def field_view(
+    field: FieldDescriptor,
+    slot: str,
+    oneof: views.Oneof | None,
+    names: dict[str, str],
+    scope: Scope,
+) -> views.Field:
+    element = element_of(field)
+    encoding = _encoding(element)
+    at_top = Scope(scope.imports)
+    return views.Field(
+        number=field.number,
+        source_name=field.source_name,
+        slot=slot,
+        oneof=oneof,
+        has_presence=field.has_presence,
+        encoding=encoding,
+        type=read_type(element, scope),
+        stored_type=stored_type(element, scope),
+        default="" if element.message else literals.scalar(element.default, at_top),
+        table=(
+            scope.imports.table(at_top.type_name(element.enum)) if element.enum else ""
+        ),
+        guard=_guard(element, scope),
+        stored=_stored(element),
+        encoder=_encoder(element),
+        zero_bytes=(
+            f"_rt.ZERO_{element.scalar.name.upper()}" if encoding == "real" else ""
+        ),
+        tag=literals.tag(field.tag),
+        end_tag=literals.tag(field.end_tag),
+        names=names,
+    )

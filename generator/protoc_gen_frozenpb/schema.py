@@ -1,0 +1,104 @@
+"""protoc's descriptors, linked by the runtime's own model, with their comments."""
+
+from __future__ import annotations
+
+import textwrap
+from collections.abc import Iterable, Iterator
+from typing import Any
+
+from google.protobuf.descriptor_pb2 import FileDescriptorProto
+
+from frozenpb.schema.descriptors import (
+    Descriptor,
+    DescriptorValidationException,
+    FieldDescriptor,
+    FileDescriptor,
+    GenericDescriptor,
+    MethodDescriptor,
+)
+from frozenpb.schema.fields import default_json_name
+
+from .errors import GeneratorError
+
+Path = tuple[int, ...]
+
+
+def link(protos: Iterable[FileDescriptorProto]) -> dict[str, FileDescriptor]:
+    """Link files that come, as protoc sends them, after their imports."""
+    files: dict[str, FileDescriptor] = {}
+    for proto in protos:
+        if not isinstance(proto.name, str):
+            raise GeneratorError(f"the file name {proto.name!r} is not valid UTF-8")
+        imports = [files[name] for name in proto.dependency if name in files]
+        try:
+            files[proto.name] = FileDescriptor(proto.SerializeToString(), imports)
+        except DescriptorValidationException as error:
+            raise GeneratorError(f"{proto.name}: {error}") from None
+    return files
+
+
+def suppliers(file: FileDescriptor) -> list[FileDescriptor]:
+    """List the other files whose types this one names."""
+    named: list[GenericDescriptor | None] = []
+    for field in file.declared(FieldDescriptor):
+        named += field.owner, field.message, field.enum
+    for method in file.declared(MethodDescriptor):
+        named += method.input, method.output
+    found = {each.file for each in named if each} - {file}
+    return sorted(found, key=FileDescriptor.getName)
+
+
+def embedded_bytes(file: FileDescriptor) -> bytes:
+    """Return the descriptor without what protoc adds only for plugins."""
+    proto = FileDescriptorProto()
+    proto.CopyFrom(file.proto)
+    proto.ClearField("source_code_info")
+    fields = [*proto.extension]
+    messages = [*proto.message_type]
+    for message in messages:
+        fields += [*message.field, *message.extension]
+        messages += message.nested_type
+    for field in fields:
+        if field.json_name == default_json_name(field.name):
+            field.ClearField("json_name")
+    return proto.SerializeToString(deterministic=True)
+
+
+def comments(file: FileDescriptor) -> dict[GenericDescriptor, str]:
+    locations = {
+        tuple(location.path): location
+        for location in file.proto.source_code_info.location
+        if location.leading_comments or location.trailing_comments
+    }
+    found = {}
+    for path, declared in _paths(file):
+        if location := locations.get(path):
+            parts = location.leading_comments, location.trailing_comments
+            found[declared] = "\n\n".join(filter(None, map(_clean, parts)))
+    return found
+
+
+def _clean(comment: str | bytes) -> str:
+    text = comment.decode(errors="replace") if isinstance(comment, bytes) else comment
+    lines = [line.expandtabs(4).rstrip() for line in text.split("\n")]
+    # What is left of the markers of `/** ... */` and `/// ...`.
+    if lines[0] == "*":
+        del lines[0]
+    elif all(line.startswith("/") for line in filter(None, lines)):
+        lines = [line.lstrip("/") for line in lines]
+    return textwrap.dedent("\n".join(lines)).strip()
+
+
+def _paths(scope: Any, path: Path = ()) -> Iterator[tuple[Path, GenericDescriptor]]:
+    """Walk the declarations under the field numbers of descriptor.proto."""
+    if isinstance(scope, FileDescriptor):
+        members = {4: "messages", 5: "enums", 6: "services", 7: "extensions"}
+    elif isinstance(scope, Descriptor):
+        members = {2: "fields", 3: "messages", 4: "enums", 6: "extensions", 8: "oneofs"}
+    else:
+        members = {2: "values" if hasattr(scope, "values") else "methods"}
+    for number, attribute in members.items():
+        for declared in getattr(scope, attribute, ()):
+            inner = (*path, number, declared.index)
+            yield inner, declared
+            yield from _paths(declared, inner)

@@ -1,0 +1,209 @@
+"""What the templates see: every name, type and literal already decided."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import Literal
+
+Encoding = Literal["scalar", "real", "text", "loose_text", "bytes", "message", "group"]
+
+
+@dataclass(frozen=True, slots=True)
+class Signature:
+    parameters: str  # with `self`
+    returns: str
+
+
+@dataclass(frozen=True, slots=True)
+class Slot:
+    name: str
+    type: str
+    blank: str  # what a new builder holds
+    freezer: str = ""  # the runtime function that `build` passes it through
+
+
+@dataclass(frozen=True, slots=True)
+class Oneof:
+    slot: str
+    case_slot: str
+    member_number: int  # of any member, which leads the runtime to the oneof
+    table: str
+
+
+@dataclass(frozen=True, slots=True)
+class Field:
+    number: int
+    source_name: str
+    slot: str
+    oneof: Oneof | None
+    has_presence: bool
+    encoding: Encoding
+    type: str  # of one value as users see it
+    stored_type: str  # of one value in a slot
+    default: str
+    table: str  # for an enum, the name of its constants by number
+    guard: str  # passes if `value` may be stored as `stored` says, with no more checks
+    stored: str
+    encoder: str  # for scalars, the bytes of `{0}`
+    zero_bytes: str
+    tag: str
+    end_tag: str
+    names: dict[str, str]  # of its accessors, by role
+
+
+@dataclass(frozen=True, slots=True)
+class Method:
+    kind: str  # with `role`, picks the macro for its body
+    role: str
+    name: str
+    subject: Field | Oneof
+    signature: Signature
+    overloads: tuple[Signature, ...]
+    deprecation: str
+    doc: str
+
+
+@dataclass(frozen=True, slots=True)
+class Branch:
+    condition: str  # empty for the last
+    call: str
+
+
+@dataclass(frozen=True, slots=True)
+class Dispatcher:
+    """One name that Java overloads across fields, or between a field and reflection."""
+
+    name: str
+    overloads: tuple[Signature, ...]
+    branches: tuple[Branch, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Accessors:
+    methods: tuple[Method, ...]
+    dispatchers: tuple[Dispatcher, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Constant:
+    name: str
+    value: str
+    doc: str = ""
+
+
+@dataclass(frozen=True, slots=True)
+class Enum:
+    name: str
+    base: str
+    doc: str
+    deprecation: str
+    members: tuple[Constant, ...]
+    numbers: tuple[Constant, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Extension:
+    name: str
+    type: str
+    handle_class: str
+    doc: str
+
+
+@dataclass(frozen=True, slots=True)
+class Property:
+    name: str
+    getter: str
+    type: str
+    deprecation: str
+
+
+@dataclass(frozen=True, slots=True)
+class Keyword:
+    name: str
+    type: str
+    setter: str
+
+
+@dataclass(frozen=True, slots=True)
+class Constructor:
+    cls: str
+    builder: str
+    keywords: tuple[Keyword, ...]
+    oneofs: dict[str, tuple[str, ...]]  # the keywords of each, by its full name
+
+
+@dataclass(frozen=True, slots=True)
+class Message:
+    name: str
+    doc: str
+    deprecation: str
+    spelling: str  # inside its own class
+    builder_spelling: str  # the same type, inside its builder
+    base: str
+    builder_base: str
+    or_builder: str  # the class, which is always at the top of the module
+    or_builder_base: str
+    or_builder_alias: str  # its public name, if that is another
+    extendable: bool
+    may_be_incomplete: bool
+    has_children: bool
+    slots: tuple[Slot, ...]
+    fields: tuple[tuple[str, Field], ...]  # by number, each with its kind
+    readers: Accessors
+    mutators: Accessors
+    constants: tuple[Constant, ...]
+    properties: tuple[Property, ...]
+    constructor: Constructor
+    enums: tuple[Enum, ...]
+    messages: tuple[Message, ...]
+    extensions: tuple[Extension, ...]
+    # Spell Python's own names inside the message's class, and beside it.
+    inside: object
+    beside: object
+
+
+@dataclass(frozen=True, slots=True)
+class OuterClass:
+    name: str
+    aliases: dict[str, str]
+    constants: tuple[Constant, ...]
+    extensions: tuple[Extension, ...]
+    inside: object
+
+
+@dataclass(frozen=True, slots=True)
+class Module:
+    enums: tuple[Enum, ...]
+    messages: tuple[Message, ...]
+    outer_class: OuterClass
+    descriptor: tuple[str, ...]  # the lines of its literal
+    declarations: dict[str, str]
+    uses: tuple[str, ...]
+    other_imports: dict[str, str]
+
+
+@dataclass(frozen=True, slots=True)
+class Rpc:
+    name: str
+    constant: str
+    path: str
+    kind: str
+    request: str
+    response: str
+    streams_in: bool
+    streams_out: bool
+    doc: str
+    deprecation: str
+
+
+@dataclass(frozen=True, slots=True)
+class Service:
+    full_name: str
+    doc: str
+    holder: str
+    blocking_stub: str
+    stub: str
+    base: str
+    async_base: str
+    rpcs: tuple[Rpc, ...]
+    inside: object

@@ -1,0 +1,89 @@
+"""Immutable, hashable, fully typed protobuf messages with protobuf-java's API.
+
+`com.google.protobuf.X` and `com.google.protobuf.util.X` are `frozenpb.X`.
+"""
+
+from typing import TYPE_CHECKING
+
+from .core.enums import ProtocolMessageEnum
+from .core.extensions import Extension, RepeatedExtension
+from .core.message import GeneratedMessage, Message
+from .core.parsing import Parser, detach
+from .core.readable import MessageOrBuilder
+from .core.registry import ExtensionRegistry
+from .core.unknown import UnknownFieldSet
+from .errors import (
+    InvalidProtocolBufferException,
+    UninitializedMessageException,
+    UnsupportedOperationException,
+)
+from .lazy import lazy_names
+from .schema import descriptors as Descriptors
+from .wire import wire_format as WireFormat
+from .wire.coded_input import CodedInputStream
+from .wire.coded_output import CodedOutputStream
+
+if TYPE_CHECKING:
+    from . import wkt
+    from .formats import json_format as JsonFormat
+    from .formats import text_format as TextFormat
+    from .reflection.dynamic import DynamicMessage, MapEntry
+    from .reflection.pb2 import from_pb2, to_pb2
+    from .reflection.type_registry import TypeRegistry
+    from .util import durations as Durations
+    from .util import field_masks as FieldMaskUtil
+    from .util import structs as Structs
+    from .util import timestamps as Timestamps
+    from .util import values as Values
+else:
+    __getattr__, __dir__ = lazy_names(
+        globals(),
+        {
+            "wkt": ".wkt",
+            "JsonFormat": ".formats.json_format",
+            "TextFormat": ".formats.text_format",
+            "DynamicMessage": ".reflection.dynamic",
+            "MapEntry": ".reflection.dynamic",
+            "from_pb2": ".reflection.pb2",
+            "to_pb2": ".reflection.pb2",
+            "TypeRegistry": ".reflection.type_registry",
+            "Durations": ".util.durations",
+            "FieldMaskUtil": ".util.field_masks",
+            "Structs": ".util.structs",
+            "Timestamps": ".util.timestamps",
+            "Values": ".util.values",
+        },
+    )
+
+__all__ = [
+    "CodedInputStream",
+    "CodedOutputStream",
+    "Descriptors",
+    "Durations",
+    "DynamicMessage",
+    "Extension",
+    "ExtensionRegistry",
+    "FieldMaskUtil",
+    "GeneratedMessage",
+    "InvalidProtocolBufferException",
+    "JsonFormat",
+    "MapEntry",
+    "Message",
+    "MessageOrBuilder",
+    "Parser",
+    "ProtocolMessageEnum",
+    "RepeatedExtension",
+    "Structs",
+    "TextFormat",
+    "Timestamps",
+    "TypeRegistry",
+    "UninitializedMessageException",
+    "UnknownFieldSet",
+    "UnsupportedOperationException",
+    "Values",
+    "WireFormat",
+    "detach",
+    "from_pb2",
+    "to_pb2",
+    "wkt",
+]

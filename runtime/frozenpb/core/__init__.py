@@ -1,0 +1,1 @@
+"""Messages, builders, enums and what their fields do."""

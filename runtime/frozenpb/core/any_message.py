@@ -1,0 +1,54 @@
+"""The methods that Java adds to google.protobuf.Any."""
+
+from __future__ import annotations
+
+from typing import Any, Self, TypeVar
+
+from ..errors import InvalidProtocolBufferException, wrong_type
+from .message import GeneratedMessage, Message
+from .registry import ExtensionRegistry
+
+M = TypeVar("M", bound=Message)
+
+_TYPE_URL, _VALUE = 1, 2
+
+
+def _full_name(message: Any) -> str:
+    if not issubclass(message if isinstance(message, type) else type(message), Message):
+        raise wrong_type("Any", "a message or its class", message)
+    return str(message._layout.descriptor.full_name)
+
+
+class AnyMessage(GeneratedMessage):
+    __slots__ = ()
+
+    @classmethod
+    def pack(cls, message: Message, typeUrlPrefix: str = "type.googleapis.com") -> Self:
+        url = f"{typeUrlPrefix.removesuffix('/')}/{_full_name(message)}"
+        builder: Any = cls.Builder()
+        cls._layout.fields[_TYPE_URL].set(builder, url)
+        cls._layout.fields[_VALUE].set(builder, message.toByteArray())
+        packed: Self = builder.build()
+        return packed
+
+    def is_(self, messageClass: type[Message]) -> bool:
+        """Java's `is`: whether the packed message is of this type."""
+        _, slash, name = self._layout.fields[_TYPE_URL].value(self).rpartition("/")
+        return _full_name(messageClass) == (name if slash else "")
+
+    def isSameTypeAs(self, message: Message) -> bool:
+        return self.is_(type(message))
+
+    def unpack(
+        self, messageClass: type[M], registry: ExtensionRegistry | None = None
+    ) -> M:
+        if not self.is_(messageClass):
+            url = self._layout.fields[_TYPE_URL].value(self)
+            raise InvalidProtocolBufferException(
+                f"The Any holds {url!r}, not {_full_name(messageClass)}"
+            )
+        parser = messageClass._default_instance().getParserForType()
+        return parser.parseFrom(self._layout.fields[_VALUE].value(self), registry)
+
+    def unpackSameTypeAs(self, message: M) -> M:
+        return self.unpack(type(message))

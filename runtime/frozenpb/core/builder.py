@@ -1,0 +1,233 @@
+"""The base of every builder."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Any, ClassVar, Protocol, Self, TypeVar, overload
+
+from ..errors import UnsupportedOperationException, too_deep, wrong_type
+from ..schema.descriptors import Descriptor, FieldDescriptor, OneofDescriptor
+from ..schema.mirror import Extensions, Purpose, mirror_of
+from ..wire import streams, upb
+from . import inputs, parsing, required
+from .readable import MessageOrBuilder
+from .registry import ExtensionRegistry, extensions_in
+from .unknown import UnknownFieldSet, checked_set
+
+if TYPE_CHECKING:
+    from typing_extensions import Buffer
+
+    from .message import Message
+
+M = TypeVar("M")
+M_co = TypeVar("M_co", covariant=True)
+
+
+class _Builds(Protocol[M_co]):
+    def buildPartial(self) -> M_co: ...
+
+
+class Builder(MessageOrBuilder):
+    """Java's `Message.Builder`. A call that raises leaves the builder as it was."""
+
+    __slots__ = ()
+
+    _is_builder: ClassVar[bool] = True
+
+    def buildPartial(self) -> Message:
+        """Return the message, even if it lacks required fields."""
+        raise NotImplementedError
+
+    def build(self) -> Message:
+        """Return the message. The builder can go on, and will not change it."""
+        return required.complete(self.buildPartial())
+
+    def _frozen(self) -> Message:
+        return self.buildPartial()
+
+    def _freeze_live(self, message: Message) -> None:
+        """Replace, in a message that is being built, each builder by its message."""
+        try:
+            for field in self._live or ():
+                if getattr(held := field.peek(self), "_is_builder", False):
+                    field.store(message, held.buildPartial())
+        except RecursionError:
+            raise too_deep("build through nested builders") from None
+
+    def getDefaultInstanceForType(self: _Builds[M]) -> M:
+        builder: Any = self
+        default: M = builder._message_class._default_instance()
+        return default
+
+    def clone(self) -> Self:
+        twin = type(self)()
+        self._layout.copy_slots(self.buildPartial(), twin)
+        return twin
+
+    def clear(self) -> Self:
+        type(self).__init__(self)
+        return self
+
+    @overload
+    def mergeFrom(self, other: Message, /) -> Self: ...
+
+    @overload
+    def mergeFrom(
+        self, data: inputs.Input, registry: ExtensionRegistry | None = None, /
+    ) -> Self: ...
+
+    @overload
+    def mergeFrom(
+        self,
+        data: Buffer,
+        offset: int,
+        length: int,
+        registry: ExtensionRegistry | None = None,
+        /,
+    ) -> Self: ...
+
+    def mergeFrom(self, *arguments: Any) -> Self:
+        """Overwrite scalars, append lists and merge children, from a message or bytes."""
+        if len(arguments) == 1 and isinstance(other := arguments[0], MessageOrBuilder):
+            self._merge_checked(other)
+        else:
+            given, registry = parsing.sliced(arguments)
+            self._merge_bytes(given, extensions_in(registry))
+        return self
+
+    def mergeDelimitedFrom(
+        self, stream: streams.Readable, registry: ExtensionRegistry | None = None, /
+    ) -> bool:
+        """Merge the next length-prefixed message. Return False at a clean end."""
+        known = extensions_in(registry)
+        if (record := inputs.read_delimited(stream)) is not None:
+            self._merge_bytes(record, known)
+        return record is not None
+
+    def _merge_checked(self, other: MessageOrBuilder) -> None:
+        ours, theirs = self._layout.descriptor, other._layout.descriptor
+        if other._is_builder:
+            raise wrong_type(ours.full_name, "a message to merge", other)
+        if theirs is not ours:
+            raise ValueError(
+                f"mergeFrom can only merge messages of the same type: "
+                f"{theirs.full_name} is not this {ours.full_name}"
+            )
+        try:
+            self._merge_message(other)
+        except RecursionError:
+            raise too_deep("merge") from None
+
+    def _merge_message(self, other: MessageOrBuilder) -> Self:
+        layout = self._layout
+        if other._layout is layout and layout.is_blank(self):
+            layout.copy_slots(other, self)
+            return self
+        for field in other._layout.set_fields(other):
+            ours = field if other._layout is layout else layout.field(field.descriptor)
+            ours.merge_value(self, field.value(other))
+        if not (unknown := other.getUnknownFields()).isEmpty():
+            self.mergeUnknownFields(unknown)
+        return self
+
+    def _merge_bytes(self, given: inputs.Input, known: Extensions) -> None:
+        data = inputs.read_all(given)
+        other = parsing.parse_partial(self._message_class, data, known)
+        inputs.check_depth(other._source, given)
+        was_blank = self._layout.is_blank(self)
+        self._merge_message(other)
+        if not was_blank:
+            zeros = mirror_of(self._layout.descriptor, Purpose.ZEROS, known)
+            self._apply_zeros(zeros.root.FromString(data))
+
+    def _apply_zeros(self, source: upb.Source) -> None:
+        """On the wire, unlike in a message, a zero can be written and then overwrites."""
+        for field in self._layout.candidates(self):
+            declared = field.descriptor
+            if declared.repeated or declared.owner.is_message_set:
+                continue
+            if declared.is_extension and declared not in type(source).mirror.known:
+                continue
+            if not upb.has_field(source, field.source_name):
+                continue
+            value = getattr(source, field.source_name)
+            if declared.message:
+                held = field.held(self)
+                child = held if held._is_builder else held.toBuilder()
+                child._apply_zeros(value)
+                field.store(self, held if held._is_builder else child.buildPartial())
+            elif not declared.has_presence and not value:
+                field.store(self, value)
+
+    def setField(self, field: FieldDescriptor, value: Any, /) -> Self:
+        """Set a field to a value of the form that `getField` returns."""
+        self._reflect(field).set(self, value)
+        return self
+
+    def clearField(self, field: FieldDescriptor, /) -> Self:
+        self._reflect(field).clear(self)
+        return self
+
+    def clearOneof(self, oneof: OneofDescriptor, /) -> Self:
+        for field in self._layout.members(oneof):
+            field.clear(self)
+        return self
+
+    def addRepeatedField(self, field: FieldDescriptor, value: Any, /) -> Self:
+        self._reflect(field, repeated=True).add(self, value)
+        return self
+
+    def setRepeatedField(
+        self, field: FieldDescriptor, index: int, value: Any, /
+    ) -> Self:
+        self._reflect(field, repeated=True).set_at(self, index, value)
+        return self
+
+    def _reflect_message(self, field: FieldDescriptor, repeated: bool | None) -> Any:
+        found = self._reflect(field, repeated)
+        if field.message is None or (field.is_map and repeated):
+            raise UnsupportedOperationException(f"{field.full_name} has no builder")
+        return found
+
+    def newBuilderForField(self, field: FieldDescriptor, /) -> Builder:
+        builder: Builder = self._reflect_message(
+            field, None
+        ).kind.message_class.Builder()
+        return builder
+
+    def getFieldBuilder(self, field: FieldDescriptor, /) -> Builder:
+        builder: Builder = self._reflect_message(field, False).builder(self)
+        return builder
+
+    def getRepeatedFieldBuilder(self, field: FieldDescriptor, index: int, /) -> Builder:
+        builder: Builder = self._reflect_message(field, True).builder_at(self, index)
+        return builder
+
+    def setUnknownFields(self, unknownFields: UnknownFieldSet) -> Self:
+        self._unknown = checked_set(unknownFields)
+        return self
+
+    def mergeUnknownFields(self, unknownFields: UnknownFieldSet) -> Self:
+        merged = (
+            self.getUnknownFields().toBuilder().mergeFrom(checked_set(unknownFields))
+        )
+        return self.setUnknownFields(merged.build())
+
+    def __repr__(self) -> str:
+        return f"{self.buildPartial()!r}.toBuilder()"
+
+    def __copy__(self) -> Self:
+        return self.clone()
+
+    def __deepcopy__(self, memo: object) -> Self:
+        return self.clone()
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return self.buildPartial().toBuilder, ()
+
+
+class GeneratedBuilder(Builder):
+    __slots__ = ()
+
+    @classmethod
+    def getDescriptor(cls) -> Descriptor:
+        return cls._layout.descriptor

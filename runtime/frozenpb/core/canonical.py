@@ -1,0 +1,125 @@
+"""Forms of a message that do not depend on how it was made."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Any
+
+from ..errors import too_deep
+from ..schema.descriptors import Descriptor
+from ..schema.mirror import Purpose, mirror_of
+from ..wire import upb
+
+if TYPE_CHECKING:
+    from .message import Message
+
+
+def deterministic_bytes(message: Message) -> bytes:
+    try:
+        ordered: Message = _with_sorted_maps(message)
+        return ordered.toByteArray()
+    except RecursionError:
+        raise too_deep("write") from None
+
+
+def _rebuilt(message: Message, convert: Callable[[Any], Any]) -> Any:
+    builder = message._message_class.Builder()
+    for field in message._layout.set_fields(message):
+        field.store(builder, field.transform(field.value(message), convert))
+    return builder
+
+
+def _with_sorted_maps(value: Any) -> Any:
+    if not hasattr(value, "_layout"):
+        return value
+    descriptor = value._layout.descriptor
+    if not (descriptor.reaches_maps or descriptor.reaches_extensions):
+        return value
+    builder = _rebuilt(value, _with_sorted_maps)
+    return builder.setUnknownFields(value.getUnknownFields()).buildPartial()
+
+
+def _scrubbed(value: Any) -> Any:
+    """Drop what equality overlooks: the bits of a NaN, the bytes of malformed text."""
+    if isinstance(value, float):
+        return math.nan if math.isnan(value) else value
+    if isinstance(value, str):
+        return str(value)
+    if hasattr(value, "_layout"):
+        return _rebuilt(value, _scrubbed).buildPartial()
+    return value
+
+
+def hash_of(message: Message) -> int:
+    """Hash bytes that all equal messages share, made by upb wherever it can."""
+    layout = message._layout
+    digest = _digest_of(message)
+    if not layout.descriptor.extendable:
+        return hash(digest)
+    # The digest leaves extensions out, so that it needs no registry.
+    extensions = [field for field in layout.extensions(message) if field.has(message)]
+    parts = {
+        (field.number, index, _shallow_key(element))
+        for field in extensions
+        for index, element in enumerate(field.elements(field.value(message)))
+    }
+    return hash((digest, frozenset(parts)))
+
+
+def _shallow_key(value: Any) -> Any:
+    if hasattr(value, "_layout"):
+        return _digest_of(value)
+    return value.hex() if isinstance(value, float) else value
+
+
+def _digest_of(message: Message) -> bytes | None:
+    descriptor = message._layout.descriptor
+    data = message.toByteArray()
+    digest = None if _has_nan(descriptor, data) else _digest(descriptor, data)
+    if digest is not None:
+        return digest
+    try:
+        return _digest(descriptor, _scrubbed(message).toByteArray())
+    except RecursionError:
+        raise too_deep("hash") from None
+
+
+def _digest(descriptor: Descriptor, data: bytes) -> bytes | None:
+    """Sort the maps and drop the unknown fields. None if upb refuses the bytes."""
+    canonical = mirror_of(descriptor, Purpose.CANONICAL).root
+    try:
+        source = canonical.FromString(data)
+        if not descriptor.reaches_maps:
+            upb.discard_unknown(source)
+            return upb.serialize(source)
+        size = len(upb.serialize(source))
+        upb.discard_unknown(source)
+        digest = upb.serialize_sorted(source)
+        if len(digest) == size:
+            return digest
+        # upb takes a whole entry for unknown if it holds an unknown field.
+        source = mirror_of(descriptor, Purpose.PARTIAL).root.FromString(data)
+        upb.discard_unknown(source)
+        source = canonical.FromString(upb.serialize(source))
+    except upb.PARSE_ERRORS:
+        return None
+    upb.discard_unknown(source)
+    return upb.serialize_sorted(source)
+
+
+def _has_nan(descriptor: Descriptor, data: bytes) -> bool:
+    # The top byte of every NaN is one of these two.
+    if not descriptor.reaches_floats or not (0x7F in data or 0xFF in data):
+        return False
+    try:
+        pending = [mirror_of(descriptor, Purpose.FLOATS).root.FromString(data)]
+    except upb.PARSE_ERRORS:
+        return True
+    while pending:
+        for field, value in upb.list_fields(pending.pop()):
+            if field.message_type:
+                pending.append(value)
+            elif any(map(math.isnan, value[:])):
+                return True
+    return False

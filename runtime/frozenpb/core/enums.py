@@ -1,0 +1,100 @@
+"""The base classes of generated enums."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from typing import TYPE_CHECKING, Any, ClassVar, Self, TypeVar, overload
+
+from ..errors import wrong_type
+from ..java_enum import JavaEnum
+from ..schema.descriptors import EnumDescriptor, EnumValueDescriptor
+from ..wire import scalars
+
+if TYPE_CHECKING:
+    from .generated_file import GeneratedFile
+
+E = TypeVar("E", bound="NumberedEnum")
+
+
+class NumberedEnum(JavaEnum):
+    """The cases of a oneof, and the base of the schema's enums."""
+
+    _value_: Any
+
+    def getNumber(self) -> int:
+        number: int | None = self._value_
+        if number is None:
+            raise ValueError("Can't get the number of an unknown enum value.")
+        return number
+
+    @classmethod
+    def forNumber(cls, number: int) -> Self | None:
+        number = scalars.INT64.check(number, f"{cls.__qualname__}.forNumber")
+        member = cls._value2member_map_.get(number)
+        return member if isinstance(member, cls) else None
+
+    @overload
+    @classmethod
+    def valueOf(cls, key: str | EnumValueDescriptor, /) -> Self: ...
+
+    @overload
+    @classmethod
+    def valueOf(cls, key: int, /) -> Self | None: ...
+
+    @overload
+    @classmethod
+    def valueOf(cls, enumType: type[E], key: str, /) -> E: ...
+
+    @classmethod
+    def valueOf(cls, key: object, name: str = "", /) -> NumberedEnum | None:
+        """Find a constant by its name, its descriptor or (deprecated) its number."""
+        if isinstance(key, type) and issubclass(key, NumberedEnum):
+            enum_type: type[NumberedEnum] = key
+            return enum_type.valueOf(name)
+        if isinstance(key, str):
+            return super().valueOf(key)
+        if isinstance(key, int):
+            return cls.forNumber(key)
+        if not isinstance(key, EnumValueDescriptor):
+            raise wrong_type(f"{cls.__qualname__}.valueOf", "a name or a number", key)
+        if key.enum.generated_class is not cls:
+            raise ValueError(f"{key.full_name} is not a value of {cls.__qualname__}")
+        return cls.forNumber(key.number) or cls(None)
+
+
+class ProtocolMessageEnum(NumberedEnum):
+    """An enum of the schema. An open one ends with UNRECOGNIZED, whose value is None."""
+
+    _file: ClassVar[GeneratedFile]
+
+    def _declared_name(self) -> str:
+        if self._value_ is None:
+            return self._name_
+        return self.getValueDescriptor().name
+
+    @classmethod
+    def getDescriptor(cls) -> EnumDescriptor:
+        descriptor: EnumDescriptor = cls._file.descriptor_of(cls)
+        return descriptor
+
+    def getDescriptorForType(self) -> EnumDescriptor:
+        return self.getDescriptor()
+
+    def getValueDescriptor(self) -> EnumValueDescriptor:
+        return self.getDescriptor().by_number[self.getNumber()]
+
+
+class ByNumber(dict[int, E]):
+    """An enum's constants, with UNRECOGNIZED for every other number."""
+
+    __slots__ = ("_enum_class",)
+
+    def __init__(self, enum_class: type[E]) -> None:
+        super().__init__((member._value_, member) for member in enum_class)
+        self._enum_class = enum_class
+
+    def __missing__(self, number: int) -> E:
+        return self._enum_class(None)
+
+    def all(self, numbers: Iterable[int]) -> tuple[E, ...]:
+        return tuple(map(self.__getitem__, numbers))

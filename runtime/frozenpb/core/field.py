@@ -1,0 +1,141 @@
+"""What every field can do to the message or builder that owns it.
+
+Generated accessors handle the common case themselves and come here for the rest.
+Reflection, merging and dynamic messages use nothing else.
+
+A slot is None until it is read from the owner's source. It *holds* whatever is
+cheapest, which in a builder may be mutable; the field's *value* is always frozen.
+"""
+
+from __future__ import annotations
+
+import copy
+from collections.abc import Callable, Iterable, Sequence
+from functools import cached_property
+from typing import Any, Self, TypeAlias
+
+from ..schema.descriptors import FieldDescriptor
+from ..wire import upb
+from .kinds import Dialect, Kind, kind_of
+
+Owner: TypeAlias = Any
+Pairs: TypeAlias = list[tuple[Any, Any]]
+
+
+class Original:
+    """The bytes of a source, written by upb when some field first wants them."""
+
+    __slots__ = ("_data", "_source")
+
+    def __init__(self, source: upb.Source) -> None:
+        self._source = source
+        self._data: bytes | None = None
+
+    def select(self, number: int) -> upb.Source:
+        if self._data is None:
+            self._data = upb.serialize(self._source)
+        return upb.select(self._data, number)
+
+
+class Field:
+    blank: Any  # what a new builder holds
+
+    def __init__(self, descriptor: FieldDescriptor, slot: str, dynamic: bool) -> None:
+        self.descriptor = descriptor
+        self.number = descriptor.number
+        self.source_name = descriptor.source_name
+        self.where = descriptor.full_name
+        self.slot = slot
+        self.dynamic = dynamic
+        element = descriptor.entry[1] if descriptor.is_map else descriptor
+        self.kind: Kind = kind_of(element, self.where, dynamic)
+        self.holds_messages = element.message is not None
+        self.check, self.expose = self.kind.typed()
+        self.check_all: Callable[[Sequence[Any]], Sequence[Any]] = self.kind.check_all
+        self.prepare()
+
+    def prepare(self) -> None:
+        """Work out what a subclass needs."""
+
+    def _speaking(self, dialect: Dialect) -> Self:
+        twin = copy.copy(self)
+        twin.check, twin.expose = dialect
+        twin.check_all = lambda values: [dialect.check(value) for value in values]
+        return twin
+
+    @cached_property
+    def raw(self) -> Self:
+        """This field, taking numbers for enums and bytes for strings."""
+        return self._speaking(self.kind.raw())
+
+    @cached_property
+    def reflective(self) -> Self:
+        """This field, with the values of getField and setField."""
+        return self._speaking(self.kind.reflective())
+
+    def peek(self, owner: Owner) -> Any:
+        return getattr(owner, self.slot)
+
+    def store(self, owner: Owner, held: Any) -> None:
+        setattr(owner, self.slot, held)
+
+    def read(self, source: upb.Source) -> Any:
+        """Return what the slot should hold for a source."""
+        raise NotImplementedError
+
+    def held(self, owner: Owner) -> Any:
+        held = self.peek(owner)
+        if held is None:
+            held = self.read(owner._source)
+            self.store(owner, held)
+        return held
+
+    def clear(self, owner: Owner) -> None:
+        self.store(owner, self.blank)
+
+    def has(self, owner: Owner) -> bool:
+        raise NotImplementedError
+
+    def value(self, owner: Owner) -> Any:
+        """Return the stored form of the field, which is its default if it is not set."""
+        raise NotImplementedError
+
+    def get(self, owner: Owner) -> Any:
+        raise NotImplementedError
+
+    def set(self, owner: Owner, value: Any) -> None:
+        raise NotImplementedError
+
+    def merge_value(self, owner: Owner, value: Any) -> None:
+        """Merge in the value that this field has in another message."""
+        raise NotImplementedError
+
+    def write(self, owner: Owner, out: list[bytes], original: Original) -> None:
+        raise NotImplementedError
+
+    def elements(self, value: Any) -> Sequence[Any]:
+        raise NotImplementedError
+
+    def changed_elements(self, owner: Owner) -> Iterable[Any]:
+        """List the elements, less any that can only have come from the source."""
+        if self.peek(owner) is None or not self.has(owner):
+            return ()
+        return self.elements(self.value(owner))
+
+    def transform(self, value: Any, convert: Callable[[Any], Any]) -> Any:
+        """Return the value with each element converted, and a map in key order."""
+        raise NotImplementedError
+
+    def same(self, ours: Any, theirs: Any, pending: Pairs) -> bool:
+        """Compare two values, leaving pairs of messages in `pending`."""
+        return self._same_elements(self.elements(ours), self.elements(theirs), pending)
+
+    def _same_elements(
+        self, ours: Sequence[Any], theirs: Sequence[Any], pending: Pairs
+    ) -> bool:
+        if len(ours) != len(theirs):
+            return False
+        if self.holds_messages:
+            pending += zip(ours, theirs, strict=True)
+            return True
+        return self.kind.same(ours, theirs)

@@ -1,0 +1,93 @@
+"""What a generated module knows of its schema. It is linked on first use."""
+
+from __future__ import annotations
+
+import threading
+from collections.abc import Mapping, Sequence
+from importlib import import_module
+from importlib.util import resolve_name
+from types import ModuleType
+from typing import Any, ClassVar, Final
+
+from ..schema.descriptors import FieldDescriptor, FileDescriptor
+from .message import Message
+from .registry import ExtensionRegistry
+
+# Descriptors are compared by identity, so threads that race must agree on a winner.
+_LINKING: Final = threading.Lock()
+
+
+class OuterClass:
+    """The base of Java's outer class, which stands for a whole file."""
+
+    __slots__ = ()
+
+    _file: ClassVar[GeneratedFile]
+
+    @classmethod
+    def getDescriptor(cls) -> FileDescriptor:
+        return cls._file.descriptor()
+
+    @classmethod
+    def registerAllExtensions(cls, registry: ExtensionRegistry) -> None:
+        for extension in cls._file.descriptor().all_extensions():
+            registry.add(extension)
+
+
+class GeneratedFile:
+    def __init__(
+        self,
+        outer_class: type[OuterClass],
+        *,
+        descriptor: bytes,
+        declarations: Mapping[Any, str] | None = None,
+        uses: Sequence[ModuleType] = (),
+        other_imports: Mapping[str, str] | None = None,
+    ) -> None:
+        """Tie a module's classes and extensions to their full names in the schema.
+
+        `uses` are the modules that supply types. `other_imports` are the rest, by
+        their schema's path; they need not exist, and load only for reflection.
+        """
+        self.outer_class = outer_class
+        self._serialized = descriptor
+        self._declarations = declarations or {}
+        self._uses = uses
+        self._other_imports = other_imports or {}
+        self._descriptor: FileDescriptor | None = None
+        outer_class._file = self
+        for declared in self._declarations:
+            declared._file = self
+            if isinstance(declared, type) and issubclass(declared, Message):
+                declared._message_class = declared.Builder._message_class = declared
+
+    def descriptor(self) -> FileDescriptor:
+        if self._descriptor is None:
+            imports = [module._FILE.descriptor() for module in self._uses]
+            file = FileDescriptor(self._serialized, imports)
+            file.generated = self
+            for declared, full_name in self._declarations.items():
+                symbol: Any = file.symbols[full_name]
+                if isinstance(symbol, FieldDescriptor):
+                    symbol.handle = declared
+                else:
+                    symbol.generated_class = declared
+            with _LINKING:
+                self._descriptor = self._descriptor or file
+        return self._descriptor
+
+    def descriptor_of(self, declared: object) -> Any:
+        return self.descriptor().symbols[self._declarations[declared]]
+
+    def find_import(self, name: str) -> FileDescriptor | None:
+        if name not in self._other_imports:
+            return next((f for f in self.descriptor().imports if f.name == name), None)
+        package = self.outer_class.__module__.rpartition(".")[0]
+        module_name = resolve_name(self._other_imports[name], package)
+        try:
+            found: GeneratedFile = import_module(module_name)._FILE
+        except ModuleNotFoundError as error:
+            if f"{module_name}.".startswith(f"{error.name}."):
+                return None
+            raise
+        return found.descriptor()

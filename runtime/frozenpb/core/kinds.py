@@ -1,0 +1,249 @@
+"""What one value of a field is, whether it stands alone, in a list or in a map.
+
+A message stores an enum as its number, and every other value as users see it.
+"""
+
+from __future__ import annotations
+
+from array import array
+from collections.abc import Callable, Sequence
+from functools import cached_property
+from typing import Any, NamedTuple
+
+from ..errors import show, wrong_type
+from ..schema.descriptors import EnumValueDescriptor, FieldDescriptor
+from ..wire import encoding, scalars, text
+from ..wire.encoding import VARINT
+from .enums import ByNumber
+
+
+class Dialect(NamedTuple):
+    """How one family of accessors turns its values into stored ones, and back."""
+
+    check: Callable[[Any], Any]
+    expose: Callable[[Any], Any] | None = None
+
+
+class Kind:
+    # Applied to what upb hands over; None if that is the stored value already.
+    from_source: Callable[[Any], Any] | None = None
+    message_class: Any = None
+
+    def __init__(self, descriptor: FieldDescriptor, where: str) -> None:
+        self.descriptor = descriptor
+        self.where = where
+        self.tag = descriptor.tag
+
+    def default(self) -> Any:
+        return self.descriptor.default
+
+    def check(self, value: Any) -> Any:
+        raise NotImplementedError
+
+    def check_all(self, values: Sequence[Any]) -> Sequence[Any]:
+        return [self.check(value) for value in values]
+
+    def typed(self) -> Dialect:
+        """The dialect of getX and setX."""
+        return Dialect(self.check)
+
+    def raw(self) -> Dialect:
+        """The dialect of setXValue and setXBytes."""
+        return self.typed()
+
+    def reflective(self) -> Dialect:
+        """The dialect of getField and setField."""
+        return self.typed()
+
+    def write(self, out: list[bytes], value: Any) -> None:
+        raise NotImplementedError
+
+    def write_all(self, out: list[bytes], values: Sequence[Any]) -> None:
+        for value in values:
+            self.write(out, value)
+
+    def same(self, ours: Sequence[Any], theirs: Sequence[Any]) -> bool:
+        return tuple(ours) == tuple(theirs)
+
+
+class ScalarKind(Kind):
+    def __init__(self, descriptor: FieldDescriptor, where: str) -> None:
+        super().__init__(descriptor, where)
+        self.scalar = descriptor.scalar
+        self.encode = self.scalar.encode
+
+    def check(self, value: Any) -> Any:
+        return self.scalar.check(value, self.where)
+
+    def check_all(self, values: Sequence[Any]) -> Sequence[Any]:
+        return self.scalar.check_all(values, self.where)
+
+    def write(self, out: list[bytes], value: Any) -> None:
+        out += self.tag, self.encode(value)
+
+    def write_all(self, out: list[bytes], values: Sequence[Any]) -> None:
+        out += self.tag, self.tag.join(map(self.encode, values))
+
+
+class RealKind(ScalarKind):
+    def same(self, ours: Sequence[Any], theirs: Sequence[Any]) -> bool:
+        """Compare as Java does: -0.0 is not 0.0, and all NaNs are one."""
+        if array("d", ours).tobytes() == array("d", theirs).tobytes():
+            return True
+        return list(map(float.hex, ours)) == list(map(float.hex, theirs))
+
+
+class BytesKind(ScalarKind):
+    def write(self, out: list[bytes], value: Any) -> None:
+        out += self.tag, VARINT[len(value)], value
+
+    def write_all(self, out: list[bytes], values: Sequence[Any]) -> None:
+        encoding.write_delimited(out, self.tag, values)
+
+
+class TextKind(ScalarKind):
+    def __init__(self, descriptor: FieldDescriptor, where: str) -> None:
+        super().__init__(descriptor, where)
+        self.from_source = text.from_upb if descriptor.loose_text else None
+        self._utf8 = text.utf8 if descriptor.loose_text else str.encode
+
+    def raw(self) -> Dialect:
+        return Dialect(self._check_utf8)
+
+    def _check_utf8(self, value: Any) -> str:
+        decoded = text.decode(scalars.BYTES.check(value, self.where))
+        if type(decoded) is not str and not self.descriptor.loose_text:
+            raise ValueError(f"{self.where}: {show(value)} is not valid UTF-8")
+        return decoded
+
+    def write(self, out: list[bytes], value: Any) -> None:
+        data = self._utf8(value)
+        out += self.tag, VARINT[len(data)], data
+
+    def write_all(self, out: list[bytes], values: Sequence[Any]) -> None:
+        tag, utf8 = self.tag, self._utf8
+        for value in values:
+            data = utf8(value)
+            out += tag, VARINT[len(data)], data
+
+
+class EnumKind(ScalarKind):
+    def __init__(self, descriptor: FieldDescriptor, where: str) -> None:
+        super().__init__(descriptor, where)
+        self.enum = descriptor.getEnumType()
+
+    def check(self, value: Any) -> int:
+        enum_class = self.enum.generated_class
+        if type(value) is not enum_class:
+            raise wrong_type(self.where, enum_class.__qualname__, value)
+        number: int | None = value._value_
+        if number is None:
+            raise ValueError(f"{self.where}: {value!r} has no number to store")
+        return number
+
+    check_all = Kind.check_all
+
+    def typed(self) -> Dialect:
+        if self.enum.generated_class is None:
+            return self.reflective()
+        return Dialect(self.check, ByNumber(self.enum.generated_class).__getitem__)
+
+    def raw(self) -> Dialect:
+        return Dialect(super().check)
+
+    def reflective(self) -> Dialect:
+        return Dialect(self._check_value, self.enum.findValueByNumberCreatingIfUnknown)
+
+    def _check_value(self, value: Any) -> int:
+        if not isinstance(value, EnumValueDescriptor):
+            raise wrong_type(self.where, "an EnumValueDescriptor", value)
+        if value.enum is not self.enum or (self.descriptor.closed and value.index < 0):
+            raise ValueError(
+                f"{self.where}: {value.full_name} is not in {self.enum.full_name}"
+            )
+        return value.number
+
+
+class MessageKind(Kind):
+    def __init__(self, descriptor: FieldDescriptor, where: str, dynamic: bool) -> None:
+        super().__init__(descriptor, where)
+        self._dynamic = dynamic
+
+    @cached_property
+    def message_class(self) -> Any:
+        message = self.descriptor.getMessageType()
+        if message.generated_class and not self._dynamic:
+            return message.generated_class
+        from ..reflection.dynamic import dynamic_class
+
+        return dynamic_class(message, self._dynamic)
+
+    @cached_property
+    def from_source(self) -> Callable[[Any], Any]:  # type: ignore[override]
+        wrap: Callable[[Any], Any] = self.message_class._wrap
+        return wrap
+
+    def default(self) -> Any:
+        return self.message_class._default_instance()
+
+    def check(self, value: Any) -> Any:
+        if type(value) is self.message_class:
+            return value
+        if type(value) is self.message_class.Builder:
+            return value.build()
+        raise wrong_type(self.where, self.message_class.__qualname__, value)
+
+    def check_all(self, values: Sequence[Any]) -> Sequence[Any]:
+        if scalars.all_exactly(values, self.message_class):
+            return values
+        return super().check_all(values)
+
+    def reflective(self) -> Dialect:
+        return Dialect(self._convert)
+
+    def _convert(self, value: Any) -> Any:
+        """Take any message of the right type, generated or dynamic."""
+        if type(value) is self.message_class:
+            return value
+        expected = self.descriptor.getMessageType()
+        is_message = hasattr(value, "toBuilder") and hasattr(value, "_layout")
+        if not is_message or value._layout.descriptor is not expected:
+            raise wrong_type(
+                self.where, f"a message of type {expected.full_name}", value
+            )
+        return self.message_class.Builder()._merge_message(value).buildPartial()
+
+    def write(self, out: list[bytes], value: Any) -> None:
+        data = value.toByteArray()
+        out += self.tag, VARINT[len(data)], data
+
+    def write_all(self, out: list[bytes], values: Sequence[Any]) -> None:
+        tag = self.tag
+        for value in values:
+            data = value.toByteArray()
+            out += tag, VARINT[len(data)], data
+
+
+class GroupKind(MessageKind):
+    def write(self, out: list[bytes], value: Any) -> None:
+        out += self.tag, value.toByteArray(), self.descriptor.end_tag
+
+    write_all = Kind.write_all
+
+
+class MessageSetItemKind(MessageKind):
+    def write(self, out: list[bytes], value: Any) -> None:
+        number = self.descriptor.number
+        out.append(encoding.message_set_item(number, value.toByteArray()))
+
+
+def kind_of(descriptor: FieldDescriptor, where: str, dynamic: bool) -> Kind:
+    if descriptor.owner.is_message_set:
+        return MessageSetItemKind(descriptor, where, dynamic)
+    if descriptor.message:
+        kind = GroupKind if descriptor.is_group else MessageKind
+        return kind(descriptor, where, dynamic)
+    if descriptor.enum:
+        return EnumKind(descriptor, where)
+    kinds = {scalars.Real: RealKind, scalars.String: TextKind, scalars.Bytes: BytesKind}
+    return kinds.get(type(descriptor.scalar), ScalarKind)(descriptor, where)

@@ -1,0 +1,37 @@
+"""The ways to write out anything that has wire bytes."""
+
+from __future__ import annotations
+
+from ..errors import wrong_type
+from ..wire import encoding, streams
+from ..wire.coded_output import CodedOutputStream
+
+
+class Serializable:
+    __slots__ = ()
+
+    def toByteArray(self) -> bytes:
+        raise NotImplementedError
+
+    def _deterministic_bytes(self) -> bytes:
+        return self.toByteArray()
+
+    def _bytes_for(self, output: object) -> bytes:
+        if type(output) is CodedOutputStream and output.isSerializationDeterministic():
+            return self._deterministic_bytes()
+        if not hasattr(output, "write"):
+            raise wrong_type("output", "a binary file object", output)
+        return self.toByteArray()
+
+    def toByteString(self) -> bytes:
+        return self.toByteArray()
+
+    def getSerializedSize(self) -> int:
+        return len(self.toByteArray())
+
+    def writeTo(self, output: streams.Writable | CodedOutputStream) -> None:
+        streams.write_all(output, self._bytes_for(output))
+
+    def writeDelimitedTo(self, output: streams.Writable | CodedOutputStream) -> None:
+        """Write the size and then the bytes, so that more messages can follow."""
+        streams.write_all(output, encoding.delimited(self._bytes_for(output)))

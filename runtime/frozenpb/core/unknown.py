@@ -1,0 +1,374 @@
+"""Java's UnknownFieldSet: the fields of a message that its schema does not name."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from types import MappingProxyType
+from typing import TYPE_CHECKING, Any, Final, NamedTuple, Self, TypeAlias
+
+from ..errors import too_deep, wrong_type
+from ..schema.descriptors import Descriptor
+from ..wire import encoding, scalars, streams, upb
+from ..wire.coded_input import CodedInputStream
+from ..wire.encoding import VARINT, tag
+from . import inputs
+from .serializable import Serializable
+
+if TYPE_CHECKING:
+    from typing_extensions import Buffer
+
+# Which of a Field's lists each wire type goes to.
+_POSITION: Final = {
+    encoding.WIRETYPE_VARINT: 0,
+    encoding.WIRETYPE_FIXED32: 1,
+    encoding.WIRETYPE_FIXED64: 2,
+    encoding.WIRETYPE_LENGTH_DELIMITED: 3,
+    encoding.WIRETYPE_START_GROUP: 4,
+}
+
+
+def _unsigned(value: Any, scalar: scalars.Integer) -> int:
+    """Take the bits of a number in either sign, since the field's type is unknown."""
+    if type(value) is int and -(2 ** (scalar.bits - 1)) <= value < 0:
+        value += 2**scalar.bits
+    return scalar.check(value, "UnknownFieldSet.Field")
+
+
+def _field_number(number: int) -> int:
+    if not 0 < scalars.INT64.check(number, "number") <= encoding.MAX_FIELD_NUMBER:
+        raise ValueError(f"{number} is not a valid field number")
+    return number
+
+
+class _FieldBuilder:
+    __slots__ = ("lists",)
+
+    def __init__(self) -> None:
+        self.lists: tuple[list[Any], ...] = ([], [], [], [], [])
+
+    def addVarint(self, value: int) -> Self:
+        self.lists[0].append(_unsigned(value, scalars.UINT64))
+        return self
+
+    def addFixed32(self, value: int) -> Self:
+        self.lists[1].append(_unsigned(value, scalars.FIXED32))
+        return self
+
+    def addFixed64(self, value: int) -> Self:
+        self.lists[2].append(_unsigned(value, scalars.FIXED64))
+        return self
+
+    def addLengthDelimited(self, value: Buffer) -> Self:
+        self.lists[3].append(scalars.BYTES.check(value, "UnknownFieldSet.Field"))
+        return self
+
+    def addGroup(self, value: UnknownFieldSet) -> Self:
+        value = checked_set(value)
+        if value._depth >= encoding.MAX_DEPTH:
+            raise too_deep("be a group")
+        self.lists[4].append(value)
+        return self
+
+    def mergeFrom(self, other: _Field) -> Self:
+        if not isinstance(other, _Field):
+            raise wrong_type("field", "UnknownFieldSet.Field", other)
+        for mine, theirs in zip(self.lists, other._values, strict=True):
+            mine.extend(theirs)
+        return self
+
+    def clear(self) -> Self:
+        self.lists = ([], [], [], [], [])
+        return self
+
+    def clone(self) -> _FieldBuilder:
+        return _FieldBuilder().mergeFrom(self.build())
+
+    def build(self) -> _Field:
+        return _Field(_Values._make(map(tuple, self.lists)))
+
+
+class _Values(NamedTuple):
+    varints: tuple[int, ...]
+    fixed32s: tuple[int, ...]
+    fixed64s: tuple[int, ...]
+    blobs: tuple[bytes, ...]
+    groups: tuple[UnknownFieldSet, ...]
+
+
+class _Field:
+    """All the values that one field number has, by wire type. Numbers are unsigned."""
+
+    __slots__ = ("_values",)
+
+    Builder: TypeAlias = _FieldBuilder
+
+    def __init__(self, values: _Values) -> None:
+        self._values = values
+
+    @staticmethod
+    def newBuilder(copyFrom: _Field | None = None) -> _FieldBuilder:
+        return _FieldBuilder().mergeFrom(copyFrom or _NO_VALUES)
+
+    @staticmethod
+    def getDefaultInstance() -> _Field:
+        return _NO_VALUES
+
+    def getVarintList(self) -> tuple[int, ...]:
+        return self._values.varints
+
+    def getFixed32List(self) -> tuple[int, ...]:
+        return self._values.fixed32s
+
+    def getFixed64List(self) -> tuple[int, ...]:
+        return self._values.fixed64s
+
+    def getLengthDelimitedList(self) -> tuple[bytes, ...]:
+        return self._values.blobs
+
+    def getGroupList(self) -> tuple[UnknownFieldSet, ...]:
+        return self._values.groups
+
+    def toByteString(self, number: int) -> bytes:
+        values = self._values
+        out: list[bytes] = []
+        for value in values.varints:
+            out += tag(number, encoding.WIRETYPE_VARINT), VARINT[value]
+        for value in values.fixed32s:
+            out += tag(number, encoding.WIRETYPE_FIXED32), encoding.pack_fixed32(value)
+        for value in values.fixed64s:
+            out += tag(number, encoding.WIRETYPE_FIXED64), encoding.pack_fixed64(value)
+        blob_tag = tag(number, encoding.WIRETYPE_LENGTH_DELIMITED)
+        encoding.write_delimited(out, blob_tag, values.blobs)
+        for group in values.groups:
+            out += tag(number, encoding.WIRETYPE_START_GROUP), group.toByteArray()
+            out.append(tag(number, encoding.WIRETYPE_END_GROUP))
+        return b"".join(out)
+
+    def getSerializedSize(self, number: int) -> int:
+        return len(self.toByteString(number))
+
+    def writeTo(self, number: int, output: streams.Writable) -> None:
+        streams.write_all(output, self.toByteString(number))
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, _Field) and self._values == other._values
+
+    def __hash__(self) -> int:
+        return hash(self._values)
+
+    equals = __eq__
+    hashCode = __hash__
+
+
+class _SetBuilder:
+    __slots__ = ("_fields",)
+
+    def __init__(self) -> None:
+        self._fields: dict[int, _FieldBuilder] = {}
+
+    def _field(self, number: int) -> _FieldBuilder:
+        if number not in self._fields:
+            self._fields[number] = _FieldBuilder()
+        return self._fields[number]
+
+    def hasField(self, number: int) -> bool:
+        return number in self._fields
+
+    def asMap(self) -> Mapping[int, _Field]:
+        return self.build().asMap()
+
+    def addField(self, number: int, field: _Field) -> Self:
+        """Put a field in place of any that has its number."""
+        self._fields[_field_number(number)] = _FieldBuilder().mergeFrom(field)
+        return self
+
+    def mergeField(self, number: int, field: _Field) -> Self:
+        if not self.hasField(number):
+            return self.addField(number, field)
+        self._fields[number].mergeFrom(field)
+        return self
+
+    def mergeVarintField(self, number: int, value: int) -> Self:
+        return self.mergeField(number, _FieldBuilder().addVarint(value).build())
+
+    def mergeLengthDelimitedField(self, number: int, value: Buffer) -> Self:
+        field = _FieldBuilder().addLengthDelimited(value)
+        return self.mergeField(number, field.build())
+
+    def mergeFieldFrom(self, tag: int, input: CodedInputStream) -> bool:
+        """Read the value of one tag. Return False if the tag ends a group."""
+        if tag & 7 == encoding.WIRETYPE_END_GROUP:
+            return False
+        self.mergeFrom(VARINT[tag] + input.read_field(tag))
+        return True
+
+    def mergeFrom(self, other: UnknownFieldSet | inputs.Input) -> Self:
+        if not isinstance(other, UnknownFieldSet):
+            other = UnknownFieldSet.parseFrom(other)
+        for number, field in other._fields.items():
+            self._field(number).mergeFrom(field)
+        return self
+
+    def mergeDelimitedFrom(self, stream: streams.Readable) -> bool:
+        if (data := streams.read_delimited(stream)) is not None:
+            self.mergeFrom(data)
+        return data is not None
+
+    def clearField(self, number: int) -> Self:
+        self._fields.pop(number, None)
+        return self
+
+    def clear(self) -> Self:
+        self._fields = {}
+        return self
+
+    def clone(self) -> _SetBuilder:
+        return self.build().toBuilder()
+
+    def isInitialized(self) -> bool:
+        return True
+
+    def getDefaultInstanceForType(self) -> UnknownFieldSet:
+        return NO_UNKNOWN_FIELDS
+
+    def build(self) -> UnknownFieldSet:
+        fields = self._fields
+        return UnknownFieldSet({n: fields[n].build() for n in sorted(fields)})
+
+    buildPartial = build
+
+
+class UnknownFieldSet(Serializable):
+    """Immutable. Equality ignores the order between numbers and between wire types."""
+
+    __slots__ = ("_bytes", "_depth", "_fields")
+
+    Builder: TypeAlias = _SetBuilder
+    Field: TypeAlias = _Field
+
+    def __init__(self, fields: dict[int, _Field]) -> None:
+        self._fields = fields
+        self._bytes: bytes | None = None
+        depths = [g._depth + 1 for f in fields.values() for g in f.getGroupList()]
+        self._depth: int = max(depths, default=0)
+
+    @staticmethod
+    def newBuilder(copyFrom: UnknownFieldSet | None = None) -> _SetBuilder:
+        return _SetBuilder().mergeFrom(copyFrom or NO_UNKNOWN_FIELDS)
+
+    @staticmethod
+    def getDefaultInstance() -> UnknownFieldSet:
+        return NO_UNKNOWN_FIELDS
+
+    @staticmethod
+    def parseFrom(data: inputs.Input) -> UnknownFieldSet:
+        source_class = upb.fieldless_class()
+        source = upb.parse(source_class, inputs.read_all(data), "UnknownFieldSet")
+        inputs.check_depth(source, data)
+        return _from_source(source)
+
+    def getDefaultInstanceForType(self) -> UnknownFieldSet:
+        return NO_UNKNOWN_FIELDS
+
+    def newBuilderForType(self) -> _SetBuilder:
+        return _SetBuilder()
+
+    def toBuilder(self) -> _SetBuilder:
+        return _SetBuilder().mergeFrom(self)
+
+    def isInitialized(self) -> bool:
+        return True
+
+    def isEmpty(self) -> bool:
+        return not self._fields
+
+    def asMap(self) -> Mapping[int, _Field]:
+        return MappingProxyType(self._fields)
+
+    def hasField(self, number: int) -> bool:
+        return number in self._fields
+
+    def getField(self, number: int) -> _Field:
+        return self._fields.get(number, _NO_VALUES)
+
+    def toByteArray(self) -> bytes:
+        if self._bytes is None:
+            fields = self._fields.items()
+            self._bytes = b"".join([field.toByteString(n) for n, field in fields])
+        return self._bytes
+
+    def message_set_bytes(self) -> bytes:
+        return b"".join(
+            encoding.message_set_item(number, data)
+            for number, field in self._fields.items()
+            for data in field.getLengthDelimitedList()
+        )
+
+    def writeAsMessageSetTo(self, output: streams.Writable) -> None:
+        streams.write_all(output, self.message_set_bytes())
+
+    def getSerializedSizeAsMessageSet(self) -> int:
+        return len(self.message_set_bytes())
+
+    def toString(self) -> str:
+        from ..formats.text_printer import DEFAULT_PRINTER
+
+        return DEFAULT_PRINTER.printToString(self)
+
+    __str__ = toString
+
+    def __repr__(self) -> str:
+        return f"UnknownFieldSet.parseFrom({self.toByteArray()!r})"
+
+    def __eq__(self, other: object) -> bool:
+        if not isinstance(other, UnknownFieldSet):
+            return False
+        return self is other or self.toByteArray() == other.toByteArray()
+
+    def __hash__(self) -> int:
+        return hash(self.toByteArray())
+
+    equals = __eq__
+    hashCode = __hash__
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return UnknownFieldSet.parseFrom, (self.toByteArray(),)
+
+
+_NO_VALUES: Final = _FieldBuilder().build()
+NO_UNKNOWN_FIELDS: Final = UnknownFieldSet({})
+
+
+def checked_set(value: object) -> UnknownFieldSet:
+    if not isinstance(value, UnknownFieldSet):
+        raise wrong_type("unknown fields", "UnknownFieldSet", value)
+    return value
+
+
+def read_unknown(descriptor: Descriptor, source: upb.Source) -> UnknownFieldSet:
+    """Add, to what upb calls unknown, the map entries that a closed enum rejects."""
+    found = _from_source(source)
+    if not descriptor.closed_maps:
+        return found
+    builder = found.toBuilder()
+    for field in descriptor.closed_maps:
+        known = field.entry[1].getEnumType().by_number
+        for entry in getattr(source, field.source_name):
+            if entry.f2 not in known:
+                builder.mergeLengthDelimitedField(field.number, upb.serialize(entry))
+    return builder.build()
+
+
+def _from_source(source: upb.Source) -> UnknownFieldSet:
+    records = upb.unknown_reader()(source)
+    return _from_records(records) if len(records) else NO_UNKNOWN_FIELDS
+
+
+def _from_records(records: Any) -> UnknownFieldSet:
+    builder = _SetBuilder()
+    for record in records:
+        wire_type, value = record.wire_type, record.data
+        if wire_type == encoding.WIRETYPE_START_GROUP:
+            value = _from_records(value)
+        builder._field(record.field_number).lists[_POSITION[wire_type]].append(value)
+    return builder.build()

@@ -1,0 +1,85 @@
+"""The exceptions that frozenpb raises beside Python's own."""
+
+from __future__ import annotations
+
+import reprlib
+from collections.abc import Iterable
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from .core.message import Message
+
+
+class InvalidProtocolBufferException(ValueError):
+    """Wire bytes or JSON that are not a valid message."""
+
+    unfinished: Message | None = None
+
+    def getMessage(self) -> str:
+        return str(self)
+
+    def getUnfinishedMessage(self) -> Message | None:
+        """Return what was parsed, if only required fields were missing."""
+        return self.unfinished
+
+
+class UninitializedMessageException(ValueError):
+    """A message was built without all of its required fields."""
+
+    def __init__(self, missing: Iterable[str]) -> None:
+        self._missing = tuple(missing)
+        super().__init__(self._missing)
+
+    def __str__(self) -> str:
+        return "Message missing required fields: " + ", ".join(self._missing)
+
+    def getMessage(self) -> str:
+        return str(self)
+
+    def getMissingFields(self) -> tuple[str, ...]:
+        return self._missing
+
+    def asInvalidProtocolBufferException(self) -> InvalidProtocolBufferException:
+        return InvalidProtocolBufferException(str(self))
+
+
+class UnsupportedOperationException(TypeError, ValueError):
+    """A reflective call that does not suit the kind of field it was given."""
+
+
+class DescriptorValidationException(ValueError):
+    """A FileDescriptorProto that does not describe a legal schema."""
+
+    def __init__(self, symbol: str, description: str) -> None:
+        super().__init__(symbol, description)
+        self._symbol = symbol
+        self._description = description
+
+    def __str__(self) -> str:
+        return f"{self._symbol}: {self._description}"
+
+    def getProblemSymbolName(self) -> str:
+        return self._symbol
+
+    def getDescription(self) -> str:
+        return self._description
+
+
+def show(value: object) -> str:
+    """Describe a value for an error message, briefly however large it is."""
+    if isinstance(value, int) and value.bit_length() > 128:
+        return f"an integer of {value.bit_length()} bits"
+    if hasattr(value, "toBuilder") and not isinstance(value, type):
+        return f"{type(value).__qualname__}(...)"
+    shortener = reprlib.Repr()
+    shortener.maxstring = shortener.maxother = 70
+    return shortener.repr(value)
+
+
+def wrong_type(where: str, expected: str, value: object) -> TypeError:
+    found = type(value).__qualname__
+    return TypeError(f"{where}: expected {expected}, got {show(value)} ({found})")
+
+
+def too_deep(action: str) -> ValueError:
+    return ValueError(f"the message is nested too deeply to {action}")

@@ -1,0 +1,1 @@
+"""Working with types that are known only at run time."""

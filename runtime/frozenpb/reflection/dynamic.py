@@ -1,0 +1,164 @@
+"""Messages of a type that is known only by its descriptor."""
+
+from __future__ import annotations
+
+from typing import Any, ClassVar, Self, TypeAlias
+
+from ..core import builder, inputs, parsing, required
+from ..core.extension_field import ExtensionValues, freeze_extensions
+from ..core.layout import Layout
+from ..core.lists import freeze_list
+from ..core.map_field import freeze_map
+from ..core.message import Message
+from ..core.readable import MessageOrBuilder
+from ..core.registry import ExtensionRegistry
+from ..errors import wrong_type
+from ..schema.descriptors import Descriptor, FieldDescriptor
+from ..wire import upb
+
+
+class _DynamicState(MessageOrBuilder):
+    __slots__ = ("_extensions",)
+
+    _extensions: ExtensionValues
+
+
+class _DynamicBuilder(_DynamicState, builder.Builder):
+    __slots__ = ()
+
+    def __init__(self) -> None:
+        self._source = self._unknown = self._live = None
+        for slot, blank in self._layout.blank.items():
+            setattr(self, slot, blank)
+
+    def buildPartial(self) -> DynamicMessage:
+        layout = self._layout
+        message: DynamicMessage = object.__new__(self._message_class)
+        layout.copy_slots(self, message)
+        message._bytes = None
+        message._pristine = message._complete = False
+        for field in layout.in_order:
+            if field.descriptor.repeated:
+                freeze = freeze_map if field.descriptor.is_map else freeze_list
+                field.store(message, freeze(field.peek(self)))
+        if layout.descriptor.extendable:
+            message._extensions = freeze_extensions(self._extensions)
+        self._freeze_live(message)
+        return message
+
+    def build(self) -> DynamicMessage:
+        return required.complete(self.buildPartial())
+
+
+class DynamicMessage(_DynamicState, Message):
+    """Read with `getField` and built with `setField`. Equals a generated message."""
+
+    __slots__ = ()
+
+    Builder: TypeAlias = _DynamicBuilder
+
+    _all_dynamic: ClassVar[bool]
+
+    @staticmethod
+    def getDefaultInstance(type: Descriptor) -> DynamicMessage:
+        return dynamic_class(type)._default_instance()
+
+    @staticmethod
+    def newBuilder(typeOrPrototype: Descriptor | Message) -> _DynamicBuilder:
+        if not isinstance(typeOrPrototype, Message):
+            return dynamic_class(typeOrPrototype).Builder()
+        fresh = DynamicMessage.newBuilder(typeOrPrototype.getDescriptorForType())
+        return fresh.mergeFrom(typeOrPrototype)
+
+    @staticmethod
+    def parseFrom(
+        type: Descriptor, data: inputs.Input, registry: ExtensionRegistry | None = None
+    ) -> DynamicMessage:
+        return parsing.parse(dynamic_class(type), data, registry, partial=False)
+
+    @classmethod
+    def _wrap(cls, source: upb.Source, /) -> Self:
+        self = object.__new__(cls)
+        self._source = source
+        self._unknown = self._bytes = None
+        self._pristine = True
+        for slot in cls._layout.blank:
+            setattr(self, slot, None)
+        return self
+
+    def toBuilder(self) -> _DynamicBuilder:
+        fresh = self.Builder()
+        self._layout.copy_slots(self, fresh)
+        return fresh
+
+    def __repr__(self) -> str:
+        from ..formats.text_printer import DEFAULT_PRINTER
+
+        fields = DEFAULT_PRINTER.shortDebugString(self)
+        return f"<DynamicMessage {self._layout.descriptor.full_name} {{{fields}}}>"
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        descriptor = self._layout.descriptor
+        return _unpickle, (descriptor, self._all_dynamic, *self._pickled())
+
+
+def _unpickle(
+    descriptor: Descriptor, all_dynamic: bool, data: bytes, *extensions: FieldDescriptor
+) -> DynamicMessage:
+    # Stored pickles name this function and its module.
+    return dynamic_class(descriptor, all_dynamic)._unpickle(data, *extensions)
+
+
+class MapEntry(DynamicMessage):
+    """One entry of a map field, as `getField` lists them."""
+
+    __slots__ = ()
+
+    def getKey(self) -> Any:
+        return self._layout.fields[1].value(self)
+
+    def getValue(self) -> Any:
+        """Return the value; for an enum its number, as Java does."""
+        return self._layout.fields[2].value(self)
+
+    def __hash__(self) -> int:
+        return hash(self.getKey())
+
+
+class _MapEntryBuilder(_DynamicBuilder):
+    __slots__ = ()
+
+    def setKey(self, key: Any) -> Self:
+        self._layout.fields[1].set(self, key)
+        return self
+
+    def setValue(self, value: Any) -> Self:
+        field = self._layout.fields[2]
+        (field.raw if field.descriptor.enum else field.reflective).set(self, value)
+        return self
+
+
+def dynamic_class(
+    descriptor: Descriptor, all_dynamic: bool = True
+) -> type[DynamicMessage]:
+    """Return the class for a type. Its children are generated unless `all_dynamic`."""
+    if not isinstance(descriptor, Descriptor):
+        raise wrong_type("DynamicMessage", "a Descriptor", descriptor)
+    key = DynamicMessage, all_dynamic
+    found: type[DynamicMessage] | None = descriptor.derived.get(key)
+    return found or descriptor.derived.setdefault(key, _create(descriptor, all_dynamic))
+
+
+def _create(descriptor: Descriptor, all_dynamic: bool) -> type[DynamicMessage]:
+    plain = sum(not field.oneof for field in descriptor.fields)
+    slots = tuple(f"_slot{i}" for i in range(plain + 2 * len(descriptor.oneofs)))
+    layout = Layout(descriptor, slots, all_dynamic)
+    members = {"__slots__": slots, "_layout": layout, "_fields": layout.fields}
+    is_entry = descriptor.is_map_entry
+    builder_base = _MapEntryBuilder if is_entry else _DynamicBuilder
+    builder_class: Any = type("Builder", (builder_base,), members)
+    members |= {"Builder": builder_class, "_all_dynamic": all_dynamic}
+    base = MapEntry if is_entry else DynamicMessage
+    message_class: type[DynamicMessage] = type(base.__name__, (base,), members)
+    builder_class._message_class = message_class._message_class = message_class
+    return message_class

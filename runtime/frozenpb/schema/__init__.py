@@ -1,0 +1,1 @@
+"""Linked descriptors, and the private schema that upb parses with."""

@@ -1,0 +1,131 @@
+"""Descriptors of enums and their values."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Any, cast
+
+from ..wire import upb
+from .base import Declaration, GenericDescriptor
+
+if TYPE_CHECKING:
+    from ..wkt import descriptor_fpb as protos
+    from .messages import Descriptor
+
+_JSON_OPTION_PATH = 998, 1
+
+
+class EnumDescriptor(Declaration):
+    generated_class: Any = None
+
+    def __init__(
+        self,
+        proto: Any,
+        scope: GenericDescriptor,
+        index: int,
+        parent: Descriptor | None,
+    ) -> None:
+        self._declare(proto, scope, index)
+        self.parent = parent
+        self.closed = self.features.closed_enum
+        self.values = tuple(
+            EnumValueDescriptor(value, self, i) for i, value in enumerate(proto.value)
+        )
+        if not self.values:
+            raise self._invalid("Enums must contain at least one value.")
+        self.by_name = {value.name: value for value in self.values}
+        self.by_number: dict[int, EnumValueDescriptor] = {}
+        for value in self.values:
+            self.by_number.setdefault(value.number, value)
+
+    def getContainingType(self) -> Descriptor | None:
+        return self.parent
+
+    def getValues(self) -> tuple[EnumValueDescriptor, ...]:
+        return self.values
+
+    def isClosed(self) -> bool:
+        return self.closed
+
+    def isReservedName(self, name: str) -> bool:
+        return name in self.proto.reserved_name
+
+    def isReservedNumber(self, number: int) -> bool:
+        return any(r.start <= number <= r.end for r in self.proto.reserved_range)
+
+    def findValueByName(self, name: str) -> EnumValueDescriptor | None:
+        return self.by_name.get(name)
+
+    def findValueByNumber(self, number: int) -> EnumValueDescriptor | None:
+        return self.by_number.get(number)
+
+    def findValueByNumberCreatingIfUnknown(self, number: int) -> EnumValueDescriptor:
+        return self.by_number.get(number) or _UnknownValue(self, number)
+
+    def unknown_name(self, number: int) -> str:
+        return f"UNKNOWN_ENUM_VALUE_{self.name}_{number}"
+
+    def toProto(self) -> protos.EnumDescriptorProto:
+        return cast("protos.EnumDescriptorProto", self._to_proto())
+
+    def getOptions(self) -> protos.EnumOptions:
+        return self.toProto().getOptions()
+
+
+class EnumValueDescriptor(Declaration):
+    def __init__(self, proto: Any, enum: EnumDescriptor, index: int) -> None:
+        self._declare(proto, enum, index)
+        self.enum = enum
+        self.number: int = proto.number
+
+    @property
+    def json_name(self) -> str:
+        """The name, unless the option `(pb.enumvalue.json).string` gives another."""
+        options = (
+            self.proto.options.SerializeToString()
+            if self.proto.HasField("options")
+            else b""
+        )
+        for number in _JSON_OPTION_PATH if options else ():
+            options = b"".join(upb.select(options, number).values)
+        return options.decode(errors="replace") or self.name
+
+    def getNumber(self) -> int:
+        return self.number
+
+    def getType(self) -> EnumDescriptor:
+        return self.enum
+
+    def toProto(self) -> protos.EnumValueDescriptorProto:
+        return cast("protos.EnumValueDescriptorProto", self._to_proto())
+
+    def getOptions(self) -> protos.EnumValueOptions:
+        return self.toProto().getOptions()
+
+    def toString(self) -> str:
+        return self.name
+
+    __str__ = toString
+
+
+class _UnknownValue(EnumValueDescriptor):
+    """Stands for a number that the enum does not declare."""
+
+    def __init__(self, enum: EnumDescriptor, number: int) -> None:
+        self.enum = enum
+        self.number = number
+        self.index = -1
+        self.file = enum.file
+        self.name = enum.unknown_name(number)
+        self.full_name = f"{enum.full_name}.{self.name}"
+        self.proto = type(enum.values[0].proto)(name=self.name, number=number)
+
+    def __eq__(self, other: object) -> bool:
+        if not isinstance(other, _UnknownValue):
+            return NotImplemented
+        return self.enum is other.enum and self.number == other.number
+
+    def __hash__(self) -> int:
+        return hash(self.full_name)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return self.enum.findValueByNumberCreatingIfUnknown, (self.number,)

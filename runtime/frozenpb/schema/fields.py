@@ -1,0 +1,302 @@
+"""Descriptors of fields, extensions and oneofs."""
+
+from __future__ import annotations
+
+import re
+from typing import TYPE_CHECKING, Any, Final, TypeAlias, cast
+
+from ..errors import UnsupportedOperationException
+from ..wire import encoding, escapes, scalars, text
+from . import types
+from .base import Declaration, GenericDescriptor
+from .enums import EnumDescriptor
+
+if TYPE_CHECKING:
+    from ..wkt import descriptor_fpb as protos
+    from .messages import Descriptor
+
+_REQUIRED: Final = 2
+_REPEATED: Final = 3
+
+
+def default_json_name(name: str) -> str:
+    return re.sub(r"_+(.?)", lambda match: match[1].upper(), name)
+
+
+class FieldDescriptor(Declaration):
+    Type: TypeAlias = types.Type
+    JavaType: TypeAlias = types.JavaType
+
+    # Known once the file is linked.
+    owner: Descriptor
+    type: types.Type
+    scalar: scalars.Scalar  # for an enum, int32; unset for a message
+    wire_type: int  # of one value, not packed
+    message: Descriptor | None = None
+    enum: EnumDescriptor | None = None
+    default: Any = None  # for an enum, its number
+
+    oneof: OneofDescriptor | None = None  # never the synthetic one of an `optional`
+    handle: Any = None  # the generated Extension
+    extension_field: Any = None
+
+    def __init__(
+        self,
+        proto: Any,
+        scope: GenericDescriptor,
+        index: int,
+        parent: Descriptor | None,
+    ) -> None:
+        self._declare(proto, scope, index)
+        self.parent = parent
+        self.number: int = proto.number
+        self.source_name = f"f{self.number}"
+        self.is_extension: bool = proto.HasField("extendee")
+        self.repeated: bool = proto.label == _REPEATED
+        self.required: bool = proto.label == _REQUIRED or self.features.required
+        self.json_name: str = (
+            proto.json_name
+            if proto.HasField("json_name")
+            else default_json_name(self.name)
+        )
+
+    def link(
+        self, owner: Descriptor, named: Descriptor | EnumDescriptor | None
+    ) -> None:
+        """Settle all that depends on other declarations."""
+        proto, features = self.proto, self.features
+        self.owner = owner
+        if isinstance(named, EnumDescriptor):
+            self.enum, self.type = named, types.Type.ENUM
+        elif named:
+            in_map = named.is_map_entry or owner.is_map_entry
+            group = proto.type == proto.TYPE_GROUP or (
+                features.delimited and not in_map
+            )
+            self.message = named
+            self.type = types.Type.GROUP if group else types.Type.MESSAGE
+        else:
+            self.type = types.Type(proto.type)
+        self.is_group = self.type is types.Type.GROUP
+        self.is_map = self.repeated and bool(self.message and self.message.is_map_entry)
+        if self.is_group:
+            self.wire_type = encoding.WIRETYPE_START_GROUP
+        elif self.message:
+            self.wire_type = encoding.WIRETYPE_LENGTH_DELIMITED
+        else:
+            self._link_scalar()
+        self.tag = encoding.tag(self.number, self.wire_type)
+        self.end_tag = encoding.tag(self.number, encoding.WIRETYPE_END_GROUP)
+        self.has_presence = not self.repeated and bool(
+            self.message
+            or self.is_extension
+            or proto.HasField("oneof_index")
+            or not features.implicit_presence
+        )
+        self.packable = self.repeated and self.wire_type not in (
+            encoding.WIRETYPE_LENGTH_DELIMITED,
+            encoding.WIRETYPE_START_GROUP,
+        )
+        says_packed = proto.HasField("options") and proto.options.HasField("packed")
+        self.packed: bool = self.packable and (
+            proto.options.packed if says_packed else features.packed
+        )
+        self.closed = bool(
+            self.enum and (self.enum.closed or features.java_closed_enum)
+        )
+        self.loose_text = self.type is types.Type.STRING and not (
+            features.verify_utf8 or features.java_verify_utf8 or owner.is_map_entry
+        )
+
+    def _link_scalar(self) -> None:
+        scalar = scalars.BY_NAME.get("int32" if self.enum else self.type.name.lower())
+        if scalar is None:
+            raise self._invalid("Field with message or enum type missing type_name.")
+        self.scalar = scalar
+        self.wire_type = scalar.wire_type
+        if not self.proto.HasField("default_value"):
+            self.default = self.enum.values[0].number if self.enum else scalar.zero
+            return
+        try:
+            self.default = self._parse_default(self.proto.default_value)
+        except (ValueError, KeyError):
+            value = self.proto.default_value
+            raise self._invalid(f"Could not parse default value: {value!r}") from None
+
+    def _parse_default(self, written: Any) -> Any:
+        if self.enum:
+            return self.enum.by_name[written].number
+        match self.scalar:
+            case scalars.Integer():
+                return self.scalar.check(int(written), self.full_name)
+            case scalars.Real():
+                return self.scalar.check(float(written), self.full_name)
+            case scalars.Boolean():
+                return {"true": True, "false": False}[written]
+            case scalars.Bytes():
+                return escapes.unescape(written.encode())
+        return text.from_upb(written)
+
+    @property
+    def entry(self) -> tuple[FieldDescriptor, FieldDescriptor]:
+        """The key and the value of a map."""
+        by_number = self.getMessageType().by_number
+        return by_number[1], by_number[2]
+
+    @property
+    def spoken_name(self) -> str:
+        """The name in Java's accessors and in text: a group goes by its type."""
+        group = self.message
+        if (
+            group
+            and self.is_group
+            and group.name.lower() == self.name
+            and group.file is self.file
+            and group.parent is self.parent
+        ):
+            return group.name
+        return self.name
+
+    def getNumber(self) -> int:
+        return self.number
+
+    def getJsonName(self) -> str:
+        return self.json_name
+
+    def getType(self) -> types.Type:
+        return self.type
+
+    def getJavaType(self) -> types.JavaType:
+        return self.type.getJavaType()
+
+    def isRequired(self) -> bool:
+        return self.required
+
+    def isOptional(self) -> bool:
+        return not (self.required or self.repeated)
+
+    def isRepeated(self) -> bool:
+        return self.repeated
+
+    def isMapField(self) -> bool:
+        return self.is_map
+
+    def isPacked(self) -> bool:
+        return self.packed
+
+    def isPackable(self) -> bool:
+        return self.packable
+
+    def isExtension(self) -> bool:
+        return self.is_extension
+
+    def hasPresence(self) -> bool:
+        return self.has_presence
+
+    def hasOptionalKeyword(self) -> bool:
+        in_proto2 = self.file.proto.syntax in ("", "proto2")
+        plain = self.isOptional() and not self.oneof
+        return bool(self.proto.proto3_optional or (in_proto2 and plain))
+
+    def needsUtf8Check(self) -> bool:
+        return self.type is types.Type.STRING and not self.loose_text
+
+    def legacyEnumFieldTreatedAsClosed(self) -> bool:
+        return self.closed
+
+    def hasDefaultValue(self) -> bool:
+        return bool(self.proto.HasField("default_value"))
+
+    def getDefaultValue(self) -> Any:
+        if self.message:
+            raise self._unsupported("is a message, which has no default value")
+        if self.repeated:
+            return ()
+        return self.enum.by_number[self.default] if self.enum else self.default
+
+    def getContainingType(self) -> Descriptor:
+        return self.owner
+
+    def getContainingOneof(self) -> OneofDescriptor | None:
+        if self.proto.HasField("oneof_index"):
+            return self.owner.all_oneofs[int(self.proto.oneof_index)]
+        return None
+
+    def getRealContainingOneof(self) -> OneofDescriptor | None:
+        return self.oneof
+
+    def getExtensionScope(self) -> Descriptor | None:
+        if not self.is_extension:
+            raise self._unsupported("is not an extension")
+        return self.parent
+
+    def getMessageType(self) -> Descriptor:
+        if self.message is None:
+            raise self._unsupported("is not of message type")
+        return self.message
+
+    def getEnumType(self) -> EnumDescriptor:
+        if self.enum is None:
+            raise self._unsupported("is not of enum type")
+        return self.enum
+
+    def _unsupported(self, reason: str) -> UnsupportedOperationException:
+        return UnsupportedOperationException(f"{self.full_name} {reason}")
+
+    def compareTo(self, other: FieldDescriptor) -> int:
+        if other.owner is not self.owner:
+            raise ValueError(f"{self} and {other} are fields of different types")
+        return self.number - other.number
+
+    def __lt__(self, other: FieldDescriptor) -> bool:
+        return self.compareTo(other) < 0
+
+    def toProto(self) -> protos.FieldDescriptorProto:
+        return cast("protos.FieldDescriptorProto", self._to_proto())
+
+    def getOptions(self) -> protos.FieldOptions:
+        return self.toProto().getOptions()
+
+    def toString(self) -> str:
+        return self.full_name
+
+    __str__ = toString
+
+
+class OneofDescriptor(Declaration):
+    def __init__(self, proto: Any, owner: Descriptor, index: int) -> None:
+        self._declare(proto, owner, index)
+        self.owner = owner
+        self.source_name = f"o{index}"
+        self.fields = tuple(
+            field
+            for field in owner.fields
+            if field.proto.HasField("oneof_index") and field.proto.oneof_index == index
+        )
+        if not self.fields:
+            raise self._invalid("Oneof must have at least one field.")
+        self.synthetic: bool = self.fields[0].proto.proto3_optional
+        for field in self.fields:
+            field.features = self.features.under(field.proto)
+            field.oneof = None if self.synthetic else self
+
+    def getContainingType(self) -> Descriptor:
+        return self.owner
+
+    def getFields(self) -> tuple[FieldDescriptor, ...]:
+        return self.fields
+
+    def getField(self, index: int) -> FieldDescriptor:
+        return self.fields[index]
+
+    def getFieldCount(self) -> int:
+        return len(self.fields)
+
+    def isSynthetic(self) -> bool:
+        return self.synthetic
+
+    def toProto(self) -> protos.OneofDescriptorProto:
+        return cast("protos.OneofDescriptorProto", self._to_proto())
+
+    def getOptions(self) -> protos.OneofOptions:
+        return self.toProto().getOptions()

@@ -1,0 +1,165 @@
+"""The descriptor of a message type."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Mapping
+from functools import cached_property
+from typing import TYPE_CHECKING, Any, cast
+
+from ..wire import scalars
+from ..wire.encoding import MAX_DEPTH, MAX_FIELD_NUMBER
+from .base import Declaration, GenericDescriptor, declare, named
+from .enums import EnumDescriptor
+from .fields import FieldDescriptor, OneofDescriptor
+
+if TYPE_CHECKING:
+    from ..wkt import descriptor_fpb as protos
+
+
+class Descriptor(Declaration):
+    generated_class: Any = None
+
+    def __init__(
+        self,
+        proto: Any,
+        scope: GenericDescriptor,
+        index: int,
+        parent: Descriptor | None,
+    ) -> None:
+        self._declare(proto, scope, index)
+        self.parent = parent
+        self.is_map_entry: bool = proto.options.map_entry
+        self.is_message_set: bool = proto.options.message_set_wire_format
+        self.extendable = bool(proto.extension_range)
+        self.messages: tuple[Descriptor, ...] = declare(
+            Descriptor, proto.nested_type, self, self
+        )
+        self.enums = declare(EnumDescriptor, proto.enum_type, self, self)
+        self.fields = declare(FieldDescriptor, proto.field, self, self)
+        self.extensions = declare(FieldDescriptor, proto.extension, self, self)
+        self.all_oneofs = tuple(
+            OneofDescriptor(oneof, self, i) for i, oneof in enumerate(proto.oneof_decl)
+        )
+        self.oneofs = tuple(oneof for oneof in self.all_oneofs if not oneof.synthetic)
+        self.by_name = {field.name: field for field in self.fields}
+        self.by_number = {field.number: field for field in self.fields}
+        # What other layers work out once per type. It lives and dies with the type.
+        self.derived: dict[Any, Any] = {}
+        self._validate()
+
+    def _validate(self) -> None:
+        for field in self.fields:
+            proto = field.proto
+            if not 0 < field.number <= MAX_FIELD_NUMBER:
+                raise field._invalid(f"Field number {field.number} is out of range.")
+            if self.by_number[field.number] is not field:
+                raise field._invalid(f"Field number {field.number} is used twice.")
+            if proto.HasField("oneof_index") and (
+                not 0 <= proto.oneof_index < len(self.all_oneofs)
+                or not field.isOptional()
+            ):
+                raise field._invalid("Field cannot be in the oneof that it names.")
+        if self.is_map_entry and self.by_number.keys() != {1, 2}:
+            raise self._invalid("A map entry must have exactly the fields 1 and 2.")
+
+    def reachable(
+        self, extensions: Mapping[Descriptor, Iterable[FieldDescriptor]] | None = None
+    ) -> list[Descriptor]:
+        """List this type, then every type that a message of it can contain."""
+        found = [self]
+        seen = {self}
+        for message in found:
+            for field in (*message.fields, *(extensions or {}).get(message, ())):
+                if field.message and field.message not in seen:
+                    seen.add(field.message)
+                    found.append(field.message)
+        return found
+
+    def _reaches_field(self, wanted: Callable[[FieldDescriptor], bool]) -> bool:
+        return any(wanted(field) for each in self.reachable() for field in each.fields)
+
+    @cached_property
+    def closed_maps(self) -> list[FieldDescriptor]:
+        return [
+            field for field in self.fields if field.is_map and field.entry[1].closed
+        ]
+
+    @cached_property
+    def reaches_extensions(self) -> bool:
+        return any(message.extendable for message in self.reachable())
+
+    @cached_property
+    def reaches_maps(self) -> bool:
+        return self._reaches_field(lambda field: field.is_map)
+
+    @cached_property
+    def reaches_floats(self) -> bool:
+        return self._reaches_field(
+            lambda field: not field.message and isinstance(field.scalar, scalars.Real)
+        )
+
+    @cached_property
+    def may_be_deep(self) -> bool:
+        """Whether a message can nest further than a parser goes."""
+        level = {self}
+        for _ in range(MAX_DEPTH):
+            level = {f.message for each in level for f in each.fields if f.message}
+        return bool(level) or self.reaches_extensions
+
+    @cached_property
+    def may_be_incomplete(self) -> bool:
+        """Whether a required field can be missing, here or in any extension."""
+        return self.reaches_extensions or self._reaches_field(
+            FieldDescriptor.isRequired
+        )
+
+    def getContainingType(self) -> Descriptor | None:
+        return self.parent
+
+    def getFields(self) -> tuple[FieldDescriptor, ...]:
+        return self.fields
+
+    def getOneofs(self) -> tuple[OneofDescriptor, ...]:
+        return self.all_oneofs
+
+    def getRealOneofs(self) -> tuple[OneofDescriptor, ...]:
+        return self.oneofs
+
+    def getExtensions(self) -> tuple[FieldDescriptor, ...]:
+        return self.extensions
+
+    def getNestedTypes(self) -> tuple[Descriptor, ...]:
+        return self.messages
+
+    def getEnumTypes(self) -> tuple[EnumDescriptor, ...]:
+        return self.enums
+
+    def isExtendable(self) -> bool:
+        return self.extendable
+
+    def isExtensionNumber(self, number: int) -> bool:
+        return any(r.start <= number < r.end for r in self.proto.extension_range)
+
+    def isReservedNumber(self, number: int) -> bool:
+        return any(r.start <= number < r.end for r in self.proto.reserved_range)
+
+    def isReservedName(self, name: str) -> bool:
+        return name in self.proto.reserved_name
+
+    def findFieldByName(self, name: str) -> FieldDescriptor | None:
+        return self.by_name.get(name) or named(self.extensions, name)
+
+    def findFieldByNumber(self, number: int) -> FieldDescriptor | None:
+        return self.by_number.get(number)
+
+    def findNestedTypeByName(self, name: str) -> Descriptor | None:
+        return named(self.messages, name)
+
+    def findEnumTypeByName(self, name: str) -> EnumDescriptor | None:
+        return named(self.enums, name)
+
+    def toProto(self) -> protos.DescriptorProto:
+        return cast("protos.DescriptorProto", self._to_proto())
+
+    def getOptions(self) -> protos.MessageOptions:
+        return self.toProto().getOptions()

@@ -1,0 +1,49 @@
+"""The field types, under the names that Java's descriptors give them."""
+
+from __future__ import annotations
+
+import enum
+
+from ..java_enum import JavaEnum
+
+
+class JavaType(JavaEnum):
+    INT = enum.auto()
+    LONG = enum.auto()
+    FLOAT = enum.auto()
+    DOUBLE = enum.auto()
+    BOOLEAN = enum.auto()
+    STRING = enum.auto()
+    BYTE_STRING = enum.auto()
+    ENUM = enum.auto()
+    MESSAGE = enum.auto()
+
+
+class Type(JavaEnum):
+    """Numbered as in descriptor.proto."""
+
+    DOUBLE = 1
+    FLOAT = 2
+    INT64 = 3
+    UINT64 = 4
+    INT32 = 5
+    FIXED64 = 6
+    FIXED32 = 7
+    BOOL = 8
+    STRING = 9
+    GROUP = 10
+    MESSAGE = 11
+    BYTES = 12
+    UINT32 = 13
+    ENUM = 14
+    SFIXED32 = 15
+    SFIXED64 = 16
+    SINT32 = 17
+    SINT64 = 18
+
+    def getJavaType(self) -> JavaType:
+        name = self._name_
+        if name[-2:] in ("32", "64"):
+            return JavaType.INT if name.endswith("32") else JavaType.LONG
+        renamed = {"BOOL": "BOOLEAN", "BYTES": "BYTE_STRING", "GROUP": "MESSAGE"}
+        return JavaType[renamed.get(name, name)]

@@ -1,0 +1,1 @@
+"""Helpers for the well-known types, as in protobuf-java-util."""

@@ -1,0 +1,218 @@
+"""Java's `FieldMaskUtil`."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from typing import Any, Self, TypeAlias, TypeVar, overload
+
+from ..core.builder import Builder
+from ..core.message import GeneratedMessage, Message
+from ..formats import mask_paths
+from ..schema.descriptors import Descriptor, FieldDescriptor
+from ..wkt.field_mask_fpb import FieldMask
+
+M = TypeVar("M", bound=Message)
+MessageType: TypeAlias = type[GeneratedMessage] | Descriptor
+
+
+def _descriptor(message_type: MessageType) -> Descriptor:
+    if isinstance(message_type, Descriptor):
+        return message_type
+    return message_type.getDescriptor()
+
+
+def toString(mask: FieldMask) -> str:
+    return ",".join(filter(None, mask.getPathsList()))
+
+
+def toJsonString(mask: FieldMask) -> str:
+    return mask_paths.to_json(mask.getPathsList())
+
+
+def fromJsonString(text: str) -> FieldMask:
+    return FieldMask(paths=mask_paths.from_json(text))
+
+
+@overload
+def fromString(text: str, /) -> FieldMask: ...
+
+
+@overload
+def fromString(messageType: MessageType, text: str, /) -> FieldMask: ...
+
+
+def fromString(*arguments: Any) -> FieldMask:
+    return _from_paths(arguments[-1].split(","), *arguments[:-1])
+
+
+@overload
+def fromStringList(paths: Iterable[str], /) -> FieldMask: ...
+
+
+@overload
+def fromStringList(messageType: MessageType, paths: Iterable[str], /) -> FieldMask: ...
+
+
+def fromStringList(*arguments: Any) -> FieldMask:
+    return _from_paths(arguments[-1], *arguments[:-1])
+
+
+def _from_paths(paths: Any, message_type: MessageType | None = None) -> FieldMask:
+    kept = [path for path in FieldMask(paths=paths).getPathsList() if path]
+    for path in kept:
+        if message_type and not isValid(message_type, path):
+            raise ValueError(
+                f"{path} is not a valid path for {_descriptor(message_type).full_name}"
+            )
+    return FieldMask(paths=kept)
+
+
+def fromFieldNumbers(
+    messageType: MessageType, *numbers: int | Iterable[int]
+) -> FieldMask:
+    descriptor = _descriptor(messageType)
+    paths = []
+    for given in numbers:
+        for number in given if isinstance(given, Iterable) else [given]:
+            if number not in descriptor.by_number:
+                raise ValueError(
+                    f"{number} is not a field number of {descriptor.full_name}"
+                )
+            paths.append(descriptor.by_number[number].name)
+    return FieldMask(paths=paths)
+
+
+def isValid(messageType: MessageType, maskOrPath: FieldMask | str) -> bool:
+    if isinstance(maskOrPath, FieldMask):
+        return all(isValid(messageType, path) for path in maskOrPath.getPathsList())
+    inside: Descriptor | None = _descriptor(messageType)
+    for name in maskOrPath.split("."):
+        if inside is None or (field := inside.by_name.get(name)) is None:
+            return False
+        inside = None if field.repeated else field.message
+    return True
+
+
+def _covered(path: str, by: set[str]) -> bool:
+    """Tell whether a path, or one that leads to it, is in a set."""
+    while path and path not in by:
+        path = path.rpartition(".")[0]
+    return bool(path)
+
+
+def _normal(paths: Iterable[str]) -> FieldMask:
+    every = set(filter(None, paths))
+    outermost = [path for path in every if not _covered(path.rpartition(".")[0], every)]
+    return FieldMask(paths=sorted(outermost, key=lambda path: path.split(".")))
+
+
+def normalize(mask: FieldMask) -> FieldMask:
+    """Sort the paths, and drop those that another one covers."""
+    return _normal(mask.getPathsList())
+
+
+def union(first: FieldMask, second: FieldMask, *others: FieldMask) -> FieldMask:
+    return _normal(
+        path for mask in (first, second, *others) for path in mask.getPathsList()
+    )
+
+
+def subtract(first: FieldMask, second: FieldMask, *others: FieldMask) -> FieldMask:
+    removed = {path for mask in (second, *others) for path in mask.getPathsList()}
+    return _normal(
+        p for p in normalize(first).getPathsList() if not _covered(p, removed)
+    )
+
+
+def intersection(first: FieldMask, second: FieldMask) -> FieldMask:
+    ours, theirs = set(first.getPathsList()), set(second.getPathsList())
+    return _normal(
+        p for p in ours | theirs if _covered(p, ours) and _covered(p, theirs)
+    )
+
+
+class MergeOptions:
+    def __init__(self) -> None:
+        self._messages = self._repeated = self._primitives = False
+
+    def replaceMessageFields(self) -> bool:
+        return self._messages
+
+    def replaceRepeatedFields(self) -> bool:
+        return self._repeated
+
+    def replacePrimitiveFields(self) -> bool:
+        return self._primitives
+
+    def setReplaceMessageFields(self, replace: bool) -> Self:
+        self._messages = replace
+        return self
+
+    def setReplaceRepeatedFields(self, replace: bool) -> Self:
+        self._repeated = replace
+        return self
+
+    def setReplacePrimitiveFields(self, replace: bool) -> Self:
+        """Clear a scalar that the source lacks, instead of setting it to its default."""
+        self._primitives = replace
+        return self
+
+
+def merge(
+    mask: FieldMask,
+    source: Message,
+    destination: Builder,
+    options: MergeOptions | None = None,
+) -> None:
+    """Copy the masked fields. As in Java, a path that the type lacks is skipped."""
+    ours, theirs = destination.getDescriptorForType(), source.getDescriptorForType()
+    if ours is not theirs:
+        raise ValueError(f"Cannot merge {theirs.full_name} into {ours.full_name}")
+    for path in normalize(mask).getPathsList():
+        _merge_path(path, source, destination, options or MergeOptions())
+
+
+def _merge_path(
+    path: str, source: Message, destination: Builder, options: MergeOptions
+) -> None:
+    name, _, rest = path.partition(".")
+    field = source.getDescriptorForType().by_name.get(name)
+    if field and not rest:
+        _merge_field(field, source, destination, options)
+    elif field and field.message and not field.repeated:
+        if source.hasField(field) or destination.hasField(field):
+            _merge_path(
+                rest,
+                source.getField(field),
+                destination.getFieldBuilder(field),
+                options,
+            )
+
+
+def _merge_field(
+    field: FieldDescriptor, source: Message, destination: Builder, options: MergeOptions
+) -> None:
+    value = source.getField(field)
+    if field.repeated:
+        kept = () if options.replaceRepeatedFields() else destination.getField(field)
+        destination.setField(field, kept + value)
+        return
+    replace = (
+        options.replaceMessageFields()
+        if field.message
+        else options.replacePrimitiveFields()
+    )
+    if replace and not source.hasField(field):
+        destination.clearField(field)
+    elif replace or not field.message:
+        destination.setField(field, value)
+    elif source.hasField(field):
+        destination.getFieldBuilder(field).mergeFrom(value)
+
+
+def trim(mask: FieldMask, source: M) -> M:
+    """Return a message with only the masked fields."""
+    destination: Any = source.newBuilderForType()
+    merge(mask, source, destination)
+    trimmed: M = destination.build()
+    return trimmed

@@ -1,0 +1,67 @@
+"""Java's `Values`, and conversion to and from plain Python values."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+from ..errors import too_deep, wrong_type
+from ..wkt.struct_fpb import ListValue, NullValue, Struct, Value
+
+_NULL = Value(null_value=NullValue.NULL_VALUE)
+
+
+def ofNull() -> Value:
+    return _NULL
+
+
+def of(value: object) -> Value:
+    """Wrap None, a bool, a number, a string, a Struct or ListValue, or a collection of them."""
+    try:
+        return _of(value)
+    except RecursionError:
+        raise too_deep("build") from None
+
+
+def _of(value: Any) -> Value:
+    builder = Value.newBuilder()
+    match value:
+        case None:
+            return _NULL
+        case Value():
+            return value
+        case bool():
+            builder.setBoolValue(value)
+        case str():
+            builder.setStringValue(value)
+        case Struct():
+            builder.setStructValue(value)
+        case ListValue():
+            builder.setListValue(value)
+        case Mapping():
+            fields = {key: _of(each) for key, each in value.items()}
+            builder.setStructValue(Struct(fields=fields))
+        case bytes() | bytearray() | memoryview():
+            raise wrong_type("Values.of", "a value that JSON has", value)
+        case Iterable():
+            builder.setListValue(ListValue(values=[_of(each) for each in value]))
+        case _:
+            builder.setNumberValue(value)
+    return builder.build()
+
+
+def toPython(value: Value) -> Any:
+    """Return None, a bool, a float, a string, a dict or a list."""
+    match value.getKindCase():
+        case Value.KindCase.NUMBER_VALUE:
+            return value.getNumberValue()
+        case Value.KindCase.STRING_VALUE:
+            return value.getStringValue()
+        case Value.KindCase.BOOL_VALUE:
+            return value.getBoolValue()
+        case Value.KindCase.STRUCT_VALUE:
+            fields = value.getStructValue().getFieldsMap()
+            return {key: toPython(each) for key, each in fields.items()}
+        case Value.KindCase.LIST_VALUE:
+            return [toPython(each) for each in value.getListValue().getValuesList()]
+    return None

@@ -1,0 +1,1 @@
+"""The wire format: scalars, streams, and the door to upb."""

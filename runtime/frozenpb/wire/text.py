@@ -1,0 +1,32 @@
+"""Strings that proto2 lets through although they are not valid UTF-8."""
+
+from __future__ import annotations
+
+import re
+
+# Java replaces an encoded surrogate with one U+FFFD, where Python gives three.
+_ENCODED_SURROGATE = rb"\xed[\xa0-\xbf][\x80-\xbf]?"
+
+
+class MalformedText(str):
+    """Text with U+FFFD for the bad parts, which remembers the bytes it came from."""
+
+    raw: bytes
+
+
+def decode(raw: bytes) -> str:
+    try:
+        return raw.decode()
+    except UnicodeDecodeError:
+        text = MalformedText(re.sub(_ENCODED_SURROGATE, b"\xff", raw), errors="replace")
+        text.raw = raw
+        return text
+
+
+def from_upb(value: str | bytes) -> str:
+    """upb hands over `bytes` for a string that it cannot decode."""
+    return decode(value) if isinstance(value, bytes) else value
+
+
+def utf8(text: str) -> bytes:
+    return text.raw if type(text) is MalformedText else text.encode()
