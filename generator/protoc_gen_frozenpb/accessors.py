@@ -200,8 +200,8 @@ class Inherited:
 
 _FIELD = "field: _rt.FieldDescriptor"
 _ONEOF = "oneof: _rt.OneofDescriptor"
-_ONE = "extension: _rt.Extension[{Self}, _rt.Fallback]"
-_MANY = "extension: _rt.RepeatedExtension[{Self}, _rt.Fallback]"
+_ONE = "extension: _rt.Extension[{Any}, _rt.Fallback]"
+_MANY = "extension: _rt.RepeatedExtension[{Any}, _rt.Fallback]"
 _REGISTRY = "registry: _rt.ExtensionRegistry | None = None"
 _VALUE = "value: _rt.Fallback, / -> {Self}"
 
@@ -238,10 +238,10 @@ INHERITED = {
         True, (f"stream: _rt.Readable, {_REGISTRY}, / -> {{bool}}",), reflective=False
     ),
     "hasExtension": Inherited(
-        False, ("extension: _rt.Extension[{Self}, {Any}], / -> {bool}",), True
+        False, ("extension: _rt.Extension[{Any}, {Any}], / -> {bool}",), True
     ),
     "getExtensionCount": Inherited(
-        False, ("extension: _rt.RepeatedExtension[{Self}, {Any}], / -> {int}",), True
+        False, ("extension: _rt.RepeatedExtension[{Any}, {Any}], / -> {int}",), True
     ),
     "getExtension": Inherited(
         False,

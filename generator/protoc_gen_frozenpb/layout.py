@@ -54,6 +54,10 @@ def _width(line: str) -> int:
     return sum(1 + (unicodedata.east_asian_width(char) in "WF") for char in line)
 
 
+def _cannot_be_split(statement: str) -> bool:
+    return statement[0] == "#" or statement[-1] in ",(" or statement in ("else:", ")")
+
+
 def _split_at_commas(text: str) -> Iterator[str]:
     pending = ""
     for piece in text.split(", "):
@@ -101,7 +105,7 @@ class Layout:
                 in_class = statement.startswith("class ")
             if statement[0] == _DOCSTRING:
                 lines += _docstring_lines(indent, statement[1:])
-            elif _width(line) <= WIDTH or statement[0] == "#" or statement[-1] == ",":
+            elif _width(line) <= WIDTH or _cannot_be_split(statement):
                 lines.append(line)
             elif wrapped := _wrap_definition(indent, statement):
                 lines += wrapped

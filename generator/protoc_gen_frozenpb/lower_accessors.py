@@ -126,12 +126,14 @@ class AccessorPlan:
         if accessor.deprecated:
             instead = accessor.deprecated.format(self._names.stems[member])
             deprecation = f'"Use {instead}."'
+        # A dispatcher in the builder may override it, and takes no keywords.
+        spell = _positional if self._is_shared(claim.name, True) else signature
         return views.Method(
             kind=kind,
             role=accessor.role,
             name=claim.defined_as,
             subject=subject,
-            signature=signature(accessor.signature, blanks),
+            signature=spell(accessor.signature, blanks),
             overloads=tuple(signature(each, blanks) for each in accessor.overloads),
             deprecation=deprecation,
             doc=comments.get(member, "") if accessor.role in _DOCUMENTED[kind] else "",
@@ -151,7 +153,8 @@ class AccessorPlan:
         # A base's overloads must come first, and in its order.
         claims.sort(key=lambda claim: claim.accessor.on_builder)
         overloads, branches = [], []
-        for claim in claims:
+        # The inherited mergeFrom(Message) already covers the field's own signature.
+        for claim in claims if name != "mergeFrom" else ():
             accessor = claim.accessor
             texts = accessor.overloads or (accessor.signature,)
             overloads += [_positional(text, blanks[claim.member]) for text in texts]

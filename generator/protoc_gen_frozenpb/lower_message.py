@@ -200,7 +200,7 @@ class MessageLowering:
             )
         local = Namespace(set(properties.values()))
         return views.Constructor(
-            cls=local.claim("cls"),
+            cls=local.claim("_cls" if "cls" in local.taken else "cls"),
             builder=local.claim("builder"),
             keywords=tuple(keywords),
             oneofs={

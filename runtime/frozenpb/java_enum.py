@@ -22,7 +22,7 @@ class JavaEnum(enum.Enum):
     __hash__ = object.__hash__
 
     @cached_property
-    def name(self) -> Name:  # pyright: ignore[reportIncompatibleVariableOverride]
+    def name(self) -> Name:  # pyright: ignore[reportIncompatibleMethodOverride]
         return Name(self._declared_name())
 
     def _declared_name(self) -> str:

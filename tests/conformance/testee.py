@@ -82,6 +82,8 @@ def answer(request):
     jspb = wire.WireFormat.JSPB
     if request.hasJspbPayload() or request.requested_output_format is jspb:
         return Response(skipped="JSPB is internal to Google")
+    if "edition_unstable" in request.message_type:
+        return Response(skipped="the unstable edition")
     try:
         message = parse(request, CLASSES[request.message_type])
     except (InvalidProtocolBufferException, TextFormat.ParseException) as error:

@@ -207,10 +207,8 @@ class Builder(MessageOrBuilder):
         return self
 
     def mergeUnknownFields(self, unknownFields: UnknownFieldSet) -> Self:
-        merged = (
-            self.getUnknownFields().toBuilder().mergeFrom(checked_set(unknownFields))
-        )
-        return self.setUnknownFields(merged.build())
+        self._unknown = self.getUnknownFields().followed_by(checked_set(unknownFields))
+        return self
 
     def __repr__(self) -> str:
         return f"{self.buildPartial()!r}.toBuilder()"

@@ -16,11 +16,17 @@ if TYPE_CHECKING:
 
 
 def deterministic_bytes(message: Message) -> bytes:
+    """Write as Java does when asked to: maps by key, unknown fields by number."""
+    descriptor = message._layout.descriptor
+    if not (descriptor.reaches_maps or descriptor.reaches_extensions):
+        data = message.toByteArray()
+        if _digest(descriptor, data) == data:  # so it has no unknown field either
+            return data
     try:
-        ordered: Message = _with_sorted_maps(message)
-        return ordered.toByteArray()
+        ordered: Message = _sorted(message)
     except RecursionError:
         raise too_deep("write") from None
+    return ordered.toByteArray()
 
 
 def _rebuilt(message: Message, convert: Callable[[Any], Any]) -> Any:
@@ -30,14 +36,13 @@ def _rebuilt(message: Message, convert: Callable[[Any], Any]) -> Any:
     return builder
 
 
-def _with_sorted_maps(value: Any) -> Any:
+def _sorted(value: Any) -> Any:
     if not hasattr(value, "_layout"):
         return value
-    descriptor = value._layout.descriptor
-    if not (descriptor.reaches_maps or descriptor.reaches_extensions):
-        return value
-    builder = _rebuilt(value, _with_sorted_maps)
-    return builder.setUnknownFields(value.getUnknownFields()).buildPartial()
+    builder = _rebuilt(value, _sorted)
+    if not (unknown := value.getUnknownFields()).isEmpty():
+        builder.setUnknownFields(unknown.toBuilder().build())
+    return builder.buildPartial()
 
 
 def _scrubbed(value: Any) -> Any:

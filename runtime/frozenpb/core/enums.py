@@ -49,17 +49,18 @@ class NumberedEnum(JavaEnum):
     def valueOf(cls, key: object, name: str = "", /) -> NumberedEnum | None:
         """Find a constant by its name, its descriptor or (deprecated) its number."""
         if isinstance(key, type) and issubclass(key, NumberedEnum):
-            enum_type: type[NumberedEnum] = key
-            return enum_type.valueOf(name)
+            found: NumberedEnum = key.valueOf(name)
+            return found
         if isinstance(key, str):
             return super().valueOf(key)
         if isinstance(key, int):
             return cls.forNumber(key)
         if not isinstance(key, EnumValueDescriptor):
             raise wrong_type(f"{cls.__qualname__}.valueOf", "a name or a number", key)
-        if key.enum.generated_class is not cls:
+        if cls is not key.enum.generated_class:
             raise ValueError(f"{key.full_name} is not a value of {cls.__qualname__}")
-        return cls.forNumber(key.number) or cls(None)
+        member: NumberedEnum = cls.forNumber(key.number) or cls(None)
+        return member
 
 
 class ProtocolMessageEnum(NumberedEnum):

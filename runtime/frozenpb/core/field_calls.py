@@ -12,9 +12,7 @@ T = TypeVar("T")
 
 
 class _Answer(Protocol):
-    def __call__(
-        self, owner: object, *arguments: object, declared: T | None = ...
-    ) -> T: ...
+    def __call__(self, owner: object, *arguments: object, declared: T = ...) -> T: ...
 
 
 class _Edit(Protocol):

@@ -135,7 +135,7 @@ class Layout:
         if self.descriptor.is_message_set:
             out.append(unknown_fields.message_set_bytes())
         elif unknown_fields is not unknown.NO_UNKNOWN_FIELDS:
-            out.append(unknown_fields.toByteArray())
+            out.append(unknown_fields.bytes_as_arrived())
 
 
 def _field_class(field: FieldDescriptor) -> type[Field]:

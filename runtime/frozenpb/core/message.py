@@ -35,8 +35,8 @@ class Message(MessageOrBuilder, Serializable):
 
     _default: ClassVar[Any] = None
 
-    @classmethod
-    def _wrap(cls, source: upb.Source, /) -> Self:
+    @staticmethod
+    def _wrap(source: upb.Source, /) -> Any:
         """Return a message with every slot unread."""
         raise NotImplementedError
 
@@ -163,9 +163,10 @@ class GeneratedMessage(Message):
         parse = cls._parse_directly
         if parse and registry is None and type(data) is bytes and len(data) <= MAX_SIZE:
             try:
-                return cls._wrap(parse(data))
+                message: Self = cls._wrap(parse(data))
             except upb.PARSE_ERRORS as error:
                 raise upb.invalid(cls._layout.descriptor.full_name, error) from None
+            return message
         return parsing.parse(cls, data, registry, partial=False)
 
     @classmethod

@@ -28,6 +28,7 @@ M_co = TypeVar("M_co", bound="Message", covariant=True)
 def parse_partial(cls: type[M], data: bytes, known: Extensions = NO_EXTENSIONS) -> M:
     descriptor = cls._layout.descriptor
     mirror = mirror_of(descriptor, Purpose.COMPLETE, known)
+    message: M
     if mirror.upb_checks_required:
         message = cls._wrap(upb.parse(mirror.root, data, descriptor.full_name))
         if not mirror.has_required:
@@ -40,7 +41,8 @@ def parse_partial(cls: type[M], data: bytes, known: Extensions = NO_EXTENSIONS) 
         else:
             return message
     mirror = mirror_of(descriptor, Purpose.PARTIAL, known)
-    return cls._wrap(upb.parse(mirror.root, data, descriptor.full_name))
+    message = cls._wrap(upb.parse(mirror.root, data, descriptor.full_name))
+    return message
 
 
 def parse(

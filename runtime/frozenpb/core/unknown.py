@@ -34,6 +34,21 @@ def _unsigned(value: Any, scalar: scalars.Integer) -> int:
     return scalar.check(value, "UnknownFieldSet.Field")
 
 
+def _record(number: int, wire_type: int, value: Any) -> bytes:
+    head = tag(number, wire_type)
+    match wire_type:
+        case encoding.WIRETYPE_VARINT:
+            return head + VARINT[value]
+        case encoding.WIRETYPE_FIXED32:
+            return head + encoding.pack_fixed32(value)
+        case encoding.WIRETYPE_FIXED64:
+            return head + encoding.pack_fixed64(value)
+        case encoding.WIRETYPE_LENGTH_DELIMITED:
+            return head + encoding.delimited(value)
+    group: UnknownFieldSet = value
+    return head + group.toByteArray() + tag(number, encoding.WIRETYPE_END_GROUP)
+
+
 def _field_number(number: int) -> int:
     if not 0 < scalars.INT64.check(number, "number") <= encoding.MAX_FIELD_NUMBER:
         raise ValueError(f"{number} is not a valid field number")
@@ -129,20 +144,11 @@ class _Field:
         return self._values.groups
 
     def toByteString(self, number: int) -> bytes:
-        values = self._values
-        out: list[bytes] = []
-        for value in values.varints:
-            out += tag(number, encoding.WIRETYPE_VARINT), VARINT[value]
-        for value in values.fixed32s:
-            out += tag(number, encoding.WIRETYPE_FIXED32), encoding.pack_fixed32(value)
-        for value in values.fixed64s:
-            out += tag(number, encoding.WIRETYPE_FIXED64), encoding.pack_fixed64(value)
-        blob_tag = tag(number, encoding.WIRETYPE_LENGTH_DELIMITED)
-        encoding.write_delimited(out, blob_tag, values.blobs)
-        for group in values.groups:
-            out += tag(number, encoding.WIRETYPE_START_GROUP), group.toByteArray()
-            out.append(tag(number, encoding.WIRETYPE_END_GROUP))
-        return b"".join(out)
+        return b"".join(
+            _record(number, wire_type, value)
+            for wire_type, position in _POSITION.items()
+            for value in self._values[position]
+        )
 
     def getSerializedSize(self, number: int) -> int:
         return len(self.toByteString(number))
@@ -241,7 +247,7 @@ class _SetBuilder:
 class UnknownFieldSet(Serializable):
     """Immutable. Equality ignores the order between numbers and between wire types."""
 
-    __slots__ = ("_bytes", "_depth", "_fields")
+    __slots__ = ("_arrived", "_bytes", "_depth", "_fields")
 
     Builder: TypeAlias = _SetBuilder
     Field: TypeAlias = _Field
@@ -249,6 +255,7 @@ class UnknownFieldSet(Serializable):
     def __init__(self, fields: dict[int, _Field]) -> None:
         self._fields = fields
         self._bytes: bytes | None = None
+        self._arrived: bytes | None = None
         depths = [g._depth + 1 for f in fields.values() for g in f.getGroupList()]
         self._depth: int = max(depths, default=0)
 
@@ -296,6 +303,15 @@ class UnknownFieldSet(Serializable):
             fields = self._fields.items()
             self._bytes = b"".join([field.toByteString(n) for n, field in fields])
         return self._bytes
+
+    def bytes_as_arrived(self) -> bytes:
+        """A message must pass its unknown fields on in their order. Java sorts them."""
+        return self.toByteArray() if self._arrived is None else self._arrived
+
+    def followed_by(self, other: UnknownFieldSet) -> UnknownFieldSet:
+        merged = self.toBuilder().mergeFrom(other).build()
+        merged._arrived = self.bytes_as_arrived() + other.bytes_as_arrived()
+        return merged
 
     def message_set_bytes(self) -> bytes:
         return b"".join(
@@ -350,13 +366,13 @@ def read_unknown(descriptor: Descriptor, source: upb.Source) -> UnknownFieldSet:
     found = _from_source(source)
     if not descriptor.closed_maps:
         return found
-    builder = found.toBuilder()
+    builder = _SetBuilder()
     for field in descriptor.closed_maps:
         known = field.entry[1].getEnumType().by_number
         for entry in getattr(source, field.source_name):
             if entry.f2 not in known:
                 builder.mergeLengthDelimitedField(field.number, upb.serialize(entry))
-    return builder.build()
+    return found.followed_by(builder.build())
 
 
 def _from_source(source: upb.Source) -> UnknownFieldSet:
@@ -365,10 +381,13 @@ def _from_source(source: upb.Source) -> UnknownFieldSet:
 
 
 def _from_records(records: Any) -> UnknownFieldSet:
-    builder = _SetBuilder()
+    builder, arrived = _SetBuilder(), []
     for record in records:
-        wire_type, value = record.wire_type, record.data
+        number, wire_type, value = record.field_number, record.wire_type, record.data
         if wire_type == encoding.WIRETYPE_START_GROUP:
             value = _from_records(value)
-        builder._field(record.field_number).lists[_POSITION[wire_type]].append(value)
-    return builder.build()
+        builder._field(number).lists[_POSITION[wire_type]].append(value)
+        arrived.append(_record(number, wire_type, value))
+    found = builder.build()
+    found._arrived = b"".join(arrived)
+    return found

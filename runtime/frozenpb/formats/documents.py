@@ -20,7 +20,7 @@ Document: TypeAlias = str | bytes | bytearray | memoryview | _File
 
 def text_of(document: Document) -> str:
     """Return the text without a byte-order mark. Bytes must be UTF-8."""
-    content = document.read() if hasattr(document, "read") else document
+    content = getattr(document, "read", lambda: document)()
     if isinstance(content, str):
         return content.removeprefix("\ufeff")
     if isinstance(content, bytes | bytearray | memoryview):

@@ -25,10 +25,10 @@ def float_text(value: float) -> str:
     if value == 0 or not math.isfinite(value):
         return double_text(value)
     # Below the normal range, six digits are no longer all significant.
-    for digits in range(6 if abs(value) > 1.2e-38 else 2, 10):
+    for digits in range(6 if abs(value) > 1.2e-38 else 2, 9):
         if narrow(short := float(f"{value:.{digits}g}")) == value:
-            break
-    return double_text(short)
+            return double_text(short)
+    return double_text(float(f"{value:.9g}"))
 
 
 def _scientific(text: str) -> str:

@@ -162,7 +162,7 @@ def _enum_encoder(field: FieldDescriptor) -> Callable[[Any], bytes]:
             return names[value]
         if value is None and enum.full_name == NULL_VALUE:
             return VARINT[0]
-        if not is_text(value) or _NUMBER.fullmatch(value):
+        if not is_text(value) or _NUMBER.fullmatch(str(value)):
             number = _integer(value, field.scalar)
             if not field.closed or number in enum.by_number:
                 return VARINT[number]

@@ -161,7 +161,7 @@ class Translation:
                 if token == "-":
                     token += tokens[at := at + 1]
                 elif field.enum and token.endswith("_") and tokens[at + 1][:1] == "-":
-                    token += tokens[at := at + 1]  # UNKNOWN_ENUM_VALUE_Kind_-1
+                    token += tokens[at := at + 1]  # Java 3's UNKNOWN_ENUM_VALUE_K_-1
                 out += field.tag, encode(token)
                 return at + 1
             data = string_bytes(tokens[at])

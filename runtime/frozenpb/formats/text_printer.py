@@ -11,7 +11,7 @@ from ..core.registry import ExtensionRegistry, extensions_in
 from ..core.unknown import UnknownFieldSet, read_unknown
 from ..errors import InvalidProtocolBufferException, too_deep
 from ..reflection.type_registry import NO_TYPES, TypeRegistry, checked_registry
-from ..schema.descriptors import Descriptor, EnumDescriptor, FieldDescriptor
+from ..schema.descriptors import Descriptor, FieldDescriptor
 from ..wire import escapes, scalars, text, upb
 from ..wire.encoding import MAX_DEPTH
 from . import reading
@@ -111,20 +111,10 @@ def _label(field: FieldDescriptor) -> str:
     return f"[{extension_name(field)}]" if field.is_extension else field.spoken_name
 
 
-class _EnumNames(dict[int, str]):
-    def __init__(self, enum: EnumDescriptor) -> None:
-        super().__init__(
-            {number: value.name for number, value in enum.by_number.items()}
-        )
-        self._enum = enum
-
-    def __missing__(self, number: int) -> str:
-        return self._enum.unknown_name(number)
-
-
 def _formatter(field: FieldDescriptor, escape_non_ascii: bool) -> Callable[[Any], str]:
     if field.enum:
-        return _EnumNames(field.enum).__getitem__
+        names = {number: value.name for number, value in field.enum.by_number.items()}
+        return lambda number: names.get(number) or str(number)
     match field.scalar:
         case scalars.String():
             escape = (

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import Any, ClassVar, Self, TypeAlias
+from typing import Any, ClassVar, Self, TypeAlias, cast
 
 from ..core import builder, inputs, parsing, required
 from ..core.extension_field import ExtensionValues, freeze_extensions
@@ -55,7 +55,9 @@ class DynamicMessage(_DynamicState, Message):
 
     __slots__ = ()
 
-    Builder: TypeAlias = _DynamicBuilder
+    Builder: TypeAlias = (
+        _DynamicBuilder  # pyright: ignore[reportIncompatibleVariableOverride]
+    )
 
     _all_dynamic: ClassVar[bool]
 
@@ -75,16 +77,6 @@ class DynamicMessage(_DynamicState, Message):
         type: Descriptor, data: inputs.Input, registry: ExtensionRegistry | None = None
     ) -> DynamicMessage:
         return parsing.parse(dynamic_class(type), data, registry, partial=False)
-
-    @classmethod
-    def _wrap(cls, source: upb.Source, /) -> Self:
-        self = object.__new__(cls)
-        self._source = source
-        self._unknown = self._bytes = None
-        self._pristine = True
-        for slot in cls._layout.blank:
-            setattr(self, slot, None)
-        return self
 
     def toBuilder(self) -> _DynamicBuilder:
         fresh = self.Builder()
@@ -157,8 +149,22 @@ def _create(descriptor: Descriptor, all_dynamic: bool) -> type[DynamicMessage]:
     is_entry = descriptor.is_map_entry
     builder_base = _MapEntryBuilder if is_entry else _DynamicBuilder
     builder_class: Any = type("Builder", (builder_base,), members)
-    members |= {"Builder": builder_class, "_all_dynamic": all_dynamic}
+
+    def wrap(source: upb.Source) -> DynamicMessage:
+        message = object.__new__(message_class)
+        message._source = source
+        message._unknown = message._bytes = None
+        message._pristine = True
+        for slot in layout.blank:
+            setattr(message, slot, None)
+        return message
+
+    members |= {
+        "Builder": builder_class,
+        "_all_dynamic": all_dynamic,
+        "_wrap": staticmethod(wrap),
+    }
     base = MapEntry if is_entry else DynamicMessage
-    message_class: type[DynamicMessage] = type(base.__name__, (base,), members)
+    message_class = cast("type[DynamicMessage]", type(base.__name__, (base,), members))
     builder_class._message_class = message_class._message_class = message_class
     return message_class

@@ -66,8 +66,8 @@ class Descriptor(Declaration):
         self, extensions: Mapping[Descriptor, Iterable[FieldDescriptor]] | None = None
     ) -> list[Descriptor]:
         """List this type, then every type that a message of it can contain."""
-        found = [self]
-        seen = {self}
+        found: list[Descriptor] = [self]
+        seen = set(found)
         for message in found:
             for field in (*message.fields, *(extensions or {}).get(message, ())):
                 if field.message and field.message not in seen:

@@ -101,7 +101,7 @@ class Any(AnyOrBuilder, _rt.AnyMessage):
             self._type_url = ""
             self._value = b""
 
-        def buildPartial(self) -> Any:
+        def build(self) -> Any:
             message = _rt.new(Any)
             message._source = self._source
             message._unknown = self._unknown
@@ -111,7 +111,8 @@ class Any(AnyOrBuilder, _rt.AnyMessage):
             message._value = self._value
             return message
 
-        build = buildPartial
+        def buildPartial(self) -> Any:
+            return self.build()
 
         def setTypeUrl(self, value: str) -> Self:
             if type(value) is str and value.isascii():

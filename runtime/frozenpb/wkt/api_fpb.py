@@ -298,7 +298,7 @@ class Api(ApiOrBuilder, _rt.GeneratedMessage):
             self._syntax = 0
             self._edition = ""
 
-        def buildPartial(self) -> Api:
+        def build(self) -> Api:
             message = _rt.new(Api)
             message._source = self._source
             message._unknown = self._unknown
@@ -316,7 +316,8 @@ class Api(ApiOrBuilder, _rt.GeneratedMessage):
                 self._freeze_live(message)
             return message
 
-        build = buildPartial
+        def buildPartial(self) -> Api:
+            return self.build()
 
         def setName(self, value: str) -> Self:
             if type(value) is str and value.isascii():
@@ -779,7 +780,7 @@ class Method(MethodOrBuilder, _rt.GeneratedMessage):
             self._syntax = 0
             self._edition = ""
 
-        def buildPartial(self) -> Method:
+        def build(self) -> Method:
             message = _rt.new(Method)
             message._source = self._source
             message._unknown = self._unknown
@@ -795,7 +796,8 @@ class Method(MethodOrBuilder, _rt.GeneratedMessage):
             message._edition = self._edition
             return message
 
-        build = buildPartial
+        def buildPartial(self) -> Method:
+            return self.build()
 
         def setName(self, value: str) -> Self:
             if type(value) is str and value.isascii():
@@ -1041,7 +1043,7 @@ class Mixin(MixinOrBuilder, _rt.GeneratedMessage):
             self._name = ""
             self._root = ""
 
-        def buildPartial(self) -> Mixin:
+        def build(self) -> Mixin:
             message = _rt.new(Mixin)
             message._source = self._source
             message._unknown = self._unknown
@@ -1051,7 +1053,8 @@ class Mixin(MixinOrBuilder, _rt.GeneratedMessage):
             message._root = self._root
             return message
 
-        build = buildPartial
+        def buildPartial(self) -> Mixin:
+            return self.build()
 
         def setName(self, value: str) -> Self:
             if type(value) is str and value.isascii():

@@ -1227,7 +1227,7 @@ class DescriptorProtoOrBuilder(_rt.MessageOrBuilder):
         values = self._field
         return len(self._source.f2 if values is None else values)
 
-    def _getField_for_field(self, index: int) -> FieldDescriptorProto:
+    def _getField_for_field(self, index: int, /) -> FieldDescriptorProto:
         values = self._field
         if values and 0 <= index < len(values):
             return values[index]
@@ -1773,7 +1773,7 @@ class DescriptorProto(DescriptorProtoOrBuilder, _rt.GeneratedMessage):
                 self._start = _rt.ABSENT
                 self._end = _rt.ABSENT
 
-            def buildPartial(self) -> DescriptorProto.ReservedRange:
+            def build(self) -> DescriptorProto.ReservedRange:
                 message = _rt.new(DescriptorProto.ReservedRange)
                 message._source = self._source
                 message._unknown = self._unknown
@@ -1783,7 +1783,8 @@ class DescriptorProto(DescriptorProtoOrBuilder, _rt.GeneratedMessage):
                 message._end = self._end
                 return message
 
-            build = buildPartial
+            def buildPartial(self) -> DescriptorProto.ReservedRange:
+                return self.build()
 
             def setStart(self, value: SupportsIndex) -> Self:
                 if type(value) is int and -(2**31) <= value < 2**31:
@@ -2009,7 +2010,10 @@ class DescriptorProto(DescriptorProtoOrBuilder, _rt.GeneratedMessage):
             return self
 
         def _setField_for_field(
-            self, index: int, value: FieldDescriptorProto | FieldDescriptorProto.Builder
+            self,
+            index: int,
+            value: FieldDescriptorProto | FieldDescriptorProto.Builder,
+            /,
         ) -> Self:
             self._fields[2].set_at(self, index, value)
             return self
@@ -2046,7 +2050,7 @@ class DescriptorProto(DescriptorProtoOrBuilder, _rt.GeneratedMessage):
             return self
 
         def _getFieldBuilder_for_field(
-            self, index: int
+            self, index: int, /
         ) -> FieldDescriptorProto.Builder:
             return self._fields[2].builder_at(self, index)
 
@@ -2808,7 +2812,7 @@ class ExtensionRangeOptions(ExtensionRangeOptionsOrBuilder, _rt.ExtendableMessag
                 self._reserved = _rt.ABSENT
                 self._repeated = _rt.ABSENT
 
-            def buildPartial(self) -> ExtensionRangeOptions.Declaration:
+            def build(self) -> ExtensionRangeOptions.Declaration:
                 message = _rt.new(ExtensionRangeOptions.Declaration)
                 message._source = self._source
                 message._unknown = self._unknown
@@ -2821,7 +2825,8 @@ class ExtensionRangeOptions(ExtensionRangeOptionsOrBuilder, _rt.ExtendableMessag
                 message._repeated = self._repeated
                 return message
 
-            build = buildPartial
+            def buildPartial(self) -> ExtensionRangeOptions.Declaration:
+                return self.build()
 
             def setNumber(self, value: SupportsIndex) -> Self:
                 if type(value) is int and -(2**31) <= value < 2**31:
@@ -4151,7 +4156,7 @@ class EnumDescriptorProto(EnumDescriptorProtoOrBuilder, _rt.GeneratedMessage):
                 self._start = _rt.ABSENT
                 self._end = _rt.ABSENT
 
-            def buildPartial(self) -> EnumDescriptorProto.EnumReservedRange:
+            def build(self) -> EnumDescriptorProto.EnumReservedRange:
                 message = _rt.new(EnumDescriptorProto.EnumReservedRange)
                 message._source = self._source
                 message._unknown = self._unknown
@@ -4161,7 +4166,8 @@ class EnumDescriptorProto(EnumDescriptorProtoOrBuilder, _rt.GeneratedMessage):
                 message._end = self._end
                 return message
 
-            build = buildPartial
+            def buildPartial(self) -> EnumDescriptorProto.EnumReservedRange:
+                return self.build()
 
             def setStart(self, value: SupportsIndex) -> Self:
                 if type(value) is int and -(2**31) <= value < 2**31:
@@ -7239,7 +7245,7 @@ class FieldOptions(FieldOptionsOrBuilder, _rt.ExtendableMessage):
                 self._edition = _rt.ABSENT
                 self._value = _rt.ABSENT
 
-            def buildPartial(self) -> FieldOptions.EditionDefault:
+            def build(self) -> FieldOptions.EditionDefault:
                 message = _rt.new(FieldOptions.EditionDefault)
                 message._source = self._source
                 message._unknown = self._unknown
@@ -7249,7 +7255,8 @@ class FieldOptions(FieldOptionsOrBuilder, _rt.ExtendableMessage):
                 message._value = self._value
                 return message
 
-            build = buildPartial
+            def buildPartial(self) -> FieldOptions.EditionDefault:
+                return self.build()
 
             def setEdition(self, value: Edition) -> Self:
                 if type(value) is Edition:
@@ -7387,7 +7394,7 @@ class FieldOptions(FieldOptionsOrBuilder, _rt.ExtendableMessage):
                 self._edition_removed = _rt.ABSENT
                 self._removal_error = _rt.ABSENT
 
-            def buildPartial(self) -> FieldOptions.FeatureSupport:
+            def build(self) -> FieldOptions.FeatureSupport:
                 message = _rt.new(FieldOptions.FeatureSupport)
                 message._source = self._source
                 message._unknown = self._unknown
@@ -7400,7 +7407,8 @@ class FieldOptions(FieldOptionsOrBuilder, _rt.ExtendableMessage):
                 message._removal_error = self._removal_error
                 return message
 
-            build = buildPartial
+            def buildPartial(self) -> FieldOptions.FeatureSupport:
+                return self.build()
 
             def setEditionIntroduced(self, value: Edition) -> Self:
                 if type(value) is Edition:
@@ -10280,7 +10288,7 @@ class FeatureSet(FeatureSetOrBuilder, _rt.ExtendableMessage):
             def __init__(self) -> None:
                 self._source = self._unknown = self._live = None
 
-            def buildPartial(self) -> FeatureSet.VisibilityFeature:
+            def build(self) -> FeatureSet.VisibilityFeature:
                 message = _rt.new(FeatureSet.VisibilityFeature)
                 message._source = self._source
                 message._unknown = self._unknown
@@ -10288,7 +10296,8 @@ class FeatureSet(FeatureSetOrBuilder, _rt.ExtendableMessage):
                 message._pristine = False
                 return message
 
-            build = buildPartial
+            def buildPartial(self) -> FeatureSet.VisibilityFeature:
+                return self.build()
 
     def __new__(
         cls,
@@ -11258,7 +11267,7 @@ class SourceCodeInfo(SourceCodeInfoOrBuilder, _rt.ExtendableMessage):
                 self._trailing_comments = _rt.ABSENT
                 self._leading_detached_comments = ()
 
-            def buildPartial(self) -> SourceCodeInfo.Location:
+            def build(self) -> SourceCodeInfo.Location:
                 message = _rt.new(SourceCodeInfo.Location)
                 message._source = self._source
                 message._unknown = self._unknown
@@ -11274,7 +11283,8 @@ class SourceCodeInfo(SourceCodeInfoOrBuilder, _rt.ExtendableMessage):
                 )
                 return message
 
-            build = buildPartial
+            def buildPartial(self) -> SourceCodeInfo.Location:
+                return self.build()
 
             def setPath(self, index: int, value: SupportsIndex) -> Self:
                 self._fields[1].set_at(self, index, value)
@@ -11745,7 +11755,7 @@ class GeneratedCodeInfo(GeneratedCodeInfoOrBuilder, _rt.GeneratedMessage):
                 self._end = _rt.ABSENT
                 self._semantic = _rt.ABSENT
 
-            def buildPartial(self) -> GeneratedCodeInfo.Annotation:
+            def build(self) -> GeneratedCodeInfo.Annotation:
                 message = _rt.new(GeneratedCodeInfo.Annotation)
                 message._source = self._source
                 message._unknown = self._unknown
@@ -11758,7 +11768,8 @@ class GeneratedCodeInfo(GeneratedCodeInfoOrBuilder, _rt.GeneratedMessage):
                 message._semantic = self._semantic
                 return message
 
-            build = buildPartial
+            def buildPartial(self) -> GeneratedCodeInfo.Annotation:
+                return self.build()
 
             def setPath(self, index: int, value: SupportsIndex) -> Self:
                 self._fields[1].set_at(self, index, value)
@@ -11884,7 +11895,7 @@ class GeneratedCodeInfo(GeneratedCodeInfoOrBuilder, _rt.GeneratedMessage):
             self._source = self._unknown = self._live = None
             self._annotation = ()
 
-        def buildPartial(self) -> GeneratedCodeInfo:
+        def build(self) -> GeneratedCodeInfo:
             message = _rt.new(GeneratedCodeInfo)
             message._source = self._source
             message._unknown = self._unknown
@@ -11893,7 +11904,8 @@ class GeneratedCodeInfo(GeneratedCodeInfoOrBuilder, _rt.GeneratedMessage):
             message._annotation = self._annotation and _rt.freeze_list(self._annotation)
             return message
 
-        build = buildPartial
+        def buildPartial(self) -> GeneratedCodeInfo:
+            return self.build()
 
         def setAnnotation(
             self,

@@ -96,7 +96,7 @@ class Duration(DurationOrBuilder, _rt.GeneratedMessage):
             self._seconds = 0
             self._nanos = 0
 
-        def buildPartial(self) -> Duration:
+        def build(self) -> Duration:
             message = _rt.new(Duration)
             message._source = self._source
             message._unknown = self._unknown
@@ -106,7 +106,8 @@ class Duration(DurationOrBuilder, _rt.GeneratedMessage):
             message._nanos = self._nanos
             return message
 
-        build = buildPartial
+        def buildPartial(self) -> Duration:
+            return self.build()
 
         def setSeconds(self, value: SupportsIndex) -> Self:
             if type(value) is int and -(2**63) <= value < 2**63:

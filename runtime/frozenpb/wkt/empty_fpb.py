@@ -54,7 +54,7 @@ class Empty(EmptyOrBuilder, _rt.GeneratedMessage):
         def __init__(self) -> None:
             self._source = self._unknown = self._live = None
 
-        def buildPartial(self) -> Empty:
+        def build(self) -> Empty:
             message = _rt.new(Empty)
             message._source = self._source
             message._unknown = self._unknown
@@ -62,7 +62,8 @@ class Empty(EmptyOrBuilder, _rt.GeneratedMessage):
             message._pristine = False
             return message
 
-        build = buildPartial
+        def buildPartial(self) -> Empty:
+            return self.build()
 
 
 class EmptyProto(_rt.OuterClass):

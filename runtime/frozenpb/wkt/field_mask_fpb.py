@@ -90,7 +90,7 @@ class FieldMask(FieldMaskOrBuilder, _rt.GeneratedMessage):
             self._source = self._unknown = self._live = None
             self._paths = ()
 
-        def buildPartial(self) -> FieldMask:
+        def build(self) -> FieldMask:
             message = _rt.new(FieldMask)
             message._source = self._source
             message._unknown = self._unknown
@@ -99,7 +99,8 @@ class FieldMask(FieldMaskOrBuilder, _rt.GeneratedMessage):
             message._paths = self._paths and _rt.freeze_list(self._paths)
             return message
 
-        build = buildPartial
+        def buildPartial(self) -> FieldMask:
+            return self.build()
 
         def setPaths(self, index: int, value: str) -> Self:
             self._fields[1].set_at(self, index, value)

@@ -174,7 +174,7 @@ class JavaFeatures(JavaFeaturesOrBuilder, _rt.GeneratedMessage):
             def __init__(self) -> None:
                 self._source = self._unknown = self._live = None
 
-            def buildPartial(self) -> JavaFeatures.NestInFileClassFeature:
+            def build(self) -> JavaFeatures.NestInFileClassFeature:
                 message = _rt.new(JavaFeatures.NestInFileClassFeature)
                 message._source = self._source
                 message._unknown = self._unknown
@@ -182,7 +182,8 @@ class JavaFeatures(JavaFeaturesOrBuilder, _rt.GeneratedMessage):
                 message._pristine = False
                 return message
 
-            build = buildPartial
+            def buildPartial(self) -> JavaFeatures.NestInFileClassFeature:
+                return self.build()
 
     def __new__(
         cls,
@@ -270,7 +271,7 @@ class JavaFeatures(JavaFeaturesOrBuilder, _rt.GeneratedMessage):
             self._use_old_outer_classname_default = _rt.ABSENT
             self._nest_in_file_class = _rt.ABSENT
 
-        def buildPartial(self) -> JavaFeatures:
+        def build(self) -> JavaFeatures:
             message = _rt.new(JavaFeatures)
             message._source = self._source
             message._unknown = self._unknown
@@ -285,7 +286,8 @@ class JavaFeatures(JavaFeaturesOrBuilder, _rt.GeneratedMessage):
             message._nest_in_file_class = self._nest_in_file_class
             return message
 
-        build = buildPartial
+        def buildPartial(self) -> JavaFeatures:
+            return self.build()
 
         def setLegacyClosedEnum(self, value: _rt.Boolean) -> Self:
             if type(value) is bool:

@@ -166,7 +166,7 @@ class Version(VersionOrBuilder, _rt.GeneratedMessage):
             self._patch = _rt.ABSENT
             self._suffix = _rt.ABSENT
 
-        def buildPartial(self) -> Version:
+        def build(self) -> Version:
             message = _rt.new(Version)
             message._source = self._source
             message._unknown = self._unknown
@@ -178,7 +178,8 @@ class Version(VersionOrBuilder, _rt.GeneratedMessage):
             message._suffix = self._suffix
             return message
 
-        build = buildPartial
+        def buildPartial(self) -> Version:
+            return self.build()
 
         def setMajor(self, value: SupportsIndex) -> Self:
             if type(value) is int and -(2**31) <= value < 2**31:
@@ -996,7 +997,7 @@ class CodeGeneratorResponse(CodeGeneratorResponseOrBuilder, _rt.GeneratedMessage
                 self._content = _rt.ABSENT
                 self._generated_code_info = _rt.ABSENT
 
-            def buildPartial(self) -> CodeGeneratorResponse.File:
+            def build(self) -> CodeGeneratorResponse.File:
                 message = _rt.new(CodeGeneratorResponse.File)
                 message._source = self._source
                 message._unknown = self._unknown
@@ -1010,7 +1011,8 @@ class CodeGeneratorResponse(CodeGeneratorResponseOrBuilder, _rt.GeneratedMessage
                     self._freeze_live(message)
                 return message
 
-            build = buildPartial
+            def buildPartial(self) -> CodeGeneratorResponse.File:
+                return self.build()
 
             def setName(self, value: str) -> Self:
                 if type(value) is str and value.isascii():
@@ -1174,7 +1176,7 @@ class CodeGeneratorResponse(CodeGeneratorResponseOrBuilder, _rt.GeneratedMessage
             self._maximum_edition = _rt.ABSENT
             self._file_ = ()
 
-        def buildPartial(self) -> CodeGeneratorResponse:
+        def build(self) -> CodeGeneratorResponse:
             message = _rt.new(CodeGeneratorResponse)
             message._source = self._source
             message._unknown = self._unknown
@@ -1187,7 +1189,8 @@ class CodeGeneratorResponse(CodeGeneratorResponseOrBuilder, _rt.GeneratedMessage
             message._file_ = self._file_ and _rt.freeze_list(self._file_)
             return message
 
-        build = buildPartial
+        def buildPartial(self) -> CodeGeneratorResponse:
+            return self.build()
 
         def setError(self, value: str) -> Self:
             if type(value) is str and value.isascii():

@@ -81,7 +81,7 @@ class SourceContext(SourceContextOrBuilder, _rt.GeneratedMessage):
             self._source = self._unknown = self._live = None
             self._file_name = ""
 
-        def buildPartial(self) -> SourceContext:
+        def build(self) -> SourceContext:
             message = _rt.new(SourceContext)
             message._source = self._source
             message._unknown = self._unknown
@@ -90,7 +90,8 @@ class SourceContext(SourceContextOrBuilder, _rt.GeneratedMessage):
             message._file_name = self._file_name
             return message
 
-        build = buildPartial
+        def buildPartial(self) -> SourceContext:
+            return self.build()
 
         def setFileName(self, value: str) -> Self:
             if type(value) is str and value.isascii():

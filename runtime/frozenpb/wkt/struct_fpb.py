@@ -102,7 +102,7 @@ class Struct(StructOrBuilder, _rt.GeneratedMessage):
             self._source = self._unknown = self._live = None
             self._fields_ = _rt.EMPTY_MAP
 
-        def buildPartial(self) -> Struct:
+        def build(self) -> Struct:
             message = _rt.new(Struct)
             message._source = self._source
             message._unknown = self._unknown
@@ -111,7 +111,8 @@ class Struct(StructOrBuilder, _rt.GeneratedMessage):
             message._fields_ = self._fields_ and _rt.freeze_map(self._fields_)
             return message
 
-        build = buildPartial
+        def buildPartial(self) -> Struct:
+            return self.build()
 
         def putFields(self, key: str, value: Value) -> Self:
             self._fields[1].put(self, key, value)
@@ -352,7 +353,7 @@ class Value(ValueOrBuilder, _rt.GeneratedMessage):
             self._kind = None
             self._kind_case = 0
 
-        def buildPartial(self) -> Value:
+        def build(self) -> Value:
             message = _rt.new(Value)
             message._source = self._source
             message._unknown = self._unknown
@@ -364,7 +365,8 @@ class Value(ValueOrBuilder, _rt.GeneratedMessage):
                 self._freeze_live(message)
             return message
 
-        build = buildPartial
+        def buildPartial(self) -> Value:
+            return self.build()
 
         def setNullValue(self, value: NullValue) -> Self:
             if type(value) is NullValue and value._value_ is not None:
@@ -550,7 +552,7 @@ class ListValue(ListValueOrBuilder, _rt.GeneratedMessage):
             self._source = self._unknown = self._live = None
             self._values = ()
 
-        def buildPartial(self) -> ListValue:
+        def build(self) -> ListValue:
             message = _rt.new(ListValue)
             message._source = self._source
             message._unknown = self._unknown
@@ -559,7 +561,8 @@ class ListValue(ListValueOrBuilder, _rt.GeneratedMessage):
             message._values = self._values and _rt.freeze_list(self._values)
             return message
 
-        build = buildPartial
+        def buildPartial(self) -> ListValue:
+            return self.build()
 
         def setValues(self, index: int, value: Value | Value.Builder) -> Self:
             self._fields[1].set_at(self, index, value)

@@ -96,7 +96,7 @@ class Timestamp(TimestampOrBuilder, _rt.GeneratedMessage):
             self._seconds = 0
             self._nanos = 0
 
-        def buildPartial(self) -> Timestamp:
+        def build(self) -> Timestamp:
             message = _rt.new(Timestamp)
             message._source = self._source
             message._unknown = self._unknown
@@ -106,7 +106,8 @@ class Timestamp(TimestampOrBuilder, _rt.GeneratedMessage):
             message._nanos = self._nanos
             return message
 
-        build = buildPartial
+        def buildPartial(self) -> Timestamp:
+            return self.build()
 
         def setSeconds(self, value: SupportsIndex) -> Self:
             if type(value) is int and -(2**63) <= value < 2**63:

@@ -284,7 +284,7 @@ class Type(TypeOrBuilder, _rt.GeneratedMessage):
             self._syntax = 0
             self._edition = ""
 
-        def buildPartial(self) -> Type:
+        def build(self) -> Type:
             message = _rt.new(Type)
             message._source = self._source
             message._unknown = self._unknown
@@ -301,7 +301,8 @@ class Type(TypeOrBuilder, _rt.GeneratedMessage):
                 self._freeze_live(message)
             return message
 
-        build = buildPartial
+        def buildPartial(self) -> Type:
+            return self.build()
 
         def setName(self, value: str) -> Self:
             if type(value) is str and value.isascii():
@@ -808,7 +809,7 @@ class Field(FieldOrBuilder, _rt.GeneratedMessage):
             self._json_name = ""
             self._default_value = ""
 
-        def buildPartial(self) -> Field:
+        def build(self) -> Field:
             message = _rt.new(Field)
             message._source = self._source
             message._unknown = self._unknown
@@ -826,7 +827,8 @@ class Field(FieldOrBuilder, _rt.GeneratedMessage):
             message._default_value = self._default_value
             return message
 
-        build = buildPartial
+        def buildPartial(self) -> Field:
+            return self.build()
 
         def setKind(self, value: Field.Kind) -> Self:
             if type(value) is Field.Kind and value._value_ is not None:
@@ -1217,7 +1219,7 @@ class Enum(EnumOrBuilder, _rt.GeneratedMessage):
             self._syntax = 0
             self._edition = ""
 
-        def buildPartial(self) -> Enum:
+        def build(self) -> Enum:
             message = _rt.new(Enum)
             message._source = self._source
             message._unknown = self._unknown
@@ -1233,7 +1235,8 @@ class Enum(EnumOrBuilder, _rt.GeneratedMessage):
                 self._freeze_live(message)
             return message
 
-        build = buildPartial
+        def buildPartial(self) -> Enum:
+            return self.build()
 
         def setName(self, value: str) -> Self:
             if type(value) is str and value.isascii():
@@ -1518,7 +1521,7 @@ class EnumValue(EnumValueOrBuilder, _rt.GeneratedMessage):
             self._number = 0
             self._options = ()
 
-        def buildPartial(self) -> EnumValue:
+        def build(self) -> EnumValue:
             message = _rt.new(EnumValue)
             message._source = self._source
             message._unknown = self._unknown
@@ -1529,7 +1532,8 @@ class EnumValue(EnumValueOrBuilder, _rt.GeneratedMessage):
             message._options = self._options and _rt.freeze_list(self._options)
             return message
 
-        build = buildPartial
+        def buildPartial(self) -> EnumValue:
+            return self.build()
 
         def setName(self, value: str) -> Self:
             if type(value) is str and value.isascii():
@@ -1701,7 +1705,7 @@ class Option(OptionOrBuilder, _rt.GeneratedMessage):
             self._name = ""
             self._value = _rt.ABSENT
 
-        def buildPartial(self) -> Option:
+        def build(self) -> Option:
             message = _rt.new(Option)
             message._source = self._source
             message._unknown = self._unknown
@@ -1713,7 +1717,8 @@ class Option(OptionOrBuilder, _rt.GeneratedMessage):
                 self._freeze_live(message)
             return message
 
-        build = buildPartial
+        def buildPartial(self) -> Option:
+            return self.build()
 
         def setName(self, value: str) -> Self:
             if type(value) is str and value.isascii():

@@ -75,7 +75,7 @@ class DoubleValue(DoubleValueOrBuilder, _rt.GeneratedMessage):
             self._source = self._unknown = self._live = None
             self._value = 0.0
 
-        def buildPartial(self) -> DoubleValue:
+        def build(self) -> DoubleValue:
             message = _rt.new(DoubleValue)
             message._source = self._source
             message._unknown = self._unknown
@@ -84,7 +84,8 @@ class DoubleValue(DoubleValueOrBuilder, _rt.GeneratedMessage):
             message._value = self._value
             return message
 
-        build = buildPartial
+        def buildPartial(self) -> DoubleValue:
+            return self.build()
 
         def setValue(self, value: SupportsFloat) -> Self:
             if type(value) is float:
@@ -162,7 +163,7 @@ class FloatValue(FloatValueOrBuilder, _rt.GeneratedMessage):
             self._source = self._unknown = self._live = None
             self._value = 0.0
 
-        def buildPartial(self) -> FloatValue:
+        def build(self) -> FloatValue:
             message = _rt.new(FloatValue)
             message._source = self._source
             message._unknown = self._unknown
@@ -171,7 +172,8 @@ class FloatValue(FloatValueOrBuilder, _rt.GeneratedMessage):
             message._value = self._value
             return message
 
-        build = buildPartial
+        def buildPartial(self) -> FloatValue:
+            return self.build()
 
         def setValue(self, value: SupportsFloat) -> Self:
             if type(value) is float:
@@ -249,7 +251,7 @@ class Int64Value(Int64ValueOrBuilder, _rt.GeneratedMessage):
             self._source = self._unknown = self._live = None
             self._value = 0
 
-        def buildPartial(self) -> Int64Value:
+        def build(self) -> Int64Value:
             message = _rt.new(Int64Value)
             message._source = self._source
             message._unknown = self._unknown
@@ -258,7 +260,8 @@ class Int64Value(Int64ValueOrBuilder, _rt.GeneratedMessage):
             message._value = self._value
             return message
 
-        build = buildPartial
+        def buildPartial(self) -> Int64Value:
+            return self.build()
 
         def setValue(self, value: SupportsIndex) -> Self:
             if type(value) is int and -(2**63) <= value < 2**63:
@@ -336,7 +339,7 @@ class UInt64Value(UInt64ValueOrBuilder, _rt.GeneratedMessage):
             self._source = self._unknown = self._live = None
             self._value = 0
 
-        def buildPartial(self) -> UInt64Value:
+        def build(self) -> UInt64Value:
             message = _rt.new(UInt64Value)
             message._source = self._source
             message._unknown = self._unknown
@@ -345,7 +348,8 @@ class UInt64Value(UInt64ValueOrBuilder, _rt.GeneratedMessage):
             message._value = self._value
             return message
 
-        build = buildPartial
+        def buildPartial(self) -> UInt64Value:
+            return self.build()
 
         def setValue(self, value: SupportsIndex) -> Self:
             if type(value) is int and 0 <= value < 2**64:
@@ -423,7 +427,7 @@ class Int32Value(Int32ValueOrBuilder, _rt.GeneratedMessage):
             self._source = self._unknown = self._live = None
             self._value = 0
 
-        def buildPartial(self) -> Int32Value:
+        def build(self) -> Int32Value:
             message = _rt.new(Int32Value)
             message._source = self._source
             message._unknown = self._unknown
@@ -432,7 +436,8 @@ class Int32Value(Int32ValueOrBuilder, _rt.GeneratedMessage):
             message._value = self._value
             return message
 
-        build = buildPartial
+        def buildPartial(self) -> Int32Value:
+            return self.build()
 
         def setValue(self, value: SupportsIndex) -> Self:
             if type(value) is int and -(2**31) <= value < 2**31:
@@ -510,7 +515,7 @@ class UInt32Value(UInt32ValueOrBuilder, _rt.GeneratedMessage):
             self._source = self._unknown = self._live = None
             self._value = 0
 
-        def buildPartial(self) -> UInt32Value:
+        def build(self) -> UInt32Value:
             message = _rt.new(UInt32Value)
             message._source = self._source
             message._unknown = self._unknown
@@ -519,7 +524,8 @@ class UInt32Value(UInt32ValueOrBuilder, _rt.GeneratedMessage):
             message._value = self._value
             return message
 
-        build = buildPartial
+        def buildPartial(self) -> UInt32Value:
+            return self.build()
 
         def setValue(self, value: SupportsIndex) -> Self:
             if type(value) is int and 0 <= value < 2**32:
@@ -597,7 +603,7 @@ class BoolValue(BoolValueOrBuilder, _rt.GeneratedMessage):
             self._source = self._unknown = self._live = None
             self._value = False
 
-        def buildPartial(self) -> BoolValue:
+        def build(self) -> BoolValue:
             message = _rt.new(BoolValue)
             message._source = self._source
             message._unknown = self._unknown
@@ -606,7 +612,8 @@ class BoolValue(BoolValueOrBuilder, _rt.GeneratedMessage):
             message._value = self._value
             return message
 
-        build = buildPartial
+        def buildPartial(self) -> BoolValue:
+            return self.build()
 
         def setValue(self, value: _rt.Boolean) -> Self:
             if type(value) is bool:
@@ -688,7 +695,7 @@ class StringValue(StringValueOrBuilder, _rt.GeneratedMessage):
             self._source = self._unknown = self._live = None
             self._value = ""
 
-        def buildPartial(self) -> StringValue:
+        def build(self) -> StringValue:
             message = _rt.new(StringValue)
             message._source = self._source
             message._unknown = self._unknown
@@ -697,7 +704,8 @@ class StringValue(StringValueOrBuilder, _rt.GeneratedMessage):
             message._value = self._value
             return message
 
-        build = buildPartial
+        def buildPartial(self) -> StringValue:
+            return self.build()
 
         def setValue(self, value: str) -> Self:
             if type(value) is str and value.isascii():
@@ -780,7 +788,7 @@ class BytesValue(BytesValueOrBuilder, _rt.GeneratedMessage):
             self._source = self._unknown = self._live = None
             self._value = b""
 
-        def buildPartial(self) -> BytesValue:
+        def build(self) -> BytesValue:
             message = _rt.new(BytesValue)
             message._source = self._source
             message._unknown = self._unknown
@@ -789,7 +797,8 @@ class BytesValue(BytesValueOrBuilder, _rt.GeneratedMessage):
             message._value = self._value
             return message
 
-        build = buildPartial
+        def buildPartial(self) -> BytesValue:
+            return self.build()
 
         def setValue(self, value: _rt.Buffer) -> Self:
             if type(value) is bytes:
