@@ -8,6 +8,7 @@ from functools import cache
 
 import pytest
 from google.protobuf import json_format, text_format, unknown_fields
+from google.protobuf.empty_pb2 import Empty
 from populating import check_round_trips
 from support import (
     ROOT,
@@ -142,7 +143,8 @@ def test_renaming_one_node_changes_nothing_else(load):
 
 
 def count_unknown(message):
-    total = len(message.getUnknownFields().asMap())
+    data = message.getUnknownFields().toByteArray()
+    total = len(unknown_fields.UnknownFieldSet(Empty.FromString(data)))
     for field, value in message.getAllFields().items():
         if field.getJavaType().name == "MESSAGE":
             total += sum(map(count_unknown, value if field.isRepeated() else [value]))

@@ -39,7 +39,7 @@ LINES = {line["name"]: line for line in map(json.loads, GOLDEN)}
 
 NO_WRITER = "no real writer produces this encoding, and upb "
 ARRIVED = "DESIGN: unknown fields stay as they arrived"
-DIGITS = "Java 17 prints surplus digits"
+ENTRY = "DESIGN: upb writes untouched entries as they came; Java's writer never omits, repeats or adds a field in one"
 SUITE = "the conformance suite forbids Java's answer"
 
 # Lines that Java accepts and we refuse.
@@ -53,12 +53,18 @@ OTHER_VALUE = {
     "varint/tenth-byte-zero": "a Java quirk",
     "varint/tenth-byte-zero-then-more": "a Java quirk",
     "oneof/interrupted-message": "a Java quirk",
-    "required/incomplete-oneof-replaced": "",
+    "enum/closed/unknown-map-value-first": NO_WRITER + "puts the key first",
     "enum/closed/unknown-five-bytes": NO_WRITER + "keeps the bytes that it saw",
 }
 # Lines whose bytes differ from Java's only until they are rebuilt.
 OTHER_BYTES_AS_PARSED = {
     "enum/closed/unknown-map": ARRIVED,
+    "map/order/bool": ENTRY,
+    "map/duplicate-key": ENTRY,
+    "map/duplicate-key-replaces-message": ENTRY,
+    "map/empty-entries": ENTRY,
+    "map/unknown-field-in-entry": ENTRY,
+    "map/wrong-key-type": ENTRY,
     "unknown/descending-numbers": ARRIVED,
     "unknown/one-number-many-types": ARRIVED,
     "unknown/nested-groups": ARRIVED,
@@ -67,17 +73,13 @@ OTHER_BYTES_AS_PARSED = {
     "extension/unregistered/repeated-singular": ARRIVED,
 }
 OTHER_TEXT = {
-    "float/1.9999999999999998E23": DIGITS,
     **{
         name: SUITE + ": a number is printed"
         for name in LINES
         if "open/unknown" in name
     },
 }
-OTHER_JSON = {
-    "float/1.9999999999999998E23": DIGITS,
-    "struct/value-nan": SUITE,
-}
+NO_JSON = {"struct/value-nan": SUITE}
 
 
 @pytest.fixture(scope="module")
@@ -109,7 +111,12 @@ def same_but_for_digits(ours, java):
     number = r"(-?\d+\.\d+E-?\d+)"
     pairs = zip(re.split(number, ours), re.split(number, java), strict=True)
     return all(
-        a == b or (len(a) < len(b) and float(a) == pytest.approx(float(b), rel=1e-7))
+        a == b
+        or (
+            re.fullmatch(number, a)
+            and len(a) < len(b)
+            and float(a) == pytest.approx(float(b), rel=1e-7)
+        )
         for a, b in pairs
     )
 
@@ -159,7 +166,7 @@ def test_golden(setting, name, dynamic):
 
 def check_json(message, line, types, extensions):
     printer = JsonFormat.printer().usingTypeRegistry(types)
-    if line["json"] is None or line["name"] == "struct/value-nan":
+    if line["json"] is None or line["name"] in NO_JSON:
         with pytest.raises(InvalidProtocolBufferException):
             printer.print(message)
         return
@@ -170,7 +177,7 @@ def check_json(message, line, types, extensions):
         lambda match: '"' + re.sub("_(.)", lambda m: m[1].upper(), match[1]) + '"',
         printed,
     )
-    assert same_but_for_digits(short, line["json"]) != (line["name"] in OTHER_JSON)
+    assert same_but_for_digits(short, line["json"])
     parser = (
         JsonFormat.parser().usingTypeRegistry(types).usingExtensionRegistry(extensions)
     )
@@ -180,7 +187,8 @@ def check_json(message, line, types, extensions):
 def arities(function):
     """Return each number of arguments that a function's typed signatures take."""
     found = set()
-    for signature in map(inspect.signature, get_overloads(function) or [function]):
+    for overload in get_overloads(function) or [function]:
+        signature = inspect.signature(getattr(overload, "__func__", overload))
         parameters = list(signature.parameters.values())
         if parameters and parameters[0].name in ("self", "cls"):
             del parameters[0]

@@ -172,7 +172,7 @@ class AccessorPlan:
                 call = f"{or_builder}.{name}(self, *arguments)"
             branches.append(views.Branch(condition, call))
         if inherited:
-            overloads += [signature(text, scope) for text in inherited.signatures]
+            overloads[:0] = [signature(text, scope) for text in inherited.signatures]
             message = self._names.message
             base = (builder_base if on_builder else or_builder_base)(message).__name__
             call = f"_rt.{base}.{name}(self, *arguments)"

@@ -82,8 +82,8 @@ def _clean(comment: str | bytes) -> str:
     text = comment.decode(errors="replace") if isinstance(comment, bytes) else comment
     lines = [line.expandtabs(4).rstrip() for line in text.split("\n")]
     # What is left of the markers of `/** ... */` and `/// ...`.
-    if lines[0] == "*":
-        del lines[0]
+    if lines[0] == "*" or lines[0].startswith("* "):
+        lines[0] = lines[0][1:]
     elif all(line.startswith("/") for line in filter(None, lines)):
         lines = [line.lstrip("/") for line in lines]
     return textwrap.dedent("\n".join(lines)).strip()

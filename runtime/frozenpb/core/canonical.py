@@ -50,7 +50,7 @@ def _scrubbed(value: Any) -> Any:
     if isinstance(value, float):
         return math.nan if math.isnan(value) else value
     if isinstance(value, str):
-        return str(value)
+        return str.__str__(value)
     if hasattr(value, "_layout"):
         return _rebuilt(value, _scrubbed).buildPartial()
     return value

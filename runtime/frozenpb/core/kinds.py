@@ -107,6 +107,17 @@ class TextKind(ScalarKind):
         self.from_source = text.from_upb if descriptor.loose_text else None
         self._utf8 = text.utf8 if descriptor.loose_text else str.encode
 
+    def check(self, value: Any) -> Any:
+        if type(value) is text.MalformedText and self.descriptor.loose_text:
+            return value  # copying a field must not lose its bytes
+        return self.scalar.check(value, self.where)
+
+    def check_all(self, values: Sequence[Any]) -> Sequence[Any]:
+        for value in values:
+            if type(value) is not str or not value.isascii():
+                return Kind.check_all(self, values)
+        return values
+
     def raw(self) -> Dialect:
         return Dialect(self._check_utf8)
 

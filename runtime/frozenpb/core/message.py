@@ -15,6 +15,7 @@ from .registry import ExtensionRegistry
 from .sentinels import ABSENT, Absent
 from .serializable import Serializable
 
+M = TypeVar("M", bound="Message")
 B = TypeVar("B")
 B_co = TypeVar("B_co", covariant=True)
 
@@ -148,8 +149,16 @@ class Message(MessageOrBuilder, Serializable):
         return parsing.parse_partial(cls, data, frozenset(extensions))
 
 
+class _ParserOfClass:
+    def __get__(self, instance: object, owner: type[M]) -> parsing.Parser[M]:
+        return parsing.Parser(owner)
+
+
 class GeneratedMessage(Message):
     __slots__ = ()
+
+    PARSER: Final = _ParserOfClass()
+    """Deprecated in Java: use `parser()`."""
 
     _parse_directly: ClassVar[Callable[[bytes], upb.Source] | None] = on_first_use(
         parsing.direct_parser

@@ -166,12 +166,6 @@ class String(Scalar):
             raise ValueError(f"{where}: {show(value)} has a lone surrogate") from None
         return str.__str__(value)
 
-    def check_all(self, values: Sequence[Any], where: str) -> Sequence[Any]:
-        for value in values:
-            if type(value) is not str or not value.isascii():
-                return super().check_all(values, where)
-        return values
-
 
 class Bytes(Scalar):
     name = "bytes"
