@@ -1449,10 +1449,10 @@ class DescriptorProtoOrBuilder(_rt.MessageOrBuilder):
         return _SYMBOL_VISIBILITY_BY_NUMBER[0 if value is _rt.ABSENT else value]
 
     @overload
-    def getField(self, index: int, /) -> FieldDescriptorProto: ...
+    def getField(self, field: _rt.FieldDescriptor, /) -> Any: ...
 
     @overload
-    def getField(self, field: _rt.FieldDescriptor, /) -> Any: ...
+    def getField(self, index: int, /) -> FieldDescriptorProto: ...
 
     def getField(self, *arguments: Any) -> Any:
         if _rt.is_reflective(arguments):
@@ -2467,6 +2467,9 @@ class DescriptorProto(DescriptorProtoOrBuilder, _rt.GeneratedMessage):
             return self
 
         @overload
+        def setField(self, field: _rt.FieldDescriptor, value: Any, /) -> Self: ...
+
+        @overload
         def setField(
             self,
             index: int,
@@ -2474,19 +2477,16 @@ class DescriptorProto(DescriptorProtoOrBuilder, _rt.GeneratedMessage):
             /,
         ) -> Self: ...
 
-        @overload
-        def setField(self, field: _rt.FieldDescriptor, value: Any, /) -> Self: ...
-
         def setField(self, *arguments: Any) -> Any:
             if _rt.is_reflective(arguments):
                 return _rt.GeneratedBuilder.setField(self, *arguments)
             return self._setField_for_field(*arguments)
 
         @overload
-        def getFieldBuilder(self, index: int, /) -> FieldDescriptorProto.Builder: ...
+        def getFieldBuilder(self, field: _rt.FieldDescriptor, /) -> _rt.Builder: ...
 
         @overload
-        def getFieldBuilder(self, field: _rt.FieldDescriptor, /) -> _rt.Builder: ...
+        def getFieldBuilder(self, index: int, /) -> FieldDescriptorProto.Builder: ...
 
         def getFieldBuilder(self, *arguments: Any) -> Any:
             if _rt.is_reflective(arguments):
@@ -2494,10 +2494,10 @@ class DescriptorProto(DescriptorProtoOrBuilder, _rt.GeneratedMessage):
             return self._getFieldBuilder_for_field(*arguments)
 
         @overload
-        def clearField(self) -> Self: ...
+        def clearField(self, field: _rt.FieldDescriptor, /) -> Self: ...
 
         @overload
-        def clearField(self, field: _rt.FieldDescriptor, /) -> Self: ...
+        def clearField(self) -> Self: ...
 
         def clearField(self, *arguments: Any) -> Any:
             if _rt.is_reflective(arguments):

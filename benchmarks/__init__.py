@@ -1,0 +1,1 @@
+"""Times frozenpb beside its peers: `make bench`."""

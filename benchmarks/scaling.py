@@ -1,0 +1,81 @@
+"""How our own time grows when a job is made ten times as large."""
+
+import time
+
+from .libraries import OURS
+
+
+def growth(shapes):
+    """Yield each job with its factor: about 10 where it has more to do, else about 1."""
+    series, blobs, readings = (
+        shapes[name].schemas.find(OURS, shapes[name].descriptor)
+        for name in ("packed", "blobs", "records")
+    )
+    one_series, blob, reading = (
+        shapes[name].schemas.find(OURS, shapes[name].record_type)
+        for name in ("packed", "blobs", "records")
+    )
+
+    def add_and_read(size):
+        def job():
+            builder = one_series.newBuilder()
+            for number in range(size):
+                assert (
+                    builder.addTicks(number).getTicks(builder.getTicksCount() - 1)
+                    == number
+                )
+
+        return job
+
+    def add_builders_and_read(size):
+        def job():
+            builder = series.newBuilder()
+            for number in range(size):
+                builder.addRecordsBuilder().setName("a")
+                assert builder.getRecords(number).getName() == "a"
+
+        return job
+
+    def set_often(size):
+        def job():
+            builder = reading.newBuilder()
+            for number in range(size):
+                builder.setSequence(number)
+
+        return job
+
+    def edit(message):
+        return lambda: [message.toBuilder().setTitle("a").build() for _ in range(1000)]
+
+    def beside_child(size):
+        return edit(
+            blobs.parseFrom(blobs(records=[blob(content=bytes(size))]).toByteArray())
+        )
+
+    def one_of_many(size):
+        batch = readings.parseFrom(readings(records=[reading()] * size).toByteArray())
+        return lambda: [
+            batch.toBuilder().setRecords(5, reading()).build() for _ in range(1000)
+        ]
+
+    for name, prepare, size in [
+        ("Add and read in turn, 10,000 to 100,000", add_and_read, 10_000),
+        (
+            "The same with nested builders, 5,000 to 50,000",
+            add_builders_and_read,
+            5_000,
+        ),
+        ("Set one field 100,000 to 1,000,000 times", set_often, 100_000),
+        ("Edit beside a child of 10 MB to 100 MB", beside_child, 10**7),
+        ("Replace one of 10,000 to 100,000 parsed records", one_of_many, 10_000),
+    ]:
+        yield name, _seconds(prepare(10 * size)) / _seconds(prepare(size))
+
+
+def _seconds(job):
+    samples = []
+    for _ in range(5):
+        started = time.perf_counter()
+        job()
+        samples.append(time.perf_counter() - started)
+    return min(samples)

@@ -1,0 +1,82 @@
+"""Any, and the helpers of protobuf-java-util. test_against_java.py compares more."""
+
+from datetime import UTC, datetime, timedelta, timezone
+
+import pytest
+from sample.modern_fpb import Leaf, Tree
+
+from frozenpb import (
+    Durations,
+    FieldMaskUtil,
+    InvalidProtocolBufferException,
+    Structs,
+    Timestamps,
+    Values,
+)
+from frozenpb.wkt import Any, Duration, Timestamp
+
+
+def test_any():
+    packed = Any.pack(Leaf(size=1), "example.com/types/")
+    assert packed.getTypeUrl() == "example.com/types/sample.Leaf"
+    assert (
+        packed.is_(Leaf)
+        and not packed.is_(Tree)
+        and packed.unpack(Leaf) == Leaf(size=1)
+    )
+    with pytest.raises(InvalidProtocolBufferException, match="not sample.Tree"):
+        packed.unpack(Tree)
+
+
+def test_timestamps():
+    moment = datetime(1969, 12, 31, 23, 59, 59, 250_000, UTC)
+    stamp = Timestamps.fromDatetime(moment.astimezone(timezone(timedelta(hours=5))))
+    assert (
+        stamp == Timestamp(seconds=-1, nanos=250_000_000) == Timestamps.fromMillis(-750)
+    )
+    assert Timestamps.toDatetime(stamp) == moment
+    assert Timestamps.parse("1970-01-01T01:29:59.25+01:30") == stamp
+    assert Timestamps.toString(Timestamps.MIN_VALUE) == "0001-01-01T00:00:00Z"
+    assert Timestamps.between(Timestamps.EPOCH, stamp) == Duration(nanos=-750_000_000)
+    with pytest.raises(ValueError, match="no time zone"):
+        Timestamps.fromDatetime(datetime(2020, 1, 1))
+    with pytest.raises(ValueError, match="Timestamp is not valid"):
+        Timestamps.add(Timestamps.MAX_VALUE, Durations.fromNanos(1))
+
+
+def test_durations():
+    duration = Durations.fromTimedelta(timedelta(milliseconds=-1500))
+    assert (
+        duration == Duration(seconds=-1, nanos=-500_000_000) == Durations.parse("-1.5s")
+    )
+    assert (
+        Durations.toSeconds(duration) == -1
+        and Durations.toString(duration) == "-1.500s"
+    )
+    assert Durations.toTimedelta(duration) == timedelta(seconds=-1.5)
+    assert not Durations.isValid(1, -1) and Durations.isValid(Durations.MAX_VALUE)
+    with pytest.raises(TypeError):
+        Durations.fromSeconds(1.5)
+
+
+def test_structs():
+    plain = {"a": [1.0, None, True, "x"], "b": {"c": {}}}
+    assert Structs.toDict(Structs.fromDict(plain)) == plain
+    assert Structs.of("a", Values.of(1), "b", Values.ofNull()) == Structs.fromDict(
+        {"a": 1, "b": None}
+    )
+    for wrong in b"bytes", object(), {1: 2}:
+        with pytest.raises(TypeError):
+            Values.of(wrong)
+
+
+def test_field_masks():
+    mask = FieldMaskUtil.fromString(Tree, "rings,left.label,left.left")
+    source = Tree(label="a", rings=[2], left=Tree(label="b", seeds=1))
+    assert FieldMaskUtil.trim(mask, source) == Tree(rings=[2], left=Tree(label="b"))
+    assert (
+        FieldMaskUtil.toJsonString(FieldMaskUtil.fromFieldNumbers(Tree, 11, 1))
+        == "oldLabel,label"
+    )
+    with pytest.raises(ValueError, match="rings.x is not a valid path"):
+        FieldMaskUtil.fromString(Tree, "rings.x")
