@@ -16,15 +16,15 @@ from protoc_gen_frozenpb import compiler, modules
 OURS, UPB, PY, BETTER = "frozenpb", "upb", "protobuf-py", "betterproto2"
 _FLAGS = {OURS: "frozenpb", UPB: "python", PY: "py", BETTER: "python_betterproto2"}
 _TOOLS = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
+# Compiled bytecode is cached, as it is for users.
+ENVIRONMENT = os.environ | {"PATH": _TOOLS, "PYTHONDONTWRITEBYTECODE": ""}
 
 
 def run_protoc(library, root, out):
     out.mkdir(parents=True, exist_ok=True)
     command = [sys.executable, "-m", "grpc_tools.protoc", f"-I{root}"]
     command += [f"--{_FLAGS[library]}_out={out}", *compiler.all_schemas([root])]
-    subprocess.run(
-        command, check=True, capture_output=True, env=os.environ | {"PATH": _TOOLS}
-    )
+    subprocess.run(command, check=True, capture_output=True, env=ENVIRONMENT)
 
 
 class Schemas:

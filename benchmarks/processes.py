@@ -6,7 +6,7 @@ import sys
 import time
 
 from .jobs import MAIN
-from .libraries import OURS, PY, UPB, run_protoc
+from .libraries import ENVIRONMENT, OURS, PY, UPB, run_protoc
 
 _MEMORY = """
 import resource
@@ -23,8 +23,7 @@ print(resident() - before)
 
 def _python(code, schemas):
     folders = [schemas.work, schemas.work / schemas.package(UPB)]
-    environment = os.environ | {"PYTHONPATH": os.pathsep.join(map(str, folders))}
-    environment.pop("PYTHONDONTWRITEBYTECODE", None)
+    environment = ENVIRONMENT | {"PYTHONPATH": os.pathsep.join(map(str, folders))}
     return float(subprocess.check_output([sys.executable, "-c", code], env=environment))
 
 

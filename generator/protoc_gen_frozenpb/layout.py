@@ -17,6 +17,7 @@ _STEP = "    "
 _DOCSTRING, _BREAK = "\0", "\1"
 
 _DEFINITION = re.compile(r"((?:async )?def \w+\()(.*)(\) -> .*)")
+_PLAIN_CALL = re.compile(r"((?:class |[\w.]+ = )?[\w.]+\()([\w., ]+)(\):?)")
 _WORD = re.compile(r"(?<![\w.])[A-Za-z_][\w.]*")
 _KEYWORDS = frozenset(
     """and as async await class def else for from if import in is not or raise return
@@ -69,14 +70,17 @@ def _split_at_commas(text: str) -> Iterator[str]:
             pending += ", "
 
 
-def _wrap_definition(indent: str, statement: str) -> list[str] | None:
-    """Wrap a signature, the commonest long line, as black would."""
-    if not (match := _DEFINITION.fullmatch(statement)):
+def _wrap_simply(indent: str, statement: str) -> list[str] | None:
+    """Wrap the commonest long lines as black would, which takes it 2 ms each."""
+    match = _DEFINITION.fullmatch(statement) or _PLAIN_CALL.fullmatch(statement)
+    if not match:
         return None
-    head, parameters, tail = match.groups()
-    body = [indent + _STEP + parameters]
-    if len(body[0]) > WIDTH or "," not in parameters:
-        body = [f"{indent}{_STEP}{each}," for each in _split_at_commas(parameters)]
+    head, arguments, tail = match.groups()
+    body = [indent + _STEP + arguments]
+    if len(body[0]) > WIDTH or ("def " in head and "," not in arguments):
+        if "def " not in head and "," not in arguments:
+            return None
+        body = [f"{indent}{_STEP}{each}," for each in _split_at_commas(arguments)]
     lines = [indent + head, *body, indent + tail]
     return lines if all(_width(line) <= WIDTH for line in lines) else None
 
@@ -107,7 +111,7 @@ class Layout:
                 lines += _docstring_lines(indent, statement[1:])
             elif _width(line) <= WIDTH or _cannot_be_split(statement):
                 lines.append(line)
-            elif wrapped := _wrap_definition(indent, statement):
+            elif wrapped := _wrap_simply(indent, statement):
                 lines += wrapped
             else:
                 shape, words = _shape(statement)

@@ -156,6 +156,8 @@ def field_view(
         slot=slot,
         oneof=oneof,
         has_presence=field.has_presence,
+        presence_follows_value=field.has_presence
+        and not (field.oneof or field.message or field.closed),
         encoding=encoding,
         type=read_type(element, scope),
         stored_type=stored_type(element, scope),

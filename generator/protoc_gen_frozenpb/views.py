@@ -37,6 +37,7 @@ class Field:
     slot: str
     oneof: Oneof | None
     has_presence: bool
+    presence_follows_value: bool  # upb gives zero for it when it is not set
     encoding: Encoding
     type: str  # of one value as users see it
     stored_type: str  # of one value in a slot

@@ -30,8 +30,6 @@ def machine_values(values: Any, code: str) -> bytes | None:
 
 def as_sequence(values: Any, where: str) -> Sequence[Any]:
     """Read the argument of addAllX, which must be several values and not one."""
-    if type(values) is list or type(values) is tuple:
-        return values
     if isinstance(values, str | bytes | bytearray | Mapping):
         raise wrong_type(where, "an iterable of values", values)
     if getattr(values, "ndim", 1) != 1:

@@ -122,9 +122,9 @@ class Builder(MessageOrBuilder):
         if other._layout is layout and layout.is_blank(self):
             layout.copy_slots(other, self)
             return self
-        for field in other._layout.set_fields(other):
+        for field, value in other._layout.entries(other):
             ours = field if other._layout is layout else layout.field(field.descriptor)
-            ours.merge_value(self, field.value(other))
+            ours.merge_value(self, value)
         if not (unknown := other.getUnknownFields()).isEmpty():
             self.mergeUnknownFields(unknown)
         return self

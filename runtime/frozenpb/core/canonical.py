@@ -31,8 +31,8 @@ def deterministic_bytes(message: Message) -> bytes:
 
 def _rebuilt(message: Message, convert: Callable[[Any], Any]) -> Any:
     builder = message._message_class.Builder()
-    for field in message._layout.set_fields(message):
-        field.store(builder, field.transform(field.value(message), convert))
+    for field, value in message._layout.entries(message):
+        field.store(builder, field.transform(value, convert))
     return builder
 
 

@@ -20,7 +20,14 @@ ExtensionValues: TypeAlias = dict[FieldDescriptor, Any] | None
 
 
 class _InExtensions(Field):
-    def peek(self, owner: Owner) -> Any:
+    def __init__(self, descriptor: FieldDescriptor, dynamic: bool) -> None:
+        super().__init__(descriptor, dynamic)
+        self.peek, self.store = self._peek, self._store
+        self.is_option = (
+            descriptor.owner.file.name == "google/protobuf/descriptor.proto"
+        )
+
+    def _peek(self, owner: Owner) -> Any:
         extensions = owner._extensions
         if extensions and self.descriptor in extensions:
             return extensions[self.descriptor]
@@ -29,8 +36,10 @@ class _InExtensions(Field):
             return None
         return self.blank
 
-    def store(self, owner: Owner, held: Any) -> None:
-        owner._extensions = {**(owner._extensions or {}), self.descriptor: held}
+    def _store(self, owner: Owner, held: Any) -> None:
+        extensions = owner._extensions.copy() if owner._extensions else {}
+        extensions[self.descriptor] = held
+        owner._extensions = extensions
 
 
 class _SingularExtension(_InExtensions, SingularField):
@@ -55,7 +64,7 @@ def extension_field(descriptor: FieldDescriptor) -> Any:
         elif descriptor.owner.is_message_set:
             field_class = _MessageSetItem
         dynamic = descriptor.handle is None
-        descriptor.extension_field = field_class(descriptor, "_extensions", dynamic)
+        descriptor.extension_field = field_class(descriptor, dynamic)
     return descriptor.extension_field
 
 

@@ -75,18 +75,19 @@ class ExtendableMessageOrBuilder(MessageOrBuilder):
 
     _extensions: ExtensionValues
 
-    def _extension(self, handle: object, expected: type = ExtensionBase) -> Any:
-        layout = self._layout
-        if not (isinstance(handle, ExtensionBase) and isinstance(handle, expected)):
-            raise wrong_type(layout.descriptor.full_name, expected.__name__, handle)
+    def _extension(self, handle: object, expected: type[Any] = ExtensionBase) -> Any:
+        if not isinstance(handle, expected):
+            raise wrong_type(
+                self._layout.descriptor.full_name, expected.__name__, handle
+            )
         field = handle._field
-        if field.descriptor.owner is not layout.descriptor:
-            layout.check_owner(field.descriptor)
+        if field.descriptor.owner is not self._layout.descriptor:
+            self._layout.check_owner(field.descriptor)
         return field
 
     def _holder(self, field: Any) -> Self:
         """Return self, or for a custom option that is still unknown, a copy with it."""
-        if self._source is None or self._is_builder:
+        if not field.is_option or self._source is None or self._is_builder:
             return self
         mirror = type(self._source).mirror
         if mirror.purpose is not Purpose.OPTIONS or field.descriptor in mirror.known:
@@ -119,7 +120,7 @@ class ExtendableMessageOrBuilder(MessageOrBuilder):
     def getExtension(self, extension: object, index: int = OMITTED, /) -> Any:
         if index is OMITTED:
             field = self._extension(extension)
-            return field.get(self._holder(field))
+            return field.get(self._holder(field) if field.is_option else self)
         field = self._extension(extension, RepeatedExtension)
         return field.element(self._holder(field), index)
 

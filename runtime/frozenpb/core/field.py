@@ -10,16 +10,27 @@ cheapest, which in a builder may be mutable; the field's *value* is always froze
 from __future__ import annotations
 
 import copy
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from functools import cached_property
+from operator import attrgetter
 from typing import Any, Self, TypeAlias
 
 from ..schema.descriptors import FieldDescriptor
 from ..wire import upb
 from .kinds import Dialect, Kind, kind_of
+from .sentinels import ABSENT
 
 Owner: TypeAlias = Any
 Pairs: TypeAlias = list[tuple[Any, Any]]
+
+
+class Slot:
+    """One slot of a class, with accessors that cost no Python call."""
+
+    def __init__(self, holder: type, name: str) -> None:
+        self.name = name
+        self.peek: Callable[[Owner], Any] = attrgetter(name)
+        self.store: Callable[[Owner, Any], None] = vars(holder)[name].__set__
 
 
 class Original:
@@ -39,13 +50,15 @@ class Original:
 
 class Field:
     blank: Any  # what a new builder holds
+    # Read and write what the slot holds. Whoever places the field supplies them.
+    peek: Callable[[Owner], Any]
+    store: Callable[[Owner, Any], None]
 
-    def __init__(self, descriptor: FieldDescriptor, slot: str, dynamic: bool) -> None:
+    def __init__(self, descriptor: FieldDescriptor, dynamic: bool) -> None:
         self.descriptor = descriptor
         self.number = descriptor.number
         self.source_name = descriptor.source_name
         self.where = descriptor.full_name
-        self.slot = slot
         self.dynamic = dynamic
         element = descriptor.entry[1] if descriptor.is_map else descriptor
         self.kind: Kind = kind_of(element, self.where, dynamic)
@@ -60,7 +73,8 @@ class Field:
     def _speaking(self, dialect: Dialect) -> Self:
         twin = copy.copy(self)
         twin.check, twin.expose = dialect
-        twin.check_all = lambda values: [dialect.check(value) for value in values]
+        if twin.check != self.check:
+            twin.check_all = lambda values: [dialect.check(value) for value in values]
         return twin
 
     @cached_property
@@ -73,22 +87,24 @@ class Field:
         """This field, with the values of getField and setField."""
         return self._speaking(self.kind.reflective())
 
-    def peek(self, owner: Owner) -> Any:
-        return getattr(owner, self.slot)
-
-    def store(self, owner: Owner, held: Any) -> None:
-        setattr(owner, self.slot, held)
+    @cached_property
+    def reflection(self) -> Any:
+        """What serves getField and its kin."""
+        return self.reflective
 
     def read(self, source: upb.Source) -> Any:
         """Return what the slot should hold for a source."""
         raise NotImplementedError
 
+    def load(self, owner: Owner) -> Any:
+        """Fill the slot, which is unread."""
+        held = self.read(owner._source)
+        self.store(owner, held)
+        return held
+
     def held(self, owner: Owner) -> Any:
         held = self.peek(owner)
-        if held is None:
-            held = self.read(owner._source)
-            self.store(owner, held)
-        return held
+        return self.load(owner) if held is None else held
 
     def clear(self, owner: Owner) -> None:
         self.store(owner, self.blank)
@@ -97,8 +113,12 @@ class Field:
         raise NotImplementedError
 
     def value(self, owner: Owner) -> Any:
-        """Return the stored form of the field, which is its default if it is not set."""
+        """Return the field's stored form, which is its default if it is not set."""
         raise NotImplementedError
+
+    def value_if_set(self, owner: Owner) -> Any:
+        """Return the field's stored form, or ABSENT."""
+        return self.value(owner) or ABSENT
 
     def get(self, owner: Owner) -> Any:
         raise NotImplementedError
@@ -113,14 +133,9 @@ class Field:
     def write(self, owner: Owner, out: list[bytes], original: Original) -> None:
         raise NotImplementedError
 
-    def elements(self, value: Any) -> Sequence[Any]:
+    def elements(self, held: Any, unread: bool = True) -> Collection[Any]:
+        """List what a set field holds; without `unread`, may skip what upb holds."""
         raise NotImplementedError
-
-    def changed_elements(self, owner: Owner) -> Iterable[Any]:
-        """List the elements, less any that can only have come from the source."""
-        if self.peek(owner) is None or not self.has(owner):
-            return ()
-        return self.elements(self.value(owner))
 
     def transform(self, value: Any, convert: Callable[[Any], Any]) -> Any:
         """Return the value with each element converted, and a map in key order."""
@@ -131,7 +146,7 @@ class Field:
         return self._same_elements(self.elements(ours), self.elements(theirs), pending)
 
     def _same_elements(
-        self, ours: Sequence[Any], theirs: Sequence[Any], pending: Pairs
+        self, ours: Collection[Any], theirs: Collection[Any], pending: Pairs
     ) -> bool:
         if len(ours) != len(theirs):
             return False

@@ -6,7 +6,7 @@ A message stores an enum as its number, and every other value as users see it.
 from __future__ import annotations
 
 from array import array
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from functools import cached_property
 from typing import Any, NamedTuple
 
@@ -28,6 +28,7 @@ class Kind:
     # Applied to what upb hands over; None if that is the stored value already.
     from_source: Callable[[Any], Any] | None = None
     message_class: Any = None
+    encode: Callable[[Any], bytes]  # a stored value as it follows its tag
 
     def __init__(self, descriptor: FieldDescriptor, where: str) -> None:
         self.descriptor = descriptor
@@ -62,7 +63,7 @@ class Kind:
         for value in values:
             self.write(out, value)
 
-    def same(self, ours: Sequence[Any], theirs: Sequence[Any]) -> bool:
+    def same(self, ours: Collection[Any], theirs: Collection[Any]) -> bool:
         return tuple(ours) == tuple(theirs)
 
 
@@ -86,7 +87,7 @@ class ScalarKind(Kind):
 
 
 class RealKind(ScalarKind):
-    def same(self, ours: Sequence[Any], theirs: Sequence[Any]) -> bool:
+    def same(self, ours: Collection[Any], theirs: Collection[Any]) -> bool:
         """Compare as Java does: -0.0 is not 0.0, and all NaNs are one."""
         if array("d", ours).tobytes() == array("d", theirs).tobytes():
             return True
@@ -108,14 +109,21 @@ class TextKind(ScalarKind):
         self._utf8 = text.utf8 if descriptor.loose_text else str.encode
 
     def check(self, value: Any) -> Any:
+        if type(value) is str and value.isascii():
+            return value
         if type(value) is text.MalformedText and self.descriptor.loose_text:
             return value  # copying a field must not lose its bytes
         return self.scalar.check(value, self.where)
 
     def check_all(self, values: Sequence[Any]) -> Sequence[Any]:
         for value in values:
-            if type(value) is not str or not value.isascii():
+            if type(value) is not str:
                 return Kind.check_all(self, values)
+            if not value.isascii():
+                try:
+                    value.encode()
+                except UnicodeEncodeError:
+                    self.check(value)
         return values
 
     def raw(self) -> Dialect:
@@ -175,10 +183,16 @@ class EnumKind(ScalarKind):
         return value.number
 
 
+def _encode_message(message: Any) -> bytes:
+    data: bytes = message.toByteArray()
+    return VARINT[len(data)] + data
+
+
 class MessageKind(Kind):
     def __init__(self, descriptor: FieldDescriptor, where: str, dynamic: bool) -> None:
         super().__init__(descriptor, where)
         self._dynamic = dynamic
+        self.encode = _encode_message
 
     @cached_property
     def message_class(self) -> Any:
@@ -205,9 +219,11 @@ class MessageKind(Kind):
         raise wrong_type(self.where, self.message_class.__qualname__, value)
 
     def check_all(self, values: Sequence[Any]) -> Sequence[Any]:
-        if scalars.all_exactly(values, self.message_class):
-            return values
-        return super().check_all(values)
+        expected = self.message_class
+        for value in values:
+            if type(value) is not expected:
+                return super().check_all(values)
+        return values
 
     def reflective(self) -> Dialect:
         return Dialect(self._convert)

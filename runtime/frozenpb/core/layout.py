@@ -13,9 +13,10 @@ from ..schema.descriptors import Descriptor, FieldDescriptor, OneofDescriptor
 from ..wire import upb
 from . import unknown
 from .extension_field import extension_field
-from .field import Field, Original, Owner
+from .field import Field, Original, Owner, Slot
 from .map_field import MapField
 from .repeated_field import RepeatedField
+from .sentinels import ABSENT
 from .singular_field import ImplicitField, Oneof, OneofField, SingularField
 
 # With more fields than this, asking upb which are set beats trying each.
@@ -30,36 +31,31 @@ def _reader(slots: Sequence[str]) -> Callable[[Owner], tuple[Any, ...]]:
 class Layout:
     """The slots are the plain fields in declared order, then two for each oneof."""
 
-    def __init__(
-        self, descriptor: Descriptor, slots: Sequence[str], dynamic: bool
-    ) -> None:
+    def __init__(self, descriptor: Descriptor, holder: Any, dynamic: bool) -> None:
+        """`holder` is the base of the message class and the builder, which has the slots."""
         self.descriptor = descriptor
         self.fields: dict[int, Any] = {}
-        self.oneofs: dict[OneofDescriptor, Oneof] = {}
         self.blank: dict[str, Any] = {}
-        names = iter(slots)
+        slots = (Slot(holder, name) for name in holder.__slots__)
+        marker_of = {}  # for each field, the one slot that tells whether it may be set
         for field in descriptor.fields:
             if not field.oneof:
-                plain = _field_class(field)(field, next(names), dynamic)
-                self.fields[field.number] = plain
-                self.blank[plain.slot] = plain.blank
+                slot = next(slots)
+                plain = self.fields[field.number] = _field_class(field)(field, dynamic)
+                plain.peek, plain.store = slot.peek, slot.store
+                self.blank[slot.name] = plain.blank
+                marker_of[field.number] = slot.name
         for declared in descriptor.oneofs:
-            oneof = Oneof(declared.source_name, next(names), next(names))
-            self.oneofs[declared] = oneof
-            self.blank |= {oneof.value_slot: None, oneof.case_slot: 0}
+            oneof = Oneof(declared.source_name, next(slots), next(slots))
+            self.blank |= {oneof.value.name: None, oneof.case.name: 0}
             for field in declared.fields:
-                member = OneofField(field, oneof.value_slot, dynamic)
-                member.oneof = oneof
-                self.fields[field.number] = oneof.members[field.source_name] = member
+                self.fields[field.number] = OneofField(field, dynamic, oneof)
+                marker_of[field.number] = oneof.case.name
         if descriptor.extendable:
             self.blank["_extensions"] = None
         self.in_order: list[Field] = [self.fields[n] for n in sorted(self.fields)]
         self.required = [self.fields[f.number] for f in descriptor.fields if f.required]
-        # One slot for each field that tells whether it may be set.
-        markers = [
-            field.oneof.case_slot if isinstance(field, OneofField) else field.slot
-            for field in self.in_order
-        ]
+        markers = [marker_of[field.number] for field in self.in_order]
         self._read_markers = _reader(markers)
         self._blank_markers = [self.blank[slot] for slot in markers]
         self.read_slots = _reader(list(self.blank))
@@ -74,7 +70,8 @@ class Layout:
     def field(self, descriptor: FieldDescriptor) -> Any:
         if not isinstance(descriptor, FieldDescriptor):
             raise wrong_type(self.descriptor.full_name, "a FieldDescriptor", descriptor)
-        self.check_owner(descriptor)
+        if descriptor.owner is not self.descriptor:
+            self.check_owner(descriptor)
         if descriptor.is_extension:
             return extension_field(descriptor)
         return self.fields[descriptor.number]
@@ -92,6 +89,8 @@ class Layout:
 
     def is_blank(self, builder: Owner) -> bool:
         """Tell quickly whether a builder is new. It may miss one that was emptied."""
+        if builder._source is not None:
+            return False
         return all(map(is_, self.read_slots(builder), self._blank_slots))
 
     def copy_slots(self, owner: Owner, target: Owner) -> None:
@@ -124,7 +123,16 @@ class Layout:
             found.update(type(owner._source).mirror.extensions.get(self.descriptor, ()))
         return [extension_field(descriptor) for descriptor in found]
 
+    def entries(self, owner: Owner) -> list[tuple[Field, Any]]:
+        """List the fields that are set, by number, each with its stored form."""
+        found = []
+        for field in self.candidates(owner):
+            if (value := field.value_if_set(owner)) is not ABSENT:
+                found.append((field, value))
+        return found
+
     def set_fields(self, owner: Owner) -> list[Field]:
+        """The same fields, without reading any list."""
         return [field for field in self.candidates(owner) if field.has(owner)]
 
     def write(self, message: Owner, out: list[bytes]) -> None:

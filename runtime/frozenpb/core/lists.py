@@ -71,7 +71,10 @@ class Overlay(Sequence[Any]):
 
     def values(self) -> tuple[Any, ...]:
         values = self._values or tuple(
-            [each._frozen() for each in self.messages_or_builders()]
+            [
+                each.buildPartial() if each._is_builder else each
+                for each in self.messages_or_builders()
+            ]
         )
         if not self.editable:
             self._values = values

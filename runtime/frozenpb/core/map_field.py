@@ -6,7 +6,7 @@ and then holds a dict, which is never empty, so that `build` can share what is f
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Mapping, MutableMapping, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, MutableMapping
 from functools import cached_property
 from types import MappingProxyType
 from typing import Any, Final
@@ -37,17 +37,16 @@ def sorted_keys(key: FieldDescriptor, keys: Any) -> list[Any]:
     return sorted(keys)
 
 
-def read_entries(
-    field: FieldDescriptor, entries: Any, wrap: Callable[[Any], Any] | None = None
-) -> dict[Any, Any]:
+def read_entries(field: FieldDescriptor, entries: Any) -> dict[Any, Any]:
     """Read upb's list of entries, less those with no value in a closed enum."""
-    if wrap:
-        return {entry.f1: wrap(entry.f2) for entry in entries[:]}
     value = field.entry[1]
     if value.enum and value.closed:
         known = value.enum.by_number
         return {entry.f1: entry.f2 for entry in entries[:] if entry.f2 in known}
-    return {entry.f1: entry.f2 for entry in entries[:]}
+    found = {}
+    for entry in entries[:]:  # a comprehension would cost a call before Python 3.12
+        found[entry.f1] = entry.f2
+    return found
 
 
 class MapField(Field):
@@ -63,8 +62,12 @@ class MapField(Field):
         entries = getattr(source, self.source_name)
         if not entries:
             return EMPTY_MAP
-        wrap = self.kind.from_source
-        return MappingProxyType(read_entries(self.descriptor, entries, wrap))
+        if not (wrap := self.kind.from_source):
+            return MappingProxyType(read_entries(self.descriptor, entries))
+        messages = {}
+        for entry in entries[:]:
+            messages[entry.f1] = wrap(entry.f2)
+        return MappingProxyType(messages)
 
     def count(self, owner: Owner) -> int:
         return len(self.held(owner))
@@ -73,7 +76,8 @@ class MapField(Field):
         return bool(self.held(owner))
 
     def value(self, owner: Owner) -> Any:
-        held = self.held(owner)
+        if (held := self.peek(owner)) is None:
+            return self.load(owner)
         return MappingProxyType(held) if type(held) is dict else held
 
     def get(self, owner: Owner) -> Mapping[Any, Any]:
@@ -95,9 +99,9 @@ class MapField(Field):
         return value
 
     def _editable(self, owner: Owner) -> Any:
-        held = self.held(owner)
+        held = self.peek(owner)
         if type(held) is not dict:
-            held = held.copy()
+            held = {} if held is EMPTY_MAP else self.held(owner).copy()
             self.store(owner, held)
         return held
 
@@ -108,10 +112,12 @@ class MapField(Field):
     def put_all(self, owner: Owner, entries: Any) -> None:
         if type(entries) is not dict and not isinstance(entries, Mapping):
             raise wrong_type(self.where, "a mapping", entries)
+        keys, values = list(entries), list(entries.values())
+        checked_keys, checked = self.key.check_all(keys), self.check_all(values)
+        if checked_keys is not keys or checked is not values:
+            entries = dict(zip(checked_keys, checked, strict=True))
         if entries:
-            keys = self.key.check_all(list(entries))
-            values = self.check_all(list(entries.values()))
-            self._editable(owner).update(zip(keys, values, strict=True))
+            self._editable(owner).update(entries)
 
     def remove(self, owner: Owner, key: Any) -> None:
         if (key := self.key.check(key)) in self.held(owner):
@@ -124,18 +130,19 @@ class MapField(Field):
         return _MapEditor(self, owner)
 
     def merge_value(self, owner: Owner, value: Any) -> None:
-        if self.holds_messages:
+        if (
+            self.holds_messages
+            and type(next(iter(value.values()))) is not self.kind.message_class
+        ):
             self.reflective.put_all(owner, value)
         else:
             self._editable(owner).update(value)
 
     def write_values(self, out: list[bytes], entries: Mapping[Any, Any]) -> None:
-        tag, write_key, write_value = self.tag, self.key.write, self.kind.write
+        tag, key_tag, value_tag = self.tag, self.key.tag, self.kind.tag
+        encode_key, encode_value = self.key.encode, self.kind.encode
         for key, value in entries.items():
-            parts: list[bytes] = []
-            write_key(parts, key)
-            write_value(parts, value)
-            data = b"".join(parts)
+            data = key_tag + encode_key(key) + value_tag + encode_value(value)
             out += tag, VARINT[len(data)], data
 
     def write(self, owner: Owner, out: list[bytes], original: Original) -> None:
@@ -145,8 +152,8 @@ class MapField(Field):
         else:
             self.write_values(out, self.held(owner))
 
-    def elements(self, value: Any) -> Sequence[Any]:
-        return tuple(value.values())
+    def elements(self, held: Any, unread: bool = True) -> Collection[Any]:
+        return tuple(held.values())
 
     def transform(self, value: Any, convert: Callable[[Any], Any]) -> Any:
         keys = sorted_keys(self.key.descriptor, value)
@@ -159,7 +166,7 @@ class MapField(Field):
         return self._same_elements(self.elements(ours), aligned, pending)
 
     @cached_property
-    def as_list(self) -> EntryList:
+    def reflection(self) -> EntryList:
         return EntryList(self)
 
 

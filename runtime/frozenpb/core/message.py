@@ -8,7 +8,7 @@ from typing import Any, ClassVar, Final, Protocol, Self, TypeAlias, TypeVar
 from ..errors import too_deep, wrong_type
 from ..schema.descriptors import Descriptor, FieldDescriptor
 from ..wire import streams, upb
-from ..wire.encoding import MAX_SIZE, check_size
+from ..wire.encoding import check_size
 from . import builder, canonical, equality, inputs, parsing, representation
 from .readable import MessageOrBuilder, on_first_use
 from .registry import ExtensionRegistry
@@ -21,6 +21,8 @@ B_co = TypeVar("B_co", covariant=True)
 
 # With more pieces than this, their sizes are added up before they are joined.
 _MANY_PIECES: Final = 64
+# Well within the size limit, and small enough for CPython's quick comparison.
+_ROOMY: Final = 2**30 - 1
 
 
 class _Edits(Protocol[B_co]):
@@ -91,7 +93,7 @@ class Message(MessageOrBuilder, Serializable):
             except MemoryError:
                 check_size(sum(map(len, out)))
                 raise
-        if len(data) > MAX_SIZE:
+        if len(data) > _ROOMY:
             check_size(len(data))
         self._bytes = data
         return data
@@ -170,7 +172,7 @@ class GeneratedMessage(Message):
     ) -> Self:
         """Parse bytes or a whole stream. Whatever is wrong with them is raised here."""
         parse = cls._parse_directly
-        if parse and registry is None and type(data) is bytes and len(data) <= MAX_SIZE:
+        if parse and registry is None and type(data) is bytes and len(data) < _ROOMY:
             try:
                 message: Self = cls._wrap(parse(data))
             except upb.PARSE_ERRORS as error:

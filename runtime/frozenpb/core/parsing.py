@@ -99,8 +99,9 @@ def extensions_of(root: Message) -> Extensions:
         for field in () if message._pristine else layout.candidates(message):
             if field.descriptor.is_extension and field.has(message):
                 found.add(field.descriptor)
-            if field.holds_messages:
-                pending += field.changed_elements(message)
+            held = field.peek(message)
+            if field.holds_messages and held is not None and held is not field.blank:
+                pending += field.elements(held, unread=False)
     return frozenset({(field.owner, field.number): field for field in found}.values())
 
 

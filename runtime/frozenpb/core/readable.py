@@ -44,7 +44,7 @@ def on_first_use(compute: Callable[[Any], Any]) -> Any:
 def _generated_layout(cls: Any) -> Layout:
     message_class = cls._message_class
     descriptor = message_class._file.descriptor_of(message_class)
-    layout = Layout(descriptor, message_class.__bases__[0].__slots__, dynamic=False)
+    layout = Layout(descriptor, message_class.__bases__[0], dynamic=False)
     shared: Layout = descriptor.derived.setdefault(Layout, layout)
     return shared
 
@@ -89,22 +89,26 @@ class MessageOrBuilder:
         if repeated is not None and field.repeated != repeated:
             what = "a repeated" if field.repeated else "a singular"
             raise UnsupportedOperationException(f"{field.full_name} is {what} field")
-        return found.as_list if field.is_map else found.reflective
+        return found.reflection
 
     def getDescriptorForType(self) -> Descriptor:
         return self._layout.descriptor
 
     def getAllFields(self) -> Mapping[FieldDescriptor, Any]:
         """Return the fields that are set, by number, with the values of `getField`."""
-        fields = [field.descriptor for field in self._layout.set_fields(self)]
-        return MappingProxyType({f: self._reflect(f).get(self) for f in fields})
+        found = {}
+        for field, value in self._layout.entries(self):
+            declared = field.descriptor
+            as_stored = not (declared.enum or declared.is_map)
+            found[declared] = value if as_stored else field.reflection.get(self)
+        return MappingProxyType(found)
 
     def hasField(self, field: FieldDescriptor, /) -> bool:
         return bool(self._reflect(field, repeated=False).has(self))
 
     def getField(self, field: FieldDescriptor, /) -> Any:
         """An enum comes as an EnumValueDescriptor, and a map as a tuple of entries."""
-        return self._reflect(field).get(self)
+        return self._layout.field(field).reflection.get(self)
 
     def getRepeatedFieldCount(self, field: FieldDescriptor, /) -> int:
         return int(self._reflect(field, repeated=True).count(self))

@@ -8,7 +8,8 @@ from __future__ import annotations
 
 import struct
 from array import array
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Collection, Sequence
+from contextlib import suppress
 from functools import partial
 from typing import Any
 
@@ -30,6 +31,8 @@ class RepeatedField(Field):
         self.is_delimited = self.packed or field.tag == self.packed_tag
         self.code = field.scalar.code if field.packable and not field.enum else ""
         fixed_width = field.wire_type != encoding.WIRETYPE_VARINT
+        # Writes a list that is not empty.
+        self.write_values = self._write_packed if self.packed else self.kind.write_all
         self.packs_as_memory = self.packed and fixed_width and arrays.NATIVE_WIRE
 
     def read(self, source: upb.Source) -> Any:
@@ -78,7 +81,9 @@ class RepeatedField(Field):
 
     def _editable(self, owner: Owner) -> Any:
         """Return the builder's own list. The caller must leave it not empty."""
-        held: Any
+        held = self.peek(owner)
+        if type(held) is list or (type(held) is Overlay and held.editable):
+            return held
         if self.holds_messages and self._unread_and_long(owner):
             held = Overlay(
                 getattr(owner._source, self.source_name), self.kind.from_source
@@ -110,14 +115,33 @@ class RepeatedField(Field):
 
     def _checked(self, values: Any) -> Sequence[Any]:
         if type(values) is list or type(values) is tuple:
+            if self.code not in ("", "?") and len(values) > LONG:
+                return self._checked_numbers(values)
             return self.check_all(values)
         if self.code not in ("", "?"):
             if (data := arrays.machine_values(values, self.code)) is not None:
                 return Packed(data, self.code)
-        return self.check_all(arrays.as_sequence(values, self.where))
+        return self._checked(arrays.as_sequence(values, self.where))
+
+    def _checked_numbers(self, values: Sequence[Any]) -> Sequence[Any]:
+        """Let `array` check the range of many numbers, and narrow them, in one pass."""
+        if set(map(type, values)) == {type(self.descriptor.scalar.zero)}:
+            with suppress(OverflowError):
+                data = array(self.code, values).tobytes()
+                return Packed(
+                    data, self.code, None if self.code == "f" else tuple(values)
+                )
+        return self.check_all(values)
 
     def add_all(self, owner: Owner, values: Any) -> None:
-        self._extend(owner, self._checked(values))
+        if (
+            type(values) is list
+            and len(values) <= LONG
+            and self.peek(owner) is self.blank
+        ):
+            self.store(owner, tuple(self.check_all(values)))
+        else:
+            self._extend(owner, self._checked(values))
 
     def _extend(self, owner: Owner, values: Sequence[Any]) -> None:
         if not values:
@@ -203,15 +227,11 @@ class RepeatedField(Field):
         self.store(owner, packed)
         return memoryview(packed.view)
 
-    def write_values(self, out: list[bytes], values: Sequence[Any]) -> None:
-        """Write a list that is not empty."""
-        if not self.packed:
-            self.kind.write_all(out, values)
-            return
+    def _write_packed(self, out: list[bytes], values: Sequence[Any]) -> None:
         if type(values) is Packed and self.packs_as_memory:
             data = values.data
         else:
-            listed = values.view.tolist() if type(values) is Packed else values
+            listed = values.values() if type(values) is Packed else values
             data = self.descriptor.scalar.pack(listed)
         out += self.packed_tag, VARINT[len(data)], data
 
@@ -230,14 +250,10 @@ class RepeatedField(Field):
         elif held:
             self.write_values(out, held)
 
-    def elements(self, value: Any) -> Sequence[Any]:
-        return tuple(value)
-
-    def changed_elements(self, owner: Owner) -> Iterable[Any]:
-        held = self.peek(owner)
-        if type(held) is Overlay and held.wrap:
+    def elements(self, held: Any, unread: bool = True) -> Collection[Any]:
+        if not unread and type(held) is Overlay and held.wrap:
             return held.changes.values()
-        return held or ()
+        return tuple(held)
 
     def transform(self, value: Any, convert: Callable[[Any], Any]) -> Any:
         return tuple([convert(element) for element in value])

@@ -5,6 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING, TypeVar
 
 from ..errors import UninitializedMessageException, too_deep
+from .sentinels import ABSENT
 
 if TYPE_CHECKING:
     from .field import Field
@@ -24,21 +25,22 @@ def is_complete(message: Message) -> bool:
     if not layout.descriptor.may_be_incomplete:
         return True
     source = message._source
-    source_is_complete = source is None or type(source).mirror.complete
-    if source_is_complete if message._pristine else message._complete:
+    unread_is_complete = source is None or type(source).mirror.complete
+    if unread_is_complete if message._pristine else message._complete:
         return True
     for field in layout.required:
-        if not field.has(message):
+        if (
+            field.peek(message) if unread_is_complete else field.held(message)
+        ) is ABSENT:
             return False
     try:
-        for field in _risky_fields(message):
-            if source_is_complete:
-                children = field.changed_elements(message)
-            else:
-                children = (
-                    field.elements(field.value(message)) if field.has(message) else ()
-                )
-            for child in children:
+        for field in (
+            _risky_fields(message) if layout.descriptor.extendable else layout.risky
+        ):
+            held = field.peek(message) if unread_is_complete else field.held(message)
+            if held is None or held is field.blank:
+                continue
+            for child in field.elements(held, unread=not unread_is_complete):
                 if not is_complete(child):
                     return False
     except RecursionError:

@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection
 from math import copysign
 from typing import Any
 
+from ..schema.descriptors import FieldDescriptor
 from ..wire import upb
-from .field import Field, Original, Owner
+from .field import Field, Original, Owner, Slot
 from .sentinels import ABSENT
 
 
@@ -17,11 +18,8 @@ class SingularField(Field):
     blank: Any = ABSENT
 
     def read(self, source: upb.Source) -> Any:
-        if not upb.has_field(source, self.source_name):
+        if self.descriptor.has_presence and not upb.has_field(source, self.source_name):
             return ABSENT
-        return self.read_present(source)
-
-    def read_present(self, source: upb.Source) -> Any:
         value = getattr(source, self.source_name)
         convert = self.kind.from_source
         return convert(value) if convert else value
@@ -30,13 +28,22 @@ class SingularField(Field):
         return self.held(owner) is not ABSENT
 
     def value(self, owner: Owner) -> Any:
-        held = self.held(owner)
-        if held is ABSENT:
-            return self.kind.default()
-        return held._frozen() if self.holds_messages else held
+        value = self.value_if_set(owner)
+        return self.kind.default() if value is ABSENT else value
+
+    def value_if_set(self, owner: Owner) -> Any:
+        if (held := self.peek(owner)) is None:
+            held = self.load(owner)
+        if self.holds_messages and held is not ABSENT and held._is_builder:
+            return held.buildPartial()
+        return held
 
     def get(self, owner: Owner) -> Any:
-        return self.expose(self.value(owner)) if self.expose else self.value(owner)
+        if (value := self.peek(owner)) is None:
+            value = self.load(owner)
+        if value is ABSENT or (self.holds_messages and value._is_builder):
+            value = self.value(owner)
+        return self.expose(value) if self.expose else value
 
     def set(self, owner: Owner, value: Any) -> None:
         self.store(owner, self.check(value))
@@ -47,14 +54,17 @@ class SingularField(Field):
 
     def builder(self, owner: Owner) -> Any:
         """Return the field's live builder, which sets the field."""
-        child = self.message_or_builder(owner)
-        if child._is_builder:
-            return child
-        builder = child.toBuilder()
+        held = self.held(owner)
+        if held is not ABSENT and held._is_builder:
+            return held
+        builder = (
+            self.kind.message_class.Builder() if held is ABSENT else held.toBuilder()
+        )
         self.store(owner, builder)
         if owner._live is None:
-            owner._live = set()
-        owner._live.add(self)
+            owner._live = {self}
+        else:
+            owner._live.add(self)
         return builder
 
     def merge(self, owner: Owner, value: Any) -> None:
@@ -75,8 +85,8 @@ class SingularField(Field):
         if (held := self.held(owner)) is not ABSENT:
             self.kind.write(out, held)
 
-    def elements(self, value: Any) -> Sequence[Any]:
-        return (value,)
+    def elements(self, held: Any, unread: bool = True) -> Collection[Any]:
+        return (held,)
 
     def transform(self, value: Any, convert: Callable[[Any], Any]) -> Any:
         return convert(value)
@@ -92,13 +102,13 @@ class ImplicitField(SingularField):
     def prepare(self) -> None:
         self.blank = self.descriptor.scalar.zero
 
-    read = SingularField.read_present
-
     def has(self, owner: Owner) -> bool:
         return _is_set(self.held(owner))
 
-    def value(self, owner: Owner) -> Any:
-        return self.held(owner)
+    def value_if_set(self, owner: Owner) -> Any:
+        if (held := self.peek(owner)) is None:
+            held = self.load(owner)
+        return held if held or _is_set(held) else ABSENT
 
     def write(self, owner: Owner, out: list[bytes], original: Original) -> None:
         if (held := self.held(owner)) or _is_set(held):
@@ -108,10 +118,10 @@ class ImplicitField(SingularField):
 class Oneof:
     """Two slots: the number of the member that is set (or 0), and its value."""
 
-    def __init__(self, source_name: str, value_slot: str, case_slot: str) -> None:
+    def __init__(self, source_name: str, value: Slot, case: Slot) -> None:
         self.source_name = source_name
-        self.value_slot = value_slot
-        self.case_slot = case_slot
+        self.value = value
+        self.case = case
         self.members: dict[str, OneofField] = {}
 
     def load(self, owner: Owner) -> int:
@@ -120,38 +130,41 @@ class Oneof:
         case = 0
         if name := upb.which_oneof(source, self.source_name):
             member = self.members[name]
-            case = member.number
+            case, convert, value = (
+                member.number,
+                member.kind.from_source,
+                getattr(source, name),
+            )
             # The value comes first, as another thread trusts it once it sees a case.
-            setattr(owner, self.value_slot, member.read_present(source))
-        setattr(owner, self.case_slot, case)
+            self.value.store(owner, convert(value) if convert else value)
+        self.case.store(owner, case)
         return case
-
-    def case(self, owner: Owner) -> int:
-        case: int | None = getattr(owner, self.case_slot)
-        return self.load(owner) if case is None else case
-
-    def clear(self, owner: Owner) -> None:
-        setattr(owner, self.case_slot, 0)
-        setattr(owner, self.value_slot, None)
 
 
 class OneofField(SingularField):
-    oneof: Oneof
+    def __init__(
+        self, descriptor: FieldDescriptor, dynamic: bool, oneof: Oneof
+    ) -> None:
+        super().__init__(descriptor, dynamic)
+        self.oneof = oneof
+        self.peek, self.store = self._peek, self._store
+        oneof.members[self.source_name] = self
 
-    def peek(self, owner: Owner) -> Any:
-        case = getattr(owner, self.oneof.case_slot)
+    def _peek(self, owner: Owner) -> Any:
+        case = self.oneof.case.peek(owner)
         if case is None:
             return None
-        return getattr(owner, self.slot) if case == self.number else ABSENT
+        return self.oneof.value.peek(owner) if case == self.number else ABSENT
 
-    def held(self, owner: Owner) -> Any:
-        is_set = self.oneof.case(owner) == self.number
-        return getattr(owner, self.slot) if is_set else ABSENT
+    def _store(self, owner: Owner, held: Any) -> None:
+        self.oneof.value.store(owner, held)
+        self.oneof.case.store(owner, self.number)
 
-    def store(self, owner: Owner, held: Any) -> None:
-        setattr(owner, self.slot, held)
-        setattr(owner, self.oneof.case_slot, self.number)
+    def load(self, owner: Owner) -> Any:
+        self.oneof.load(owner)
+        return self.peek(owner)
 
     def clear(self, owner: Owner) -> None:
         if self.has(owner):
-            self.oneof.clear(owner)
+            self.oneof.case.store(owner, 0)
+            self.oneof.value.store(owner, None)

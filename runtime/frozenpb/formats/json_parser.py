@@ -89,32 +89,31 @@ def _load(document: Document) -> object:
         raise InvalidProtocolBufferException(f"Invalid JSON: {error}") from None
 
 
-class _Step(NamedTuple):
-    field: FieldDescriptor
-    encode: Callable[[Any], bytes] | None  # for a scalar
-    place: object  # what only one key of an object may set
-    takes_null: bool
+# A field; for a scalar, its encoder; what only one key of an object may set (the field
+# or its oneof); and whether null is a value. A plain tuple unpacks fastest.
+_Step = tuple[FieldDescriptor, Callable[[Any], bytes] | None, object, bool]
 
 
 def _step(field: FieldDescriptor) -> _Step:
     named = field.message or field.enum
     nullable = bool(named and named.full_name in (NULL_VALUE, "google.protobuf.Value"))
     encode = None if field.message else json_values.encoder(field)
-    return _Step(field, encode, field.oneof or field, nullable and not field.repeated)
+    return field, encode, field.oneof or field, nullable and not field.repeated
 
 
 def _plan(descriptor: Descriptor) -> tuple[Shape | None, dict[Any, _Step]]:
-    """Index the fields by their two names and, for our own use, by descriptor."""
-    steps: dict[Any, _Step] = {field: _step(field) for field in descriptor.fields}
-    steps |= {field.name: steps[field] for field in descriptor.fields}
-    steps |= {field.json_name: steps[field] for field in descriptor.fields}
+    pairs = list(zip(descriptor.fields, _steps(descriptor), strict=True))
+    steps = {field.name: step for field, step in pairs}
+    steps |= {field.json_name: step for field, step in pairs}
     plan = descriptor.derived[_plan] = shape_of(descriptor), steps
     return plan
 
 
 def _steps(descriptor: Descriptor) -> list[_Step]:
-    _, steps = descriptor.derived.get(_plan) or _plan(descriptor)
-    return [steps[field] for field in descriptor.fields]
+    steps: list[_Step] | None = descriptor.derived.get(_steps)
+    if steps is None:
+        steps = descriptor.derived[_steps] = list(map(_step, descriptor.fields))
+    return steps
 
 
 def _members(value: object) -> Mapping[Any, Any]:
@@ -126,6 +125,7 @@ def _members(value: object) -> Mapping[Any, Any]:
 class _Job:
     def __init__(self, options: _Options) -> None:
         self._options = options
+        self._depth_limit = options.depth_limit
         self._path: list[str] = []  # filled, inside out, while an error unwinds
         # Java prints an extension under its short name, so both are read.
         self._extensions = {
@@ -153,10 +153,8 @@ class _Job:
     def _message(
         self, descriptor: Any, value: object, depth: int, taken: set[object]
     ) -> bytes:
-        if depth > self._options.depth_limit:
-            raise ValueError(
-                f"messages are nested more than {self._options.depth_limit} deep"
-            )
+        if depth > self._depth_limit:
+            raise ValueError(f"messages are nested more than {self._depth_limit} deep")
         shape, steps = descriptor.derived.get(_plan) or _plan(descriptor)
         out: list[bytes] = []
         if shape:
@@ -165,9 +163,11 @@ class _Job:
         for key, member in (value if type(value) is dict else _members(value)).items():
             try:
                 step = steps.get(key) or self._unlisted(descriptor, key)
-                if step is None or (member is None and not step.takes_null):
+                if step is None:
                     continue
-                field, _, place, _ = step
+                field, encode, place, takes_null = step
+                if member is None and not takes_null:
+                    continue
                 if place in taken:
                     what = (
                         f"The oneof {field.oneof.name}"
@@ -178,6 +178,8 @@ class _Job:
                 taken.add(place)
                 if field.repeated:
                     self._several(step, member, depth, out)
+                elif encode and not field.enum:
+                    out += field.tag, encode(member)
                 else:
                     self._one(step, member, depth, out)
             except ValueError:
@@ -217,14 +219,18 @@ class _Job:
     def _several(
         self, step: _Step, values: object, depth: int, out: list[bytes]
     ) -> None:
-        if step.field.is_map:
-            self._map(step.field, _members(values), depth + 1, out)
+        if step[0].is_map:
+            self._map(step[0], _members(values), depth + 1, out)
             return
-        if not isinstance(values, list | tuple):
+        if not isinstance(values, (list, tuple)):
             raise mismatch("an array", values)
+        field, encode, _, _ = step
         for index, value in enumerate(values):
             try:
-                self._one(step, value, depth, out)
+                if encode and not field.enum:
+                    out += field.tag, encode(value)
+                else:
+                    self._one(step, value, depth, out)
             except ValueError:
                 self._path.append(f"[{index}]")
                 raise
@@ -236,12 +242,10 @@ class _Job:
         depth: int,
         out: list[bytes],
     ) -> None:
-        if entries and depth > self._options.depth_limit:
-            raise ValueError(
-                f"messages are nested more than {self._options.depth_limit} deep"
-            )
+        if entries and depth > self._depth_limit:
+            raise ValueError(f"messages are nested more than {self._depth_limit} deep")
         key_step, value_step = _steps(field.getMessageType())
-        is_boolean = key_step.field.scalar is scalars.BOOL
+        is_boolean = key_step[0].scalar is scalars.BOOL
         for key, value in entries.items():
             entry: list[bytes] = []
             try:
@@ -286,7 +290,7 @@ class _Job:
                 else times.parse_duration
             )
             for step, number in zip(steps, parse(value), strict=True):
-                out += step.field.tag, VARINT[number]
+                out += step[0].tag, VARINT[number]
 
     def _any(
         self, url_step: _Step, members: Mapping[Any, Any], depth: int, out: list[bytes]

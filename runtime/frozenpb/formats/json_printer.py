@@ -5,7 +5,6 @@ from __future__ import annotations
 import base64
 import json
 import math
-import re
 from collections.abc import Callable, Iterable
 from typing import Any, Final, NamedTuple
 
@@ -22,11 +21,12 @@ from .documents import Appendable
 from .floats import double_text, float_text
 from .json_shapes import NULL_VALUE, Shape, shape_of
 
-# Java escapes for HTML too.
-_ESCAPES: Final = {
-    code: f"\\u{code:04x}" for code in [*range(32), *map(ord, "<>&='\u2028\u2029")]
-} | {ord(char): json.dumps(char)[1:-1] for char in '"\\\b\f\n\r\t'}
-_NEEDS_ESCAPE: Final = re.compile(f"[{re.escape(''.join(map(chr, _ESCAPES)))}]").search
+# Java escapes these for HTML's sake. JSON has them only inside strings.
+_UNSAFE_IN_HTML: Final = "<>&='\u2028\u2029"
+# Stands for base64's padding, which Java does not escape, until the others are.
+_PADDING: Final = "\0"
+
+_quote: Final[Callable[[str], str]] = json.encoder.encode_basestring
 
 
 class _Options(NamedTuple):
@@ -88,11 +88,14 @@ class Printer:
         descriptor, source = reading.open_message(message)
         job = _Job(self._options)
         try:
-            return job.message(
+            printed = job.message(
                 descriptor, source, "" if self._options.compact else "\n", 0
             )
         except ValueError as error:
             raise InvalidProtocolBufferException(str(error)) from None
+        for char in _UNSAFE_IN_HTML:
+            printed = printed.replace(char, f"\\u{ord(char):04x}")
+        return printed.replace(_PADDING, "=")
 
     def appendTo(self, message: MessageOrBuilder, output: Appendable) -> None:
         output.write(self.print(message))
@@ -105,8 +108,8 @@ class Printer:
 DEFAULT_PRINTER: Final = Printer(_Options())
 
 
-def _quote(value: str) -> str:
-    return f'"{value.translate(_ESCAPES)}"' if _NEEDS_ESCAPE(value) else f'"{value}"'
+def _real(spell: Callable[[float], str]) -> Callable[[float], str]:
+    return lambda value: spell(value) if value - value == 0 else f'"{spell(value)}"'
 
 
 def _formatter(field: FieldDescriptor, enums_as_ints: bool) -> Callable[[Any], str]:
@@ -125,14 +128,13 @@ def _formatter(field: FieldDescriptor, enums_as_ints: bool) -> Callable[[Any], s
                 else _quote
             )
         case scalars.Bytes():
-            return lambda value: f'"{base64.b64encode(value).decode()}"'
+            return lambda value: f'"{base64.b64encode(value).decode()}"'.replace(
+                "=", _PADDING
+            )
         case scalars.Boolean():
             return ("false", "true").__getitem__
         case scalars.Real():
-            spell = float_text if field.scalar is scalars.FLOAT else double_text
-            return lambda value: (
-                spell(value) if math.isfinite(value) else f'"{spell(value)}"'
-            )
+            return _real(float_text if field.scalar is scalars.FLOAT else double_text)
         case scalars.Integer(bits=64):
             return '"{}"'.format
     return str
@@ -147,12 +149,12 @@ class _Job:
 
     def __init__(self, options: _Options) -> None:
         self._options = options
+        self._always = options.always
+        # A string, as it keeps its hash.
         self._plan_key = (
-            _Job,
-            options.proto_names,
-            options.enums_as_ints,
-            options.compact,
+            f"JSON {options.proto_names} {options.enums_as_ints} {options.compact}"
         )
+        self._extension_steps: dict[FieldDescriptor, _Step] = {}
         self._colon = ":" if options.compact else ": "
         self._comma = "," if options.compact else ", "
         self._indent = "" if options.compact else "  "
@@ -173,13 +175,17 @@ class _Job:
         plan = descriptor.derived[self._plan_key] = shape_of(descriptor), steps
         return plan
 
+    def _extension(self, source: upb.Source, owner: Descriptor, number: int) -> _Step:
+        field = type(source).mirror.extension(owner, number)
+        if field not in self._extension_steps:
+            self._extension_steps[field] = self._step(field)
+        return self._extension_steps[field]
+
     def _object(self, members: list[str], newline: str) -> str:
-        inner = newline + self._indent
-        return (
-            f"{{{inner}{(',' + inner).join(members)}{newline}}}"
-            if members
-            else f"{{{newline}}}"
-        )
+        if not newline:
+            return f"{{{','.join(members)}}}"
+        lines = f",{newline}  ".join(members)
+        return f"{{{newline}  {lines}{newline}}}" if members else f"{{{newline}}}"
 
     def message(
         self,
@@ -193,13 +199,13 @@ class _Job:
         if shape:
             return self._well_known(shape, steps, source, newline, depth)
         listed = upb.list_fields(source)
-        if self._options.always:
+        if self._always:
             listed = self._with_defaults(descriptor, source, listed)
         inner = newline + self._indent
         members = [first] if first else []
         for declared, value in listed:
-            step = steps.get(declared.number) or self._step(
-                reading.extension_in(source, descriptor, declared.number)
+            step = steps.get(declared.number) or self._extension(
+                source, descriptor, declared.number
             )
             field, key, scalar = step
             if field.repeated:

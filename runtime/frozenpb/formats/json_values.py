@@ -8,6 +8,7 @@ import math
 import re
 from collections.abc import Callable
 from decimal import Decimal
+from functools import partial
 from itertools import accumulate
 from typing import Any, Final, NoReturn
 
@@ -18,8 +19,9 @@ from ..wire.encoding import MAX_DEPTH, VARINT
 from .json_shapes import NULL_VALUE
 
 _NUMBER: Final = re.compile(r"-?(?:0|[1-9][0-9]*)(?:\.[0-9]+)?(?:[eE][+-]?[0-9]+)?")
-_NOT_BRACKETS: Final = re.compile(r'(?:"(?:[^"\\]++|\\.)*+"?|[^"\[\]{}]++)++')
-_NESTING: Final = {"[": 1, "{": 1, "]": -1, "}": -1}
+_NEGATIVE_ZERO: Final = re.compile(r"-0[,}\]\s]|-0$")
+_NOT_STRUCTURE: Final = bytes(set(range(256)) - set(b'"[]{}'))
+_NESTING: Final = {ord("["): 1, ord("{"): 1, ord("]"): -1, ord("}"): -1}
 _NON_FINITE: Final = {"NaN": math.nan, "Infinity": math.inf, "-Infinity": -math.inf}
 _FROM_URL_SAFE: Final = str.maketrans("-_", "+/")
 # A level of messages takes at most an object and a list.
@@ -55,21 +57,24 @@ def _refuse_constant(name: str) -> NoReturn:
     raise ValueError(f"{name} must be in quotes")
 
 
-_DECODER: Final = json.JSONDecoder(
-    object_pairs_hook=_object,
-    parse_float=Number,
-    parse_int=Number,
-    parse_constant=_refuse_constant,
-)
-
-
 def load(text: str) -> Any:
     # The decoder recurses in C, where a small stack would be the end of the process.
-    if text.count("[") + text.count("{") > _DEEPEST:
-        steps = map(_NESTING.__getitem__, _NOT_BRACKETS.sub("", text))
-        if max(accumulate(steps), default=0) > _DEEPEST:
-            raise ValueError(f"messages are nested more than {MAX_DEPTH} deep")
-    return _DECODER.decode(text)
+    if len(text) > _DEEPEST and _depth(text) > _DEEPEST:
+        raise ValueError(f"messages are nested more than {MAX_DEPTH} deep")
+    return json.loads(
+        text,
+        object_pairs_hook=_object,
+        parse_float=Number,
+        parse_int=Number if _NEGATIVE_ZERO.search(text) else None,
+        parse_constant=_refuse_constant,
+    )
+
+
+def _depth(text: str) -> int:
+    data = text.encode(errors="replace").replace(b"\\\\", b"").replace(b'\\"', b"")
+    pieces = data.translate(None, _NOT_STRUCTURE).replace(b'""', b"").split(b'"')
+    outside_strings = b"".join(pieces[::2])
+    return max(accumulate(map(_NESTING.__getitem__, outside_strings)), default=0)
 
 
 def mismatch(expected: str, value: object) -> ValueError:
@@ -83,47 +88,44 @@ def is_text(value: object) -> bool:
 
 
 def _integer(value: Any, scalar: Any) -> int:
+    number = value if type(value) is int else _whole(value)
+    if number is None or not scalar.low <= number <= scalar.high:
+        raise mismatch(f"a whole number that fits {scalar.name}", value)
+    return number
+
+
+def _whole(value: Any) -> int | None:
     if isinstance(value, str):
-        if (
-            len(value) < _LONGEST_INTEGER
-            and value.isascii()
-            and value.isdigit()
-            and value[0] != "0"
-        ):
-            value = int(value)
-        elif _NUMBER.fullmatch(value) and abs(float(value)) < 1e20:
-            value = Decimal(value) if float(value) else _zero(value)
-    if (
+        if len(value) < _LONGEST_INTEGER and value.isdigit() and value.isascii():
+            return int(value) if value[0] != "0" or value == "0" else None
+        if not _NUMBER.fullmatch(value) or abs(float(value)) >= 1e20:
+            return None
+        if not float(value):  # a true zero, or a fraction too small for a float
+            return None if value.lower().partition("e")[0].strip("-0.") else 0
+        value = Decimal(value)
+    is_whole = (
         isinstance(value, Decimal | float)
         and math.isfinite(value)
         and value == int(value)
-    ):
-        value = int(value)
-    if type(value) is not int or not scalar.low <= value <= scalar.high:
-        raise mismatch(f"a whole number that fits {scalar.name}", value)
-    return value
+    )
+    return int(value) if is_whole else None
 
 
-def _zero(written: str) -> object:
-    """Tell a true zero from a fraction too small for a float."""
-    return written if written.lower().partition("e")[0].strip("-0.") else 0
-
-
-def _real(value: Any, scalar: Any) -> float:
-    if isinstance(value, str) and value in _NON_FINITE:
-        return _NON_FINITE[value]
-    if isinstance(value, str):
-        is_number = type(value) is Number or bool(_NUMBER.fullmatch(value))
-    else:
+def _real(scalar: Any, value: Any) -> bytes:
+    if type(value) is not Number:
+        if isinstance(value, str) and value in _NON_FINITE:
+            value = _NON_FINITE[value]
+        if isinstance(value, float) and not math.isfinite(value):
+            return bytes(scalar.encode(value))
         is_number = isinstance(value, int | float | Decimal) and type(value) is not bool
-    if is_number:
-        number: float = scalar.check(
-            float(value) if isinstance(value, str) else value, "value"
-        )
-        if math.isfinite(number) or (
-            isinstance(value, float) and not math.isfinite(value)
-        ):
-            return number
+        if not (is_number or (isinstance(value, str) and _NUMBER.fullmatch(value))):
+            raise mismatch("a number", value)
+    try:
+        if math.isfinite(number := float(value)):
+            data: bytes = scalar.encode(number)
+            return data
+    except OverflowError:
+        pass
     raise mismatch(f"a number that fits {scalar.name}", value)
 
 
@@ -158,15 +160,27 @@ def _enum_encoder(field: FieldDescriptor) -> Callable[[Any], bytes]:
     }
 
     def encode(value: Any) -> bytes:
-        if is_text(value) and value in names:
-            return names[value]
         if value is None and enum.full_name == NULL_VALUE:
             return VARINT[0]
+        if isinstance(value, str) and value in names:
+            return names[value]
         if not is_text(value) or _NUMBER.fullmatch(str(value)):
             number = _integer(value, field.scalar)
             if not field.closed or number in enum.by_number:
                 return VARINT[number]
         raise UnknownEnumValue(f"{enum.full_name} has no value {show(value)}")
+
+    return encode
+
+
+def _integer_encoder(scalar: Any) -> Callable[[Any], bytes]:
+    low, high, write = scalar.low, scalar.high, scalar.encode
+
+    def encode(value: Any) -> bytes:
+        if type(value) is not int or not low <= value <= high:
+            value = _integer(value, scalar)
+        data: bytes = write(value)
+        return data
 
     return encode
 
@@ -184,5 +198,5 @@ def encoder(field: FieldDescriptor) -> Callable[[Any], bytes]:
         case scalars.Boolean():
             return _boolean
         case scalars.Real():
-            return lambda value: scalar.encode(_real(value, scalar))
-    return lambda value: scalar.encode(_integer(value, scalar))
+            return partial(_real, scalar)
+    return _integer_encoder(scalar)

@@ -8,7 +8,7 @@ from ..core import parsing
 from ..core.readable import MessageOrBuilder
 from ..errors import InvalidProtocolBufferException, wrong_type
 from ..reflection.type_registry import TypeRegistry
-from ..schema.descriptors import Descriptor, FieldDescriptor
+from ..schema.descriptors import Descriptor
 from ..schema.mirror import Extensions, Purpose, mirror_of
 from ..wire import upb
 
@@ -19,11 +19,6 @@ def open_message(message: MessageOrBuilder) -> tuple[Descriptor, upb.Source]:
     if not isinstance(message, MessageOrBuilder):
         raise wrong_type("print", "a message or a builder", message)
     return message._layout.descriptor, parsing.source_of(message._frozen(), "print")
-
-
-def extension_in(source: upb.Source, owner: Descriptor, number: int) -> FieldDescriptor:
-    extensions: list[FieldDescriptor] = type(source).mirror.extensions[owner]
-    return next(field for field in extensions if field.number == number)
 
 
 def unpack(

@@ -150,7 +150,7 @@ class _Job:
     def __init__(self, options: _Options) -> None:
         self.lines: list[str] = []
         self._options = options
-        self._plan_key = _Job, options.escape_non_ascii
+        self._plan_key = f"text {options.escape_non_ascii}"  # a string keeps its hash
         self._expands_any = options.types is not NO_TYPES
         self._unknown_in = upb.unknown_reader()
 
@@ -175,7 +175,7 @@ class _Job:
         add = self.lines.append
         for listed, value in upb.list_fields(source):
             field, label, scalar, key = plan.get(listed.number) or _step(
-                reading.extension_in(source, descriptor, listed.number),
+                type(source).mirror.extension(descriptor, listed.number),
                 self._options.escape_non_ascii,
             )
             if not field.repeated:

@@ -144,11 +144,12 @@ def dynamic_class(
 def _create(descriptor: Descriptor, all_dynamic: bool) -> type[DynamicMessage]:
     plain = sum(not field.oneof for field in descriptor.fields)
     slots = tuple(f"_slot{i}" for i in range(plain + 2 * len(descriptor.oneofs)))
-    layout = Layout(descriptor, slots, all_dynamic)
-    members = {"__slots__": slots, "_layout": layout, "_fields": layout.fields}
+    holder = type("DynamicMessageOrBuilder", (_DynamicState,), {"__slots__": slots})
+    layout = Layout(descriptor, holder, all_dynamic)
+    members = {"__slots__": (), "_layout": layout, "_fields": layout.fields}
     is_entry = descriptor.is_map_entry
     builder_base = _MapEntryBuilder if is_entry else _DynamicBuilder
-    builder_class: Any = type("Builder", (builder_base,), members)
+    builder_class: Any = type("Builder", (holder, builder_base), members)
 
     def wrap(source: upb.Source) -> DynamicMessage:
         message = object.__new__(message_class)
@@ -165,6 +166,8 @@ def _create(descriptor: Descriptor, all_dynamic: bool) -> type[DynamicMessage]:
         "_wrap": staticmethod(wrap),
     }
     base = MapEntry if is_entry else DynamicMessage
-    message_class = cast("type[DynamicMessage]", type(base.__name__, (base,), members))
+    message_class = cast(
+        "type[DynamicMessage]", type(base.__name__, (holder, base), members)
+    )
     builder_class._message_class = message_class._message_class = message_class
     return message_class

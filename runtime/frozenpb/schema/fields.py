@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from functools import cached_property
 from typing import TYPE_CHECKING, Any, Final, TypeAlias, cast
 
 from ..errors import UnsupportedOperationException
@@ -137,7 +138,7 @@ class FieldDescriptor(Declaration):
                 return escapes.unescape(written.encode())
         return text.from_upb(written)
 
-    @property
+    @cached_property
     def entry(self) -> tuple[FieldDescriptor, FieldDescriptor]:
         """The key and the value of a map."""
         by_number = self.getMessageType().by_number

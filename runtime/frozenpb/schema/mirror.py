@@ -48,12 +48,14 @@ class Mirror:
         self.extensions: dict[Descriptor, list[FieldDescriptor]] = defaultdict(list)
         for extension in sorted(known, key=lambda field: field.number):
             self.extensions[extension.owner].append(extension)
+        self._by_number = {(field.owner, field.number): field for field in known}
         self.extensions = dict(self.extensions)
         messages = root.reachable(self.extensions)
         required = [sum(field.required for field in m.fields) for m in messages]
         self.has_required = any(required)
         self.upb_checks_required = max(required) <= _UPB_MOST_REQUIRED
         self._file = upb.new_file()
+        self._features = type(self._file.options.features)
         self._names: dict[object, str] = {m: f"M{i}" for i, m in enumerate(messages)}
         for message in messages:
             self._add_message(message)
@@ -61,7 +63,12 @@ class Mirror:
         for source_class in self._classes:
             source_class.mirror = self
         self.root = self._classes[0]
+        # While these live, upb need not make them afresh for each list of fields.
+        self._fields = [list(each.DESCRIPTOR.fields) for each in self._classes]
         del self._file, self._names
+
+    def extension(self, owner: Descriptor, number: int) -> FieldDescriptor:
+        return self._by_number[owner, number]
 
     def _add_message(self, message: Descriptor) -> None:
         proto = self._file.message_type.add(name=self._names[message])
@@ -75,6 +82,8 @@ class Mirror:
             self._add_field(proto.field.add(), field)
         if message.is_map_entry and self.purpose is Purpose.CANONICAL:
             proto.options.map_entry = True
+            for added in proto.field:
+                added.name = "key" if added.number == 1 else "value"
         if message.is_message_set:
             proto.options.message_set_wire_format = True
             proto.extension_range.add(start=1, end=2**31 - 1)
@@ -100,7 +109,7 @@ class Mirror:
             proto.type = proto.TYPE_MESSAGE
             proto.type_name = f".{self._names[field.message]}"
             if field.is_group:
-                proto.options.features.message_encoding = "DELIMITED"
+                proto.options.features.message_encoding = self._features.DELIMITED
         elif field.enum and self._upb_closes(field):
             proto.type = proto.TYPE_ENUM
             proto.type_name = f".{self._closed_enum(field.enum)}"
@@ -118,25 +127,25 @@ class Mirror:
         if field.oneof:
             proto.oneof_index = field.owner.oneofs.index(field.oneof)
         if field.packable and not field.packed:
-            proto.options.features.repeated_field_encoding = "EXPANDED"
+            proto.options.features.repeated_field_encoding = self._features.EXPANDED
         if field.loose_text and self.purpose is not Purpose.CANONICAL:
-            proto.options.features.utf8_validation = "NONE"
+            proto.options.features.utf8_validation = self._features.NONE
         if field.owner.is_map_entry:
             # An absent value is an empty message, which lacks its required fields.
             if self.complete and field.message and _has_required(field.message):
-                proto.options.features.field_presence = "LEGACY_REQUIRED"
+                proto.options.features.field_presence = self._features.LEGACY_REQUIRED
         elif field.required and self.upb_checks_required:
-            proto.options.features.field_presence = "LEGACY_REQUIRED"
+            proto.options.features.field_presence = self._features.LEGACY_REQUIRED
         elif not (
             field.has_presence or field.repeated or self.purpose is Purpose.ZEROS
         ):
-            proto.options.features.field_presence = "IMPLICIT"
+            proto.options.features.field_presence = self._features.IMPLICIT
 
     def _closed_enum(self, enum_type: EnumDescriptor) -> str:
         if enum_type not in self._names:
             name = self._names[enum_type] = f"E{len(self._names)}"
             proto = self._file.enum_type.add(name=name)
-            proto.options.features.enum_type = proto.options.features.CLOSED
+            proto.options.features.enum_type = self._features.CLOSED
             for index, number in enumerate(enum_type.by_number):
                 proto.value.add(name=f"{name}_{index}", number=number)
         return self._names[enum_type]
@@ -149,16 +158,19 @@ def _has_required(message: Descriptor) -> bool:
 def mirror_of(
     root: Descriptor, purpose: Purpose, known: Extensions = NO_EXTENSIONS
 ) -> Mirror:
-    if known and not root.reaches_extensions:
-        known = NO_EXTENSIONS
-    if purpose is Purpose.PARTIAL and not root.may_be_incomplete:
-        purpose = Purpose.COMPLETE
     cache = root.derived.get(Mirror) or root.derived.setdefault(Mirror, {})
     mirror: Mirror | None = cache.get((purpose, known))
-    if mirror is None:
-        if len(cache) >= _MOST_CACHED:
-            cache.clear()
-        mirror = cache[purpose, known] = Mirror(root, purpose, known)
+    if mirror is not None:
+        return mirror
+    if known and not root.reaches_extensions:
+        mirror = mirror_of(root, purpose)
+    elif purpose is Purpose.PARTIAL and not root.may_be_incomplete:
+        mirror = mirror_of(root, Purpose.COMPLETE)
+    else:
+        mirror = Mirror(root, purpose, known)
+    if len(cache) >= _MOST_CACHED:
+        cache.clear()
+    cache[purpose, known] = mirror
     return mirror
 
 

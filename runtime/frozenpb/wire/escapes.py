@@ -11,6 +11,8 @@ for _letter, _byte in _LETTERS.items():
 _ASCII_ESCAPED = _ESCAPED[:128]
 
 _NEEDS_ESCAPE = re.compile(r"[^ !#-&(-\[\]-~]").search
+# Matches if Python's own decoder, which is far faster, reads every escape alike.
+_AS_IN_PYTHON = re.compile(rb"(?:[^\\]++|\\[0-3abtnvfr\"'\\])*+").fullmatch
 _ESCAPE = re.compile(
     rb"\\(?:([0-7]{1,3})|[xX]([0-9a-fA-F]{1,2})|(u[0-9a-fA-F]{4}|U[0-9a-fA-F]{8})|(.?))",
     re.DOTALL,
@@ -23,7 +25,9 @@ def escape_bytes(data: bytes) -> str:
 
 
 def escape_text(text: str) -> str:
-    return escape_bytes(text.encode()) if _NEEDS_ESCAPE(text) else text
+    if not _NEEDS_ESCAPE(text):
+        return text
+    return text.encode().decode("latin-1").translate(_ESCAPED)
 
 
 def escape_only_ascii(text: str) -> str:
@@ -48,4 +52,6 @@ def _unescape_one(match: re.Match[bytes]) -> bytes:
 
 
 def unescape(data: bytes) -> bytes:
+    if _AS_IN_PYTHON(data):
+        return data.decode("unicode_escape").encode("latin-1")
     return _ESCAPE.sub(_unescape_one, data)

@@ -28,13 +28,6 @@ def narrow(value: float) -> float:
     return narrowed
 
 
-def all_exactly(values: Sequence[object], expected: type) -> bool:
-    for value in values:
-        if type(value) is not expected:
-            return False
-    return True
-
-
 class Scalar:
     """One scalar type. `where` names the field in the errors of its checks."""
 
@@ -125,8 +118,9 @@ class Real(Scalar):
             ) from None
 
     def check_all(self, values: Sequence[Any], where: str) -> Sequence[Any]:
-        if not all_exactly(values, float):
-            return super().check_all(values, where)
+        for value in values:
+            if type(value) is not float:
+                return super().check_all(values, where)
         return array("f", values).tolist() if self.code == "f" else values
 
 
@@ -147,17 +141,20 @@ class Boolean(Scalar):
         return bytes(values)
 
 
+def _encode_text(value: str) -> bytes:
+    data = value.encode() if type(value) is str else text.utf8(value)
+    return VARINT[len(data)] + data
+
+
 class String(Scalar):
     name = "string"
     zero = ""
     wire_type = encoding.WIRETYPE_LENGTH_DELIMITED
 
     def __init__(self) -> None:
-        self.encode = lambda value: encoding.delimited(text.utf8(value))
+        self.encode = _encode_text
 
     def check(self, value: Any, where: str) -> str:
-        if type(value) is str and value.isascii():
-            return value
         if not isinstance(value, str):
             raise wrong_type(where, "str", value)
         try:

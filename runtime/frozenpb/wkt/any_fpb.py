@@ -58,11 +58,11 @@ class Any(AnyOrBuilder, _rt.AnyMessage):
     type_url = _rt.getter(AnyOrBuilder.getTypeUrl)
     value = _rt.getter(AnyOrBuilder.getValue)
 
-    @classmethod
-    def newBuilder(cls, prototype: Any = _rt.OMITTED) -> Any.Builder:
+    @staticmethod
+    def newBuilder(prototype: Any = _rt.OMITTED) -> Any.Builder:
         if prototype is _rt.OMITTED:
-            return cls.Builder()
-        cls._check_prototype(prototype)
+            return Any.Builder()
+        Any._check_prototype(prototype)
         return prototype.toBuilder()
 
     def toBuilder(self) -> Any.Builder:

@@ -223,11 +223,11 @@ class Api(ApiOrBuilder, _rt.GeneratedMessage):
     syntax = _rt.getter(ApiOrBuilder.getSyntax)
     edition = _rt.getter(ApiOrBuilder.getEdition)
 
-    @classmethod
-    def newBuilder(cls, prototype: Api = _rt.OMITTED) -> Api.Builder:
+    @staticmethod
+    def newBuilder(prototype: Api = _rt.OMITTED) -> Api.Builder:
         if prototype is _rt.OMITTED:
-            return cls.Builder()
-        cls._check_prototype(prototype)
+            return Api.Builder()
+        Api._check_prototype(prototype)
         return prototype.toBuilder()
 
     def toBuilder(self) -> Api.Builder:
@@ -705,11 +705,11 @@ class Method(MethodOrBuilder, _rt.GeneratedMessage):
     def edition(self) -> str:
         return self.getEdition()
 
-    @classmethod
-    def newBuilder(cls, prototype: Method = _rt.OMITTED) -> Method.Builder:
+    @staticmethod
+    def newBuilder(prototype: Method = _rt.OMITTED) -> Method.Builder:
         if prototype is _rt.OMITTED:
-            return cls.Builder()
-        cls._check_prototype(prototype)
+            return Method.Builder()
+        Method._check_prototype(prototype)
         return prototype.toBuilder()
 
     def toBuilder(self) -> Method.Builder:
@@ -1000,11 +1000,11 @@ class Mixin(MixinOrBuilder, _rt.GeneratedMessage):
     name = _rt.getter(MixinOrBuilder.getName)
     root = _rt.getter(MixinOrBuilder.getRoot)
 
-    @classmethod
-    def newBuilder(cls, prototype: Mixin = _rt.OMITTED) -> Mixin.Builder:
+    @staticmethod
+    def newBuilder(prototype: Mixin = _rt.OMITTED) -> Mixin.Builder:
         if prototype is _rt.OMITTED:
-            return cls.Builder()
-        cls._check_prototype(prototype)
+            return Mixin.Builder()
+        Mixin._check_prototype(prototype)
         return prototype.toBuilder()
 
     def toBuilder(self) -> Mixin.Builder:

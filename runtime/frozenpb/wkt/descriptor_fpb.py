@@ -115,13 +115,13 @@ class FileDescriptorSet(FileDescriptorSetOrBuilder, _rt.ExtendableMessage):
 
     file = _rt.getter(FileDescriptorSetOrBuilder.getFileList)
 
-    @classmethod
+    @staticmethod
     def newBuilder(
-        cls, prototype: FileDescriptorSet = _rt.OMITTED
+        prototype: FileDescriptorSet = _rt.OMITTED,
     ) -> FileDescriptorSet.Builder:
         if prototype is _rt.OMITTED:
-            return cls.Builder()
-        cls._check_prototype(prototype)
+            return FileDescriptorSet.Builder()
+        FileDescriptorSet._check_prototype(prototype)
         return prototype.toBuilder()
 
     def toBuilder(self) -> FileDescriptorSet.Builder:
@@ -267,7 +267,9 @@ class FileDescriptorProtoOrBuilder(_rt.MessageOrBuilder):
 
     def getName(self) -> str:
         if (value := self._name) is None:
-            value = _rt.optional_text(self._source, "f1")
+            value = self._source.f1
+            if not value or type(value) is not str:
+                value = _rt.optional_text(self._source, "f1")
             self._name = value
         return "" if value is _rt.ABSENT else value
 
@@ -282,7 +284,9 @@ class FileDescriptorProtoOrBuilder(_rt.MessageOrBuilder):
 
     def getPackage(self) -> str:
         if (value := self._package) is None:
-            value = _rt.optional_text(self._source, "f2")
+            value = self._source.f2
+            if not value or type(value) is not str:
+                value = _rt.optional_text(self._source, "f2")
             self._package = value
         return "" if value is _rt.ABSENT else value
 
@@ -517,7 +521,9 @@ class FileDescriptorProtoOrBuilder(_rt.MessageOrBuilder):
 
     def getSyntax(self) -> str:
         if (value := self._syntax) is None:
-            value = _rt.optional_text(self._source, "f12")
+            value = self._source.f12
+            if not value or type(value) is not str:
+                value = _rt.optional_text(self._source, "f12")
             self._syntax = value
         return "" if value is _rt.ABSENT else value
 
@@ -626,13 +632,13 @@ class FileDescriptorProto(FileDescriptorProtoOrBuilder, _rt.GeneratedMessage):
     syntax = _rt.getter(FileDescriptorProtoOrBuilder.getSyntax)
     edition = _rt.getter(FileDescriptorProtoOrBuilder.getEdition)
 
-    @classmethod
+    @staticmethod
     def newBuilder(
-        cls, prototype: FileDescriptorProto = _rt.OMITTED
+        prototype: FileDescriptorProto = _rt.OMITTED,
     ) -> FileDescriptorProto.Builder:
         if prototype is _rt.OMITTED:
-            return cls.Builder()
-        cls._check_prototype(prototype)
+            return FileDescriptorProto.Builder()
+        FileDescriptorProto._check_prototype(prototype)
         return prototype.toBuilder()
 
     def toBuilder(self) -> FileDescriptorProto.Builder:
@@ -1207,7 +1213,9 @@ class DescriptorProtoOrBuilder(_rt.MessageOrBuilder):
 
     def getName(self) -> str:
         if (value := self._name) is None:
-            value = _rt.optional_text(self._source, "f1")
+            value = self._source.f1
+            if not value or type(value) is not str:
+                value = _rt.optional_text(self._source, "f1")
             self._name = value
         return "" if value is _rt.ABSENT else value
 
@@ -1481,7 +1489,9 @@ class _DescriptorProto_ExtensionRangeOrBuilder(_rt.MessageOrBuilder):
 
     def getStart(self) -> int:
         if (value := self._start) is None:
-            value = _rt.optional(self._source, "f1")
+            value = self._source.f1
+            if not value:
+                value = _rt.optional(self._source, "f1")
             self._start = value
         return 0 if value is _rt.ABSENT else value
 
@@ -1493,7 +1503,9 @@ class _DescriptorProto_ExtensionRangeOrBuilder(_rt.MessageOrBuilder):
 
     def getEnd(self) -> int:
         if (value := self._end) is None:
-            value = _rt.optional(self._source, "f2")
+            value = self._source.f2
+            if not value:
+                value = _rt.optional(self._source, "f2")
             self._end = value
         return 0 if value is _rt.ABSENT else value
 
@@ -1534,7 +1546,9 @@ class _DescriptorProto_ReservedRangeOrBuilder(_rt.MessageOrBuilder):
 
     def getStart(self) -> int:
         if (value := self._start) is None:
-            value = _rt.optional(self._source, "f1")
+            value = self._source.f1
+            if not value:
+                value = _rt.optional(self._source, "f1")
             self._start = value
         return 0 if value is _rt.ABSENT else value
 
@@ -1546,7 +1560,9 @@ class _DescriptorProto_ReservedRangeOrBuilder(_rt.MessageOrBuilder):
 
     def getEnd(self) -> int:
         if (value := self._end) is None:
-            value = _rt.optional(self._source, "f2")
+            value = self._source.f2
+            if not value:
+                value = _rt.optional(self._source, "f2")
             self._end = value
         return 0 if value is _rt.ABSENT else value
 
@@ -1601,13 +1617,13 @@ class DescriptorProto(DescriptorProtoOrBuilder, _rt.GeneratedMessage):
         end = _rt.getter(_DescriptorProto_ExtensionRangeOrBuilder.getEnd)
         options = _rt.getter(_DescriptorProto_ExtensionRangeOrBuilder.getOptions)
 
-        @classmethod
+        @staticmethod
         def newBuilder(
-            cls, prototype: DescriptorProto.ExtensionRange = _rt.OMITTED
+            prototype: DescriptorProto.ExtensionRange = _rt.OMITTED,
         ) -> DescriptorProto.ExtensionRange.Builder:
             if prototype is _rt.OMITTED:
-                return cls.Builder()
-            cls._check_prototype(prototype)
+                return DescriptorProto.ExtensionRange.Builder()
+            DescriptorProto.ExtensionRange._check_prototype(prototype)
             return prototype.toBuilder()
 
         def toBuilder(self) -> DescriptorProto.ExtensionRange.Builder:
@@ -1730,13 +1746,13 @@ class DescriptorProto(DescriptorProtoOrBuilder, _rt.GeneratedMessage):
         start = _rt.getter(_DescriptorProto_ReservedRangeOrBuilder.getStart)
         end = _rt.getter(_DescriptorProto_ReservedRangeOrBuilder.getEnd)
 
-        @classmethod
+        @staticmethod
         def newBuilder(
-            cls, prototype: DescriptorProto.ReservedRange = _rt.OMITTED
+            prototype: DescriptorProto.ReservedRange = _rt.OMITTED,
         ) -> DescriptorProto.ReservedRange.Builder:
             if prototype is _rt.OMITTED:
-                return cls.Builder()
-            cls._check_prototype(prototype)
+                return DescriptorProto.ReservedRange.Builder()
+            DescriptorProto.ReservedRange._check_prototype(prototype)
             return prototype.toBuilder()
 
         def toBuilder(self) -> DescriptorProto.ReservedRange.Builder:
@@ -1872,13 +1888,11 @@ class DescriptorProto(DescriptorProtoOrBuilder, _rt.GeneratedMessage):
     reserved_name = _rt.getter(DescriptorProtoOrBuilder.getReservedNameList)
     visibility = _rt.getter(DescriptorProtoOrBuilder.getVisibility)
 
-    @classmethod
-    def newBuilder(
-        cls, prototype: DescriptorProto = _rt.OMITTED
-    ) -> DescriptorProto.Builder:
+    @staticmethod
+    def newBuilder(prototype: DescriptorProto = _rt.OMITTED) -> DescriptorProto.Builder:
         if prototype is _rt.OMITTED:
-            return cls.Builder()
-        cls._check_prototype(prototype)
+            return DescriptorProto.Builder()
+        DescriptorProto._check_prototype(prototype)
         return prototype.toBuilder()
 
     def toBuilder(self) -> DescriptorProto.Builder:
@@ -2633,7 +2647,9 @@ class _ExtensionRangeOptions_DeclarationOrBuilder(_rt.MessageOrBuilder):
 
     def getNumber(self) -> int:
         if (value := self._number) is None:
-            value = _rt.optional(self._source, "f1")
+            value = self._source.f1
+            if not value:
+                value = _rt.optional(self._source, "f1")
             self._number = value
         return 0 if value is _rt.ABSENT else value
 
@@ -2645,7 +2661,9 @@ class _ExtensionRangeOptions_DeclarationOrBuilder(_rt.MessageOrBuilder):
 
     def getFullName(self) -> str:
         if (value := self._full_name) is None:
-            value = _rt.optional_text(self._source, "f2")
+            value = self._source.f2
+            if not value or type(value) is not str:
+                value = _rt.optional_text(self._source, "f2")
             self._full_name = value
         return "" if value is _rt.ABSENT else value
 
@@ -2660,7 +2678,9 @@ class _ExtensionRangeOptions_DeclarationOrBuilder(_rt.MessageOrBuilder):
 
     def getType(self) -> str:
         if (value := self._type) is None:
-            value = _rt.optional_text(self._source, "f3")
+            value = self._source.f3
+            if not value or type(value) is not str:
+                value = _rt.optional_text(self._source, "f3")
             self._type = value
         return "" if value is _rt.ABSENT else value
 
@@ -2675,7 +2695,9 @@ class _ExtensionRangeOptions_DeclarationOrBuilder(_rt.MessageOrBuilder):
 
     def getReserved(self) -> bool:
         if (value := self._reserved) is None:
-            value = _rt.optional(self._source, "f5")
+            value = self._source.f5
+            if not value:
+                value = _rt.optional(self._source, "f5")
             self._reserved = value
         return False if value is _rt.ABSENT else value
 
@@ -2687,7 +2709,9 @@ class _ExtensionRangeOptions_DeclarationOrBuilder(_rt.MessageOrBuilder):
 
     def getRepeated(self) -> bool:
         if (value := self._repeated) is None:
-            value = _rt.optional(self._source, "f6")
+            value = self._source.f6
+            if not value:
+                value = _rt.optional(self._source, "f6")
             self._repeated = value
         return False if value is _rt.ABSENT else value
 
@@ -2750,13 +2774,13 @@ class ExtensionRangeOptions(ExtensionRangeOptionsOrBuilder, _rt.ExtendableMessag
         reserved = _rt.getter(_ExtensionRangeOptions_DeclarationOrBuilder.getReserved)
         repeated = _rt.getter(_ExtensionRangeOptions_DeclarationOrBuilder.getRepeated)
 
-        @classmethod
+        @staticmethod
         def newBuilder(
-            cls, prototype: ExtensionRangeOptions.Declaration = _rt.OMITTED
+            prototype: ExtensionRangeOptions.Declaration = _rt.OMITTED,
         ) -> ExtensionRangeOptions.Declaration.Builder:
             if prototype is _rt.OMITTED:
-                return cls.Builder()
-            cls._check_prototype(prototype)
+                return ExtensionRangeOptions.Declaration.Builder()
+            ExtensionRangeOptions.Declaration._check_prototype(prototype)
             return prototype.toBuilder()
 
         def toBuilder(self) -> ExtensionRangeOptions.Declaration.Builder:
@@ -2922,13 +2946,13 @@ class ExtensionRangeOptions(ExtensionRangeOptionsOrBuilder, _rt.ExtendableMessag
     features = _rt.getter(ExtensionRangeOptionsOrBuilder.getFeatures)
     verification = _rt.getter(ExtensionRangeOptionsOrBuilder.getVerification)
 
-    @classmethod
+    @staticmethod
     def newBuilder(
-        cls, prototype: ExtensionRangeOptions = _rt.OMITTED
+        prototype: ExtensionRangeOptions = _rt.OMITTED,
     ) -> ExtensionRangeOptions.Builder:
         if prototype is _rt.OMITTED:
-            return cls.Builder()
-        cls._check_prototype(prototype)
+            return ExtensionRangeOptions.Builder()
+        ExtensionRangeOptions._check_prototype(prototype)
         return prototype.toBuilder()
 
     def toBuilder(self) -> ExtensionRangeOptions.Builder:
@@ -3209,7 +3233,9 @@ class FieldDescriptorProtoOrBuilder(_rt.MessageOrBuilder):
 
     def getName(self) -> str:
         if (value := self._name) is None:
-            value = _rt.optional_text(self._source, "f1")
+            value = self._source.f1
+            if not value or type(value) is not str:
+                value = _rt.optional_text(self._source, "f1")
             self._name = value
         return "" if value is _rt.ABSENT else value
 
@@ -3224,7 +3250,9 @@ class FieldDescriptorProtoOrBuilder(_rt.MessageOrBuilder):
 
     def getNumber(self) -> int:
         if (value := self._number) is None:
-            value = _rt.optional(self._source, "f3")
+            value = self._source.f3
+            if not value:
+                value = _rt.optional(self._source, "f3")
             self._number = value
         return 0 if value is _rt.ABSENT else value
 
@@ -3260,7 +3288,9 @@ class FieldDescriptorProtoOrBuilder(_rt.MessageOrBuilder):
 
     def getTypeName(self) -> str:
         if (value := self._type_name) is None:
-            value = _rt.optional_text(self._source, "f6")
+            value = self._source.f6
+            if not value or type(value) is not str:
+                value = _rt.optional_text(self._source, "f6")
             self._type_name = value
         return "" if value is _rt.ABSENT else value
 
@@ -3275,7 +3305,9 @@ class FieldDescriptorProtoOrBuilder(_rt.MessageOrBuilder):
 
     def getExtendee(self) -> str:
         if (value := self._extendee) is None:
-            value = _rt.optional_text(self._source, "f2")
+            value = self._source.f2
+            if not value or type(value) is not str:
+                value = _rt.optional_text(self._source, "f2")
             self._extendee = value
         return "" if value is _rt.ABSENT else value
 
@@ -3290,7 +3322,9 @@ class FieldDescriptorProtoOrBuilder(_rt.MessageOrBuilder):
 
     def getDefaultValue(self) -> str:
         if (value := self._default_value) is None:
-            value = _rt.optional_text(self._source, "f7")
+            value = self._source.f7
+            if not value or type(value) is not str:
+                value = _rt.optional_text(self._source, "f7")
             self._default_value = value
         return "" if value is _rt.ABSENT else value
 
@@ -3305,7 +3339,9 @@ class FieldDescriptorProtoOrBuilder(_rt.MessageOrBuilder):
 
     def getOneofIndex(self) -> int:
         if (value := self._oneof_index) is None:
-            value = _rt.optional(self._source, "f9")
+            value = self._source.f9
+            if not value:
+                value = _rt.optional(self._source, "f9")
             self._oneof_index = value
         return 0 if value is _rt.ABSENT else value
 
@@ -3317,7 +3353,9 @@ class FieldDescriptorProtoOrBuilder(_rt.MessageOrBuilder):
 
     def getJsonName(self) -> str:
         if (value := self._json_name) is None:
-            value = _rt.optional_text(self._source, "f10")
+            value = self._source.f10
+            if not value or type(value) is not str:
+                value = _rt.optional_text(self._source, "f10")
             self._json_name = value
         return "" if value is _rt.ABSENT else value
 
@@ -3349,7 +3387,9 @@ class FieldDescriptorProtoOrBuilder(_rt.MessageOrBuilder):
 
     def getProto3Optional(self) -> bool:
         if (value := self._proto3_optional) is None:
-            value = _rt.optional(self._source, "f17")
+            value = self._source.f17
+            if not value:
+                value = _rt.optional(self._source, "f17")
             self._proto3_optional = value
         return False if value is _rt.ABSENT else value
 
@@ -3470,13 +3510,13 @@ class FieldDescriptorProto(FieldDescriptorProtoOrBuilder, _rt.GeneratedMessage):
     options = _rt.getter(FieldDescriptorProtoOrBuilder.getOptions)
     proto3_optional = _rt.getter(FieldDescriptorProtoOrBuilder.getProto3Optional)
 
-    @classmethod
+    @staticmethod
     def newBuilder(
-        cls, prototype: FieldDescriptorProto = _rt.OMITTED
+        prototype: FieldDescriptorProto = _rt.OMITTED,
     ) -> FieldDescriptorProto.Builder:
         if prototype is _rt.OMITTED:
-            return cls.Builder()
-        cls._check_prototype(prototype)
+            return FieldDescriptorProto.Builder()
+        FieldDescriptorProto._check_prototype(prototype)
         return prototype.toBuilder()
 
     def toBuilder(self) -> FieldDescriptorProto.Builder:
@@ -3756,7 +3796,9 @@ class OneofDescriptorProtoOrBuilder(_rt.MessageOrBuilder):
 
     def getName(self) -> str:
         if (value := self._name) is None:
-            value = _rt.optional_text(self._source, "f1")
+            value = self._source.f1
+            if not value or type(value) is not str:
+                value = _rt.optional_text(self._source, "f1")
             self._name = value
         return "" if value is _rt.ABSENT else value
 
@@ -3804,13 +3846,13 @@ class OneofDescriptorProto(OneofDescriptorProtoOrBuilder, _rt.GeneratedMessage):
     name = _rt.getter(OneofDescriptorProtoOrBuilder.getName)
     options = _rt.getter(OneofDescriptorProtoOrBuilder.getOptions)
 
-    @classmethod
+    @staticmethod
     def newBuilder(
-        cls, prototype: OneofDescriptorProto = _rt.OMITTED
+        prototype: OneofDescriptorProto = _rt.OMITTED,
     ) -> OneofDescriptorProto.Builder:
         if prototype is _rt.OMITTED:
-            return cls.Builder()
-        cls._check_prototype(prototype)
+            return OneofDescriptorProto.Builder()
+        OneofDescriptorProto._check_prototype(prototype)
         return prototype.toBuilder()
 
     def toBuilder(self) -> OneofDescriptorProto.Builder:
@@ -3925,7 +3967,9 @@ class EnumDescriptorProtoOrBuilder(_rt.MessageOrBuilder):
 
     def getName(self) -> str:
         if (value := self._name) is None:
-            value = _rt.optional_text(self._source, "f1")
+            value = self._source.f1
+            if not value or type(value) is not str:
+                value = _rt.optional_text(self._source, "f1")
             self._name = value
         return "" if value is _rt.ABSENT else value
 
@@ -4057,7 +4101,9 @@ class _EnumDescriptorProto_EnumReservedRangeOrBuilder(_rt.MessageOrBuilder):
 
     def getStart(self) -> int:
         if (value := self._start) is None:
-            value = _rt.optional(self._source, "f1")
+            value = self._source.f1
+            if not value:
+                value = _rt.optional(self._source, "f1")
             self._start = value
         return 0 if value is _rt.ABSENT else value
 
@@ -4069,7 +4115,9 @@ class _EnumDescriptorProto_EnumReservedRangeOrBuilder(_rt.MessageOrBuilder):
 
     def getEnd(self) -> int:
         if (value := self._end) is None:
-            value = _rt.optional(self._source, "f2")
+            value = self._source.f2
+            if not value:
+                value = _rt.optional(self._source, "f2")
             self._end = value
         return 0 if value is _rt.ABSENT else value
 
@@ -4111,13 +4159,13 @@ class EnumDescriptorProto(EnumDescriptorProtoOrBuilder, _rt.GeneratedMessage):
         start = _rt.getter(_EnumDescriptorProto_EnumReservedRangeOrBuilder.getStart)
         end = _rt.getter(_EnumDescriptorProto_EnumReservedRangeOrBuilder.getEnd)
 
-        @classmethod
+        @staticmethod
         def newBuilder(
-            cls, prototype: EnumDescriptorProto.EnumReservedRange = _rt.OMITTED
+            prototype: EnumDescriptorProto.EnumReservedRange = _rt.OMITTED,
         ) -> EnumDescriptorProto.EnumReservedRange.Builder:
             if prototype is _rt.OMITTED:
-                return cls.Builder()
-            cls._check_prototype(prototype)
+                return EnumDescriptorProto.EnumReservedRange.Builder()
+            EnumDescriptorProto.EnumReservedRange._check_prototype(prototype)
             return prototype.toBuilder()
 
         def toBuilder(self) -> EnumDescriptorProto.EnumReservedRange.Builder:
@@ -4228,13 +4276,13 @@ class EnumDescriptorProto(EnumDescriptorProtoOrBuilder, _rt.GeneratedMessage):
     reserved_name = _rt.getter(EnumDescriptorProtoOrBuilder.getReservedNameList)
     visibility = _rt.getter(EnumDescriptorProtoOrBuilder.getVisibility)
 
-    @classmethod
+    @staticmethod
     def newBuilder(
-        cls, prototype: EnumDescriptorProto = _rt.OMITTED
+        prototype: EnumDescriptorProto = _rt.OMITTED,
     ) -> EnumDescriptorProto.Builder:
         if prototype is _rt.OMITTED:
-            return cls.Builder()
-        cls._check_prototype(prototype)
+            return EnumDescriptorProto.Builder()
+        EnumDescriptorProto._check_prototype(prototype)
         return prototype.toBuilder()
 
     def toBuilder(self) -> EnumDescriptorProto.Builder:
@@ -4541,7 +4589,9 @@ class EnumValueDescriptorProtoOrBuilder(_rt.MessageOrBuilder):
 
     def getName(self) -> str:
         if (value := self._name) is None:
-            value = _rt.optional_text(self._source, "f1")
+            value = self._source.f1
+            if not value or type(value) is not str:
+                value = _rt.optional_text(self._source, "f1")
             self._name = value
         return "" if value is _rt.ABSENT else value
 
@@ -4556,7 +4606,9 @@ class EnumValueDescriptorProtoOrBuilder(_rt.MessageOrBuilder):
 
     def getNumber(self) -> int:
         if (value := self._number) is None:
-            value = _rt.optional(self._source, "f2")
+            value = self._source.f2
+            if not value:
+                value = _rt.optional(self._source, "f2")
             self._number = value
         return 0 if value is _rt.ABSENT else value
 
@@ -4606,13 +4658,13 @@ class EnumValueDescriptorProto(EnumValueDescriptorProtoOrBuilder, _rt.GeneratedM
     number = _rt.getter(EnumValueDescriptorProtoOrBuilder.getNumber)
     options = _rt.getter(EnumValueDescriptorProtoOrBuilder.getOptions)
 
-    @classmethod
+    @staticmethod
     def newBuilder(
-        cls, prototype: EnumValueDescriptorProto = _rt.OMITTED
+        prototype: EnumValueDescriptorProto = _rt.OMITTED,
     ) -> EnumValueDescriptorProto.Builder:
         if prototype is _rt.OMITTED:
-            return cls.Builder()
-        cls._check_prototype(prototype)
+            return EnumValueDescriptorProto.Builder()
+        EnumValueDescriptorProto._check_prototype(prototype)
         return prototype.toBuilder()
 
     def toBuilder(self) -> EnumValueDescriptorProto.Builder:
@@ -4740,7 +4792,9 @@ class ServiceDescriptorProtoOrBuilder(_rt.MessageOrBuilder):
 
     def getName(self) -> str:
         if (value := self._name) is None:
-            value = _rt.optional_text(self._source, "f1")
+            value = self._source.f1
+            if not value or type(value) is not str:
+                value = _rt.optional_text(self._source, "f1")
             self._name = value
         return "" if value is _rt.ABSENT else value
 
@@ -4820,13 +4874,13 @@ class ServiceDescriptorProto(ServiceDescriptorProtoOrBuilder, _rt.GeneratedMessa
     method = _rt.getter(ServiceDescriptorProtoOrBuilder.getMethodList)
     options = _rt.getter(ServiceDescriptorProtoOrBuilder.getOptions)
 
-    @classmethod
+    @staticmethod
     def newBuilder(
-        cls, prototype: ServiceDescriptorProto = _rt.OMITTED
+        prototype: ServiceDescriptorProto = _rt.OMITTED,
     ) -> ServiceDescriptorProto.Builder:
         if prototype is _rt.OMITTED:
-            return cls.Builder()
-        cls._check_prototype(prototype)
+            return ServiceDescriptorProto.Builder()
+        ServiceDescriptorProto._check_prototype(prototype)
         return prototype.toBuilder()
 
     def toBuilder(self) -> ServiceDescriptorProto.Builder:
@@ -5002,7 +5056,9 @@ class MethodDescriptorProtoOrBuilder(_rt.MessageOrBuilder):
 
     def getName(self) -> str:
         if (value := self._name) is None:
-            value = _rt.optional_text(self._source, "f1")
+            value = self._source.f1
+            if not value or type(value) is not str:
+                value = _rt.optional_text(self._source, "f1")
             self._name = value
         return "" if value is _rt.ABSENT else value
 
@@ -5017,7 +5073,9 @@ class MethodDescriptorProtoOrBuilder(_rt.MessageOrBuilder):
 
     def getInputType(self) -> str:
         if (value := self._input_type) is None:
-            value = _rt.optional_text(self._source, "f2")
+            value = self._source.f2
+            if not value or type(value) is not str:
+                value = _rt.optional_text(self._source, "f2")
             self._input_type = value
         return "" if value is _rt.ABSENT else value
 
@@ -5032,7 +5090,9 @@ class MethodDescriptorProtoOrBuilder(_rt.MessageOrBuilder):
 
     def getOutputType(self) -> str:
         if (value := self._output_type) is None:
-            value = _rt.optional_text(self._source, "f3")
+            value = self._source.f3
+            if not value or type(value) is not str:
+                value = _rt.optional_text(self._source, "f3")
             self._output_type = value
         return "" if value is _rt.ABSENT else value
 
@@ -5064,7 +5124,9 @@ class MethodDescriptorProtoOrBuilder(_rt.MessageOrBuilder):
 
     def getClientStreaming(self) -> bool:
         if (value := self._client_streaming) is None:
-            value = _rt.optional(self._source, "f5")
+            value = self._source.f5
+            if not value:
+                value = _rt.optional(self._source, "f5")
             self._client_streaming = value
         return False if value is _rt.ABSENT else value
 
@@ -5076,7 +5138,9 @@ class MethodDescriptorProtoOrBuilder(_rt.MessageOrBuilder):
 
     def getServerStreaming(self) -> bool:
         if (value := self._server_streaming) is None:
-            value = _rt.optional(self._source, "f6")
+            value = self._source.f6
+            if not value:
+                value = _rt.optional(self._source, "f6")
             self._server_streaming = value
         return False if value is _rt.ABSENT else value
 
@@ -5124,13 +5188,13 @@ class MethodDescriptorProto(MethodDescriptorProtoOrBuilder, _rt.GeneratedMessage
     client_streaming = _rt.getter(MethodDescriptorProtoOrBuilder.getClientStreaming)
     server_streaming = _rt.getter(MethodDescriptorProtoOrBuilder.getServerStreaming)
 
-    @classmethod
+    @staticmethod
     def newBuilder(
-        cls, prototype: MethodDescriptorProto = _rt.OMITTED
+        prototype: MethodDescriptorProto = _rt.OMITTED,
     ) -> MethodDescriptorProto.Builder:
         if prototype is _rt.OMITTED:
-            return cls.Builder()
-        cls._check_prototype(prototype)
+            return MethodDescriptorProto.Builder()
+        MethodDescriptorProto._check_prototype(prototype)
         return prototype.toBuilder()
 
     def toBuilder(self) -> MethodDescriptorProto.Builder:
@@ -5353,7 +5417,9 @@ class FileOptionsOrBuilder(_rt.ExtendableMessageOrBuilder):
 
     def getJavaPackage(self) -> str:
         if (value := self._java_package) is None:
-            value = _rt.optional_text(self._source, "f1")
+            value = self._source.f1
+            if not value or type(value) is not str:
+                value = _rt.optional_text(self._source, "f1")
             self._java_package = value
         return "" if value is _rt.ABSENT else value
 
@@ -5368,7 +5434,9 @@ class FileOptionsOrBuilder(_rt.ExtendableMessageOrBuilder):
 
     def getJavaOuterClassname(self) -> str:
         if (value := self._java_outer_classname) is None:
-            value = _rt.optional_text(self._source, "f8")
+            value = self._source.f8
+            if not value or type(value) is not str:
+                value = _rt.optional_text(self._source, "f8")
             self._java_outer_classname = value
         return "" if value is _rt.ABSENT else value
 
@@ -5383,7 +5451,9 @@ class FileOptionsOrBuilder(_rt.ExtendableMessageOrBuilder):
 
     def getJavaMultipleFiles(self) -> bool:
         if (value := self._java_multiple_files) is None:
-            value = _rt.optional(self._source, "f10")
+            value = self._source.f10
+            if not value:
+                value = _rt.optional(self._source, "f10")
             self._java_multiple_files = value
         return False if value is _rt.ABSENT else value
 
@@ -5397,7 +5467,9 @@ class FileOptionsOrBuilder(_rt.ExtendableMessageOrBuilder):
     @_rt.deprecated("The schema deprecates it.")
     def getJavaGenerateEqualsAndHash(self) -> bool:
         if (value := self._java_generate_equals_and_hash) is None:
-            value = _rt.optional(self._source, "f20")
+            value = self._source.f20
+            if not value:
+                value = _rt.optional(self._source, "f20")
             self._java_generate_equals_and_hash = value
         return False if value is _rt.ABSENT else value
 
@@ -5409,7 +5481,9 @@ class FileOptionsOrBuilder(_rt.ExtendableMessageOrBuilder):
 
     def getJavaStringCheckUtf8(self) -> bool:
         if (value := self._java_string_check_utf8) is None:
-            value = _rt.optional(self._source, "f27")
+            value = self._source.f27
+            if not value:
+                value = _rt.optional(self._source, "f27")
             self._java_string_check_utf8 = value
         return False if value is _rt.ABSENT else value
 
@@ -5433,7 +5507,9 @@ class FileOptionsOrBuilder(_rt.ExtendableMessageOrBuilder):
 
     def getGoPackage(self) -> str:
         if (value := self._go_package) is None:
-            value = _rt.optional_text(self._source, "f11")
+            value = self._source.f11
+            if not value or type(value) is not str:
+                value = _rt.optional_text(self._source, "f11")
             self._go_package = value
         return "" if value is _rt.ABSENT else value
 
@@ -5448,7 +5524,9 @@ class FileOptionsOrBuilder(_rt.ExtendableMessageOrBuilder):
 
     def getCcGenericServices(self) -> bool:
         if (value := self._cc_generic_services) is None:
-            value = _rt.optional(self._source, "f16")
+            value = self._source.f16
+            if not value:
+                value = _rt.optional(self._source, "f16")
             self._cc_generic_services = value
         return False if value is _rt.ABSENT else value
 
@@ -5460,7 +5538,9 @@ class FileOptionsOrBuilder(_rt.ExtendableMessageOrBuilder):
 
     def getJavaGenericServices(self) -> bool:
         if (value := self._java_generic_services) is None:
-            value = _rt.optional(self._source, "f17")
+            value = self._source.f17
+            if not value:
+                value = _rt.optional(self._source, "f17")
             self._java_generic_services = value
         return False if value is _rt.ABSENT else value
 
@@ -5472,7 +5552,9 @@ class FileOptionsOrBuilder(_rt.ExtendableMessageOrBuilder):
 
     def getPyGenericServices(self) -> bool:
         if (value := self._py_generic_services) is None:
-            value = _rt.optional(self._source, "f18")
+            value = self._source.f18
+            if not value:
+                value = _rt.optional(self._source, "f18")
             self._py_generic_services = value
         return False if value is _rt.ABSENT else value
 
@@ -5484,7 +5566,9 @@ class FileOptionsOrBuilder(_rt.ExtendableMessageOrBuilder):
 
     def getDeprecated(self) -> bool:
         if (value := self._deprecated) is None:
-            value = _rt.optional(self._source, "f23")
+            value = self._source.f23
+            if not value:
+                value = _rt.optional(self._source, "f23")
             self._deprecated = value
         return False if value is _rt.ABSENT else value
 
@@ -5496,7 +5580,9 @@ class FileOptionsOrBuilder(_rt.ExtendableMessageOrBuilder):
 
     def getCcEnableArenas(self) -> bool:
         if (value := self._cc_enable_arenas) is None:
-            value = _rt.optional(self._source, "f31")
+            value = self._source.f31
+            if not value:
+                value = _rt.optional(self._source, "f31")
             self._cc_enable_arenas = value
         return True if value is _rt.ABSENT else value
 
@@ -5508,7 +5594,9 @@ class FileOptionsOrBuilder(_rt.ExtendableMessageOrBuilder):
 
     def getObjcClassPrefix(self) -> str:
         if (value := self._objc_class_prefix) is None:
-            value = _rt.optional_text(self._source, "f36")
+            value = self._source.f36
+            if not value or type(value) is not str:
+                value = _rt.optional_text(self._source, "f36")
             self._objc_class_prefix = value
         return "" if value is _rt.ABSENT else value
 
@@ -5523,7 +5611,9 @@ class FileOptionsOrBuilder(_rt.ExtendableMessageOrBuilder):
 
     def getCsharpNamespace(self) -> str:
         if (value := self._csharp_namespace) is None:
-            value = _rt.optional_text(self._source, "f37")
+            value = self._source.f37
+            if not value or type(value) is not str:
+                value = _rt.optional_text(self._source, "f37")
             self._csharp_namespace = value
         return "" if value is _rt.ABSENT else value
 
@@ -5538,7 +5628,9 @@ class FileOptionsOrBuilder(_rt.ExtendableMessageOrBuilder):
 
     def getSwiftPrefix(self) -> str:
         if (value := self._swift_prefix) is None:
-            value = _rt.optional_text(self._source, "f39")
+            value = self._source.f39
+            if not value or type(value) is not str:
+                value = _rt.optional_text(self._source, "f39")
             self._swift_prefix = value
         return "" if value is _rt.ABSENT else value
 
@@ -5553,7 +5645,9 @@ class FileOptionsOrBuilder(_rt.ExtendableMessageOrBuilder):
 
     def getPhpClassPrefix(self) -> str:
         if (value := self._php_class_prefix) is None:
-            value = _rt.optional_text(self._source, "f40")
+            value = self._source.f40
+            if not value or type(value) is not str:
+                value = _rt.optional_text(self._source, "f40")
             self._php_class_prefix = value
         return "" if value is _rt.ABSENT else value
 
@@ -5568,7 +5662,9 @@ class FileOptionsOrBuilder(_rt.ExtendableMessageOrBuilder):
 
     def getPhpNamespace(self) -> str:
         if (value := self._php_namespace) is None:
-            value = _rt.optional_text(self._source, "f41")
+            value = self._source.f41
+            if not value or type(value) is not str:
+                value = _rt.optional_text(self._source, "f41")
             self._php_namespace = value
         return "" if value is _rt.ABSENT else value
 
@@ -5583,7 +5679,9 @@ class FileOptionsOrBuilder(_rt.ExtendableMessageOrBuilder):
 
     def getPhpMetadataNamespace(self) -> str:
         if (value := self._php_metadata_namespace) is None:
-            value = _rt.optional_text(self._source, "f44")
+            value = self._source.f44
+            if not value or type(value) is not str:
+                value = _rt.optional_text(self._source, "f44")
             self._php_metadata_namespace = value
         return "" if value is _rt.ABSENT else value
 
@@ -5598,7 +5696,9 @@ class FileOptionsOrBuilder(_rt.ExtendableMessageOrBuilder):
 
     def getRubyPackage(self) -> str:
         if (value := self._ruby_package) is None:
-            value = _rt.optional_text(self._source, "f45")
+            value = self._source.f45
+            if not value or type(value) is not str:
+                value = _rt.optional_text(self._source, "f45")
             self._ruby_package = value
         return "" if value is _rt.ABSENT else value
 
@@ -5785,11 +5885,11 @@ class FileOptions(FileOptionsOrBuilder, _rt.ExtendableMessage):
     def java_generate_equals_and_hash(self) -> bool:
         return self.getJavaGenerateEqualsAndHash()
 
-    @classmethod
-    def newBuilder(cls, prototype: FileOptions = _rt.OMITTED) -> FileOptions.Builder:
+    @staticmethod
+    def newBuilder(prototype: FileOptions = _rt.OMITTED) -> FileOptions.Builder:
         if prototype is _rt.OMITTED:
-            return cls.Builder()
-        cls._check_prototype(prototype)
+            return FileOptions.Builder()
+        FileOptions._check_prototype(prototype)
         return prototype.toBuilder()
 
     def toBuilder(self) -> FileOptions.Builder:
@@ -6332,7 +6432,9 @@ class MessageOptionsOrBuilder(_rt.ExtendableMessageOrBuilder):
 
     def getMessageSetWireFormat(self) -> bool:
         if (value := self._message_set_wire_format) is None:
-            value = _rt.optional(self._source, "f1")
+            value = self._source.f1
+            if not value:
+                value = _rt.optional(self._source, "f1")
             self._message_set_wire_format = value
         return False if value is _rt.ABSENT else value
 
@@ -6344,7 +6446,9 @@ class MessageOptionsOrBuilder(_rt.ExtendableMessageOrBuilder):
 
     def getNoStandardDescriptorAccessor(self) -> bool:
         if (value := self._no_standard_descriptor_accessor) is None:
-            value = _rt.optional(self._source, "f2")
+            value = self._source.f2
+            if not value:
+                value = _rt.optional(self._source, "f2")
             self._no_standard_descriptor_accessor = value
         return False if value is _rt.ABSENT else value
 
@@ -6356,7 +6460,9 @@ class MessageOptionsOrBuilder(_rt.ExtendableMessageOrBuilder):
 
     def getDeprecated(self) -> bool:
         if (value := self._deprecated) is None:
-            value = _rt.optional(self._source, "f3")
+            value = self._source.f3
+            if not value:
+                value = _rt.optional(self._source, "f3")
             self._deprecated = value
         return False if value is _rt.ABSENT else value
 
@@ -6368,7 +6474,9 @@ class MessageOptionsOrBuilder(_rt.ExtendableMessageOrBuilder):
 
     def getMapEntry(self) -> bool:
         if (value := self._map_entry) is None:
-            value = _rt.optional(self._source, "f7")
+            value = self._source.f7
+            if not value:
+                value = _rt.optional(self._source, "f7")
             self._map_entry = value
         return False if value is _rt.ABSENT else value
 
@@ -6382,7 +6490,9 @@ class MessageOptionsOrBuilder(_rt.ExtendableMessageOrBuilder):
     @_rt.deprecated("The schema deprecates it.")
     def getDeprecatedLegacyJsonFieldConflicts(self) -> bool:
         if (value := self._deprecated_legacy_json_field_conflicts) is None:
-            value = _rt.optional(self._source, "f11")
+            value = self._source.f11
+            if not value:
+                value = _rt.optional(self._source, "f11")
             self._deprecated_legacy_json_field_conflicts = value
         return False if value is _rt.ABSENT else value
 
@@ -6495,13 +6605,11 @@ class MessageOptions(MessageOptionsOrBuilder, _rt.ExtendableMessage):
     def deprecated_legacy_json_field_conflicts(self) -> bool:
         return self.getDeprecatedLegacyJsonFieldConflicts()
 
-    @classmethod
-    def newBuilder(
-        cls, prototype: MessageOptions = _rt.OMITTED
-    ) -> MessageOptions.Builder:
+    @staticmethod
+    def newBuilder(prototype: MessageOptions = _rt.OMITTED) -> MessageOptions.Builder:
         if prototype is _rt.OMITTED:
-            return cls.Builder()
-        cls._check_prototype(prototype)
+            return MessageOptions.Builder()
+        MessageOptions._check_prototype(prototype)
         return prototype.toBuilder()
 
     def toBuilder(self) -> MessageOptions.Builder:
@@ -6788,7 +6896,9 @@ class FieldOptionsOrBuilder(_rt.ExtendableMessageOrBuilder):
 
     def getPacked(self) -> bool:
         if (value := self._packed) is None:
-            value = _rt.optional(self._source, "f2")
+            value = self._source.f2
+            if not value:
+                value = _rt.optional(self._source, "f2")
             self._packed = value
         return False if value is _rt.ABSENT else value
 
@@ -6812,7 +6922,9 @@ class FieldOptionsOrBuilder(_rt.ExtendableMessageOrBuilder):
 
     def getLazy(self) -> bool:
         if (value := self._lazy) is None:
-            value = _rt.optional(self._source, "f5")
+            value = self._source.f5
+            if not value:
+                value = _rt.optional(self._source, "f5")
             self._lazy = value
         return False if value is _rt.ABSENT else value
 
@@ -6824,7 +6936,9 @@ class FieldOptionsOrBuilder(_rt.ExtendableMessageOrBuilder):
 
     def getUnverifiedLazy(self) -> bool:
         if (value := self._unverified_lazy) is None:
-            value = _rt.optional(self._source, "f15")
+            value = self._source.f15
+            if not value:
+                value = _rt.optional(self._source, "f15")
             self._unverified_lazy = value
         return False if value is _rt.ABSENT else value
 
@@ -6836,7 +6950,9 @@ class FieldOptionsOrBuilder(_rt.ExtendableMessageOrBuilder):
 
     def getDeprecated(self) -> bool:
         if (value := self._deprecated) is None:
-            value = _rt.optional(self._source, "f3")
+            value = self._source.f3
+            if not value:
+                value = _rt.optional(self._source, "f3")
             self._deprecated = value
         return False if value is _rt.ABSENT else value
 
@@ -6850,7 +6966,9 @@ class FieldOptionsOrBuilder(_rt.ExtendableMessageOrBuilder):
     @_rt.deprecated("The schema deprecates it.")
     def getWeak(self) -> bool:
         if (value := self._weak) is None:
-            value = _rt.optional(self._source, "f10")
+            value = self._source.f10
+            if not value:
+                value = _rt.optional(self._source, "f10")
             self._weak = value
         return False if value is _rt.ABSENT else value
 
@@ -6862,7 +6980,9 @@ class FieldOptionsOrBuilder(_rt.ExtendableMessageOrBuilder):
 
     def getDebugRedact(self) -> bool:
         if (value := self._debug_redact) is None:
-            value = _rt.optional(self._source, "f16")
+            value = self._source.f16
+            if not value:
+                value = _rt.optional(self._source, "f16")
             self._debug_redact = value
         return False if value is _rt.ABSENT else value
 
@@ -7018,7 +7138,9 @@ class _FieldOptions_EditionDefaultOrBuilder(_rt.MessageOrBuilder):
 
     def getValue(self) -> str:
         if (value := self._value) is None:
-            value = _rt.optional_text(self._source, "f2")
+            value = self._source.f2
+            if not value or type(value) is not str:
+                value = _rt.optional_text(self._source, "f2")
             self._value = value
         return "" if value is _rt.ABSENT else value
 
@@ -7075,7 +7197,9 @@ class _FieldOptions_FeatureSupportOrBuilder(_rt.MessageOrBuilder):
 
     def getDeprecationWarning(self) -> str:
         if (value := self._deprecation_warning) is None:
-            value = _rt.optional_text(self._source, "f3")
+            value = self._source.f3
+            if not value or type(value) is not str:
+                value = _rt.optional_text(self._source, "f3")
             self._deprecation_warning = value
         return "" if value is _rt.ABSENT else value
 
@@ -7102,7 +7226,9 @@ class _FieldOptions_FeatureSupportOrBuilder(_rt.MessageOrBuilder):
 
     def getRemovalError(self) -> str:
         if (value := self._removal_error) is None:
-            value = _rt.optional_text(self._source, "f5")
+            value = self._source.f5
+            if not value or type(value) is not str:
+                value = _rt.optional_text(self._source, "f5")
             self._removal_error = value
         return "" if value is _rt.ABSENT else value
 
@@ -7201,13 +7327,13 @@ class FieldOptions(FieldOptionsOrBuilder, _rt.ExtendableMessage):
         edition = _rt.getter(_FieldOptions_EditionDefaultOrBuilder.getEdition)
         value = _rt.getter(_FieldOptions_EditionDefaultOrBuilder.getValue)
 
-        @classmethod
+        @staticmethod
         def newBuilder(
-            cls, prototype: FieldOptions.EditionDefault = _rt.OMITTED
+            prototype: FieldOptions.EditionDefault = _rt.OMITTED,
         ) -> FieldOptions.EditionDefault.Builder:
             if prototype is _rt.OMITTED:
-                return cls.Builder()
-            cls._check_prototype(prototype)
+                return FieldOptions.EditionDefault.Builder()
+            FieldOptions.EditionDefault._check_prototype(prototype)
             return prototype.toBuilder()
 
         def toBuilder(self) -> FieldOptions.EditionDefault.Builder:
@@ -7334,13 +7460,13 @@ class FieldOptions(FieldOptionsOrBuilder, _rt.ExtendableMessage):
             _FieldOptions_FeatureSupportOrBuilder.getRemovalError
         )
 
-        @classmethod
+        @staticmethod
         def newBuilder(
-            cls, prototype: FieldOptions.FeatureSupport = _rt.OMITTED
+            prototype: FieldOptions.FeatureSupport = _rt.OMITTED,
         ) -> FieldOptions.FeatureSupport.Builder:
             if prototype is _rt.OMITTED:
-                return cls.Builder()
-            cls._check_prototype(prototype)
+                return FieldOptions.FeatureSupport.Builder()
+            FieldOptions.FeatureSupport._check_prototype(prototype)
             return prototype.toBuilder()
 
         def toBuilder(self) -> FieldOptions.FeatureSupport.Builder:
@@ -7547,11 +7673,11 @@ class FieldOptions(FieldOptionsOrBuilder, _rt.ExtendableMessage):
     def weak(self) -> bool:
         return self.getWeak()
 
-    @classmethod
-    def newBuilder(cls, prototype: FieldOptions = _rt.OMITTED) -> FieldOptions.Builder:
+    @staticmethod
+    def newBuilder(prototype: FieldOptions = _rt.OMITTED) -> FieldOptions.Builder:
         if prototype is _rt.OMITTED:
-            return cls.Builder()
-        cls._check_prototype(prototype)
+            return FieldOptions.Builder()
+        FieldOptions._check_prototype(prototype)
         return prototype.toBuilder()
 
     def toBuilder(self) -> FieldOptions.Builder:
@@ -8057,11 +8183,11 @@ class OneofOptions(OneofOptionsOrBuilder, _rt.ExtendableMessage):
     features = _rt.getter(OneofOptionsOrBuilder.getFeatures)
     uninterpreted_option = _rt.getter(OneofOptionsOrBuilder.getUninterpretedOptionList)
 
-    @classmethod
-    def newBuilder(cls, prototype: OneofOptions = _rt.OMITTED) -> OneofOptions.Builder:
+    @staticmethod
+    def newBuilder(prototype: OneofOptions = _rt.OMITTED) -> OneofOptions.Builder:
         if prototype is _rt.OMITTED:
-            return cls.Builder()
-        cls._check_prototype(prototype)
+            return OneofOptions.Builder()
+        OneofOptions._check_prototype(prototype)
         return prototype.toBuilder()
 
     def toBuilder(self) -> OneofOptions.Builder:
@@ -8225,7 +8351,9 @@ class EnumOptionsOrBuilder(_rt.ExtendableMessageOrBuilder):
 
     def getAllowAlias(self) -> bool:
         if (value := self._allow_alias) is None:
-            value = _rt.optional(self._source, "f2")
+            value = self._source.f2
+            if not value:
+                value = _rt.optional(self._source, "f2")
             self._allow_alias = value
         return False if value is _rt.ABSENT else value
 
@@ -8237,7 +8365,9 @@ class EnumOptionsOrBuilder(_rt.ExtendableMessageOrBuilder):
 
     def getDeprecated(self) -> bool:
         if (value := self._deprecated) is None:
-            value = _rt.optional(self._source, "f3")
+            value = self._source.f3
+            if not value:
+                value = _rt.optional(self._source, "f3")
             self._deprecated = value
         return False if value is _rt.ABSENT else value
 
@@ -8251,7 +8381,9 @@ class EnumOptionsOrBuilder(_rt.ExtendableMessageOrBuilder):
     @_rt.deprecated("The schema deprecates it.")
     def getDeprecatedLegacyJsonFieldConflicts(self) -> bool:
         if (value := self._deprecated_legacy_json_field_conflicts) is None:
-            value = _rt.optional(self._source, "f6")
+            value = self._source.f6
+            if not value:
+                value = _rt.optional(self._source, "f6")
             self._deprecated_legacy_json_field_conflicts = value
         return False if value is _rt.ABSENT else value
 
@@ -8348,11 +8480,11 @@ class EnumOptions(EnumOptionsOrBuilder, _rt.ExtendableMessage):
     def deprecated_legacy_json_field_conflicts(self) -> bool:
         return self.getDeprecatedLegacyJsonFieldConflicts()
 
-    @classmethod
-    def newBuilder(cls, prototype: EnumOptions = _rt.OMITTED) -> EnumOptions.Builder:
+    @staticmethod
+    def newBuilder(prototype: EnumOptions = _rt.OMITTED) -> EnumOptions.Builder:
         if prototype is _rt.OMITTED:
-            return cls.Builder()
-        cls._check_prototype(prototype)
+            return EnumOptions.Builder()
+        EnumOptions._check_prototype(prototype)
         return prototype.toBuilder()
 
     def toBuilder(self) -> EnumOptions.Builder:
@@ -8573,7 +8705,9 @@ class EnumValueOptionsOrBuilder(_rt.ExtendableMessageOrBuilder):
 
     def getDeprecated(self) -> bool:
         if (value := self._deprecated) is None:
-            value = _rt.optional(self._source, "f1")
+            value = self._source.f1
+            if not value:
+                value = _rt.optional(self._source, "f1")
             self._deprecated = value
         return False if value is _rt.ABSENT else value
 
@@ -8602,7 +8736,9 @@ class EnumValueOptionsOrBuilder(_rt.ExtendableMessageOrBuilder):
 
     def getDebugRedact(self) -> bool:
         if (value := self._debug_redact) is None:
-            value = _rt.optional(self._source, "f3")
+            value = self._source.f3
+            if not value:
+                value = _rt.optional(self._source, "f3")
             self._debug_redact = value
         return False if value is _rt.ABSENT else value
 
@@ -8697,13 +8833,13 @@ class EnumValueOptions(EnumValueOptionsOrBuilder, _rt.ExtendableMessage):
         EnumValueOptionsOrBuilder.getUninterpretedOptionList
     )
 
-    @classmethod
+    @staticmethod
     def newBuilder(
-        cls, prototype: EnumValueOptions = _rt.OMITTED
+        prototype: EnumValueOptions = _rt.OMITTED,
     ) -> EnumValueOptions.Builder:
         if prototype is _rt.OMITTED:
-            return cls.Builder()
-        cls._check_prototype(prototype)
+            return EnumValueOptions.Builder()
+        EnumValueOptions._check_prototype(prototype)
         return prototype.toBuilder()
 
     def toBuilder(self) -> EnumValueOptions.Builder:
@@ -8942,7 +9078,9 @@ class ServiceOptionsOrBuilder(_rt.ExtendableMessageOrBuilder):
 
     def getDeprecated(self) -> bool:
         if (value := self._deprecated) is None:
-            value = _rt.optional(self._source, "f33")
+            value = self._source.f33
+            if not value:
+                value = _rt.optional(self._source, "f33")
             self._deprecated = value
         return False if value is _rt.ABSENT else value
 
@@ -9008,13 +9146,11 @@ class ServiceOptions(ServiceOptionsOrBuilder, _rt.ExtendableMessage):
         ServiceOptionsOrBuilder.getUninterpretedOptionList
     )
 
-    @classmethod
-    def newBuilder(
-        cls, prototype: ServiceOptions = _rt.OMITTED
-    ) -> ServiceOptions.Builder:
+    @staticmethod
+    def newBuilder(prototype: ServiceOptions = _rt.OMITTED) -> ServiceOptions.Builder:
         if prototype is _rt.OMITTED:
-            return cls.Builder()
-        cls._check_prototype(prototype)
+            return ServiceOptions.Builder()
+        ServiceOptions._check_prototype(prototype)
         return prototype.toBuilder()
 
     def toBuilder(self) -> ServiceOptions.Builder:
@@ -9193,7 +9329,9 @@ class MethodOptionsOrBuilder(_rt.ExtendableMessageOrBuilder):
 
     def getDeprecated(self) -> bool:
         if (value := self._deprecated) is None:
-            value = _rt.optional(self._source, "f33")
+            value = self._source.f33
+            if not value:
+                value = _rt.optional(self._source, "f33")
             self._deprecated = value
         return False if value is _rt.ABSENT else value
 
@@ -9300,13 +9438,11 @@ class MethodOptions(MethodOptionsOrBuilder, _rt.ExtendableMessage):
     features = _rt.getter(MethodOptionsOrBuilder.getFeatures)
     uninterpreted_option = _rt.getter(MethodOptionsOrBuilder.getUninterpretedOptionList)
 
-    @classmethod
-    def newBuilder(
-        cls, prototype: MethodOptions = _rt.OMITTED
-    ) -> MethodOptions.Builder:
+    @staticmethod
+    def newBuilder(prototype: MethodOptions = _rt.OMITTED) -> MethodOptions.Builder:
         if prototype is _rt.OMITTED:
-            return cls.Builder()
-        cls._check_prototype(prototype)
+            return MethodOptions.Builder()
+        MethodOptions._check_prototype(prototype)
         return prototype.toBuilder()
 
     def toBuilder(self) -> MethodOptions.Builder:
@@ -9533,7 +9669,9 @@ class UninterpretedOptionOrBuilder(_rt.MessageOrBuilder):
 
     def getIdentifierValue(self) -> str:
         if (value := self._identifier_value) is None:
-            value = _rt.optional_text(self._source, "f3")
+            value = self._source.f3
+            if not value or type(value) is not str:
+                value = _rt.optional_text(self._source, "f3")
             self._identifier_value = value
         return "" if value is _rt.ABSENT else value
 
@@ -9548,7 +9686,9 @@ class UninterpretedOptionOrBuilder(_rt.MessageOrBuilder):
 
     def getPositiveIntValue(self) -> int:
         if (value := self._positive_int_value) is None:
-            value = _rt.optional(self._source, "f4")
+            value = self._source.f4
+            if not value:
+                value = _rt.optional(self._source, "f4")
             self._positive_int_value = value
         return 0 if value is _rt.ABSENT else value
 
@@ -9560,7 +9700,9 @@ class UninterpretedOptionOrBuilder(_rt.MessageOrBuilder):
 
     def getNegativeIntValue(self) -> int:
         if (value := self._negative_int_value) is None:
-            value = _rt.optional(self._source, "f5")
+            value = self._source.f5
+            if not value:
+                value = _rt.optional(self._source, "f5")
             self._negative_int_value = value
         return 0 if value is _rt.ABSENT else value
 
@@ -9572,7 +9714,9 @@ class UninterpretedOptionOrBuilder(_rt.MessageOrBuilder):
 
     def getDoubleValue(self) -> float:
         if (value := self._double_value) is None:
-            value = _rt.optional(self._source, "f6")
+            value = self._source.f6
+            if not value:
+                value = _rt.optional(self._source, "f6")
             self._double_value = value
         return 0.0 if value is _rt.ABSENT else value
 
@@ -9584,7 +9728,9 @@ class UninterpretedOptionOrBuilder(_rt.MessageOrBuilder):
 
     def getStringValue(self) -> bytes:
         if (value := self._string_value) is None:
-            value = _rt.optional(self._source, "f7")
+            value = self._source.f7
+            if not value:
+                value = _rt.optional(self._source, "f7")
             self._string_value = value
         return b"" if value is _rt.ABSENT else value
 
@@ -9596,7 +9742,9 @@ class UninterpretedOptionOrBuilder(_rt.MessageOrBuilder):
 
     def getAggregateValue(self) -> str:
         if (value := self._aggregate_value) is None:
-            value = _rt.optional_text(self._source, "f8")
+            value = self._source.f8
+            if not value or type(value) is not str:
+                value = _rt.optional_text(self._source, "f8")
             self._aggregate_value = value
         return "" if value is _rt.ABSENT else value
 
@@ -9623,7 +9771,9 @@ class _UninterpretedOption_NamePartOrBuilder(_rt.MessageOrBuilder):
 
     def getNamePart(self) -> str:
         if (value := self._name_part) is None:
-            value = _rt.optional_text(self._source, "f1")
+            value = self._source.f1
+            if not value or type(value) is not str:
+                value = _rt.optional_text(self._source, "f1")
             self._name_part = value
         return "" if value is _rt.ABSENT else value
 
@@ -9638,7 +9788,9 @@ class _UninterpretedOption_NamePartOrBuilder(_rt.MessageOrBuilder):
 
     def getIsExtension(self) -> bool:
         if (value := self._is_extension) is None:
-            value = _rt.optional(self._source, "f2")
+            value = self._source.f2
+            if not value:
+                value = _rt.optional(self._source, "f2")
             self._is_extension = value
         return False if value is _rt.ABSENT else value
 
@@ -9680,13 +9832,13 @@ class UninterpretedOption(UninterpretedOptionOrBuilder, _rt.GeneratedMessage):
         name_part = _rt.getter(_UninterpretedOption_NamePartOrBuilder.getNamePart)
         is_extension = _rt.getter(_UninterpretedOption_NamePartOrBuilder.getIsExtension)
 
-        @classmethod
+        @staticmethod
         def newBuilder(
-            cls, prototype: UninterpretedOption.NamePart = _rt.OMITTED
+            prototype: UninterpretedOption.NamePart = _rt.OMITTED,
         ) -> UninterpretedOption.NamePart.Builder:
             if prototype is _rt.OMITTED:
-                return cls.Builder()
-            cls._check_prototype(prototype)
+                return UninterpretedOption.NamePart.Builder()
+            UninterpretedOption.NamePart._check_prototype(prototype)
             return prototype.toBuilder()
 
         def toBuilder(self) -> UninterpretedOption.NamePart.Builder:
@@ -9801,13 +9953,13 @@ class UninterpretedOption(UninterpretedOptionOrBuilder, _rt.GeneratedMessage):
     string_value = _rt.getter(UninterpretedOptionOrBuilder.getStringValue)
     aggregate_value = _rt.getter(UninterpretedOptionOrBuilder.getAggregateValue)
 
-    @classmethod
+    @staticmethod
     def newBuilder(
-        cls, prototype: UninterpretedOption = _rt.OMITTED
+        prototype: UninterpretedOption = _rt.OMITTED,
     ) -> UninterpretedOption.Builder:
         if prototype is _rt.OMITTED:
-            return cls.Builder()
-        cls._check_prototype(prototype)
+            return UninterpretedOption.Builder()
+        UninterpretedOption._check_prototype(prototype)
         return prototype.toBuilder()
 
     def toBuilder(self) -> UninterpretedOption.Builder:
@@ -10257,13 +10409,13 @@ class FeatureSet(FeatureSetOrBuilder, _rt.ExtendableMessage):
             builder = cls.Builder()
             return builder.build()
 
-        @classmethod
+        @staticmethod
         def newBuilder(
-            cls, prototype: FeatureSet.VisibilityFeature = _rt.OMITTED
+            prototype: FeatureSet.VisibilityFeature = _rt.OMITTED,
         ) -> FeatureSet.VisibilityFeature.Builder:
             if prototype is _rt.OMITTED:
-                return cls.Builder()
-            cls._check_prototype(prototype)
+                return FeatureSet.VisibilityFeature.Builder()
+            FeatureSet.VisibilityFeature._check_prototype(prototype)
             return prototype.toBuilder()
 
         def toBuilder(self) -> FeatureSet.VisibilityFeature.Builder:
@@ -10341,11 +10493,11 @@ class FeatureSet(FeatureSetOrBuilder, _rt.ExtendableMessage):
         FeatureSetOrBuilder.getDefaultSymbolVisibility
     )
 
-    @classmethod
-    def newBuilder(cls, prototype: FeatureSet = _rt.OMITTED) -> FeatureSet.Builder:
+    @staticmethod
+    def newBuilder(prototype: FeatureSet = _rt.OMITTED) -> FeatureSet.Builder:
         if prototype is _rt.OMITTED:
-            return cls.Builder()
-        cls._check_prototype(prototype)
+            return FeatureSet.Builder()
+        FeatureSet._check_prototype(prototype)
         return prototype.toBuilder()
 
     def toBuilder(self) -> FeatureSet.Builder:
@@ -10709,13 +10861,13 @@ class FeatureSetDefaults(FeatureSetDefaultsOrBuilder, _rt.GeneratedMessage):
             _FeatureSetDefaults_FeatureSetEditionDefaultOrBuilder.getFixedFeatures
         )
 
-        @classmethod
+        @staticmethod
         def newBuilder(
-            cls, prototype: FeatureSetDefaults.FeatureSetEditionDefault = _rt.OMITTED
+            prototype: FeatureSetDefaults.FeatureSetEditionDefault = _rt.OMITTED,
         ) -> FeatureSetDefaults.FeatureSetEditionDefault.Builder:
             if prototype is _rt.OMITTED:
-                return cls.Builder()
-            cls._check_prototype(prototype)
+                return FeatureSetDefaults.FeatureSetEditionDefault.Builder()
+            FeatureSetDefaults.FeatureSetEditionDefault._check_prototype(prototype)
             return prototype.toBuilder()
 
         def toBuilder(self) -> FeatureSetDefaults.FeatureSetEditionDefault.Builder:
@@ -10849,13 +11001,13 @@ class FeatureSetDefaults(FeatureSetDefaultsOrBuilder, _rt.GeneratedMessage):
     minimum_edition = _rt.getter(FeatureSetDefaultsOrBuilder.getMinimumEdition)
     maximum_edition = _rt.getter(FeatureSetDefaultsOrBuilder.getMaximumEdition)
 
-    @classmethod
+    @staticmethod
     def newBuilder(
-        cls, prototype: FeatureSetDefaults = _rt.OMITTED
+        prototype: FeatureSetDefaults = _rt.OMITTED,
     ) -> FeatureSetDefaults.Builder:
         if prototype is _rt.OMITTED:
-            return cls.Builder()
-        cls._check_prototype(prototype)
+            return FeatureSetDefaults.Builder()
+        FeatureSetDefaults._check_prototype(prototype)
         return prototype.toBuilder()
 
     def toBuilder(self) -> FeatureSetDefaults.Builder:
@@ -11110,7 +11262,9 @@ class _SourceCodeInfo_LocationOrBuilder(_rt.MessageOrBuilder):
 
     def getLeadingComments(self) -> str:
         if (value := self._leading_comments) is None:
-            value = _rt.optional_text(self._source, "f3")
+            value = self._source.f3
+            if not value or type(value) is not str:
+                value = _rt.optional_text(self._source, "f3")
             self._leading_comments = value
         return "" if value is _rt.ABSENT else value
 
@@ -11125,7 +11279,9 @@ class _SourceCodeInfo_LocationOrBuilder(_rt.MessageOrBuilder):
 
     def getTrailingComments(self) -> str:
         if (value := self._trailing_comments) is None:
-            value = _rt.optional_text(self._source, "f4")
+            value = self._source.f4
+            if not value or type(value) is not str:
+                value = _rt.optional_text(self._source, "f4")
             self._trailing_comments = value
         return "" if value is _rt.ABSENT else value
 
@@ -11207,13 +11363,13 @@ class SourceCodeInfo(SourceCodeInfoOrBuilder, _rt.ExtendableMessage):
             _SourceCodeInfo_LocationOrBuilder.getLeadingDetachedCommentsList
         )
 
-        @classmethod
+        @staticmethod
         def newBuilder(
-            cls, prototype: SourceCodeInfo.Location = _rt.OMITTED
+            prototype: SourceCodeInfo.Location = _rt.OMITTED,
         ) -> SourceCodeInfo.Location.Builder:
             if prototype is _rt.OMITTED:
-                return cls.Builder()
-            cls._check_prototype(prototype)
+                return SourceCodeInfo.Location.Builder()
+            SourceCodeInfo.Location._check_prototype(prototype)
             return prototype.toBuilder()
 
         def toBuilder(self) -> SourceCodeInfo.Location.Builder:
@@ -11402,13 +11558,11 @@ class SourceCodeInfo(SourceCodeInfoOrBuilder, _rt.ExtendableMessage):
 
     location = _rt.getter(SourceCodeInfoOrBuilder.getLocationList)
 
-    @classmethod
-    def newBuilder(
-        cls, prototype: SourceCodeInfo = _rt.OMITTED
-    ) -> SourceCodeInfo.Builder:
+    @staticmethod
+    def newBuilder(prototype: SourceCodeInfo = _rt.OMITTED) -> SourceCodeInfo.Builder:
         if prototype is _rt.OMITTED:
-            return cls.Builder()
-        cls._check_prototype(prototype)
+            return SourceCodeInfo.Builder()
+        SourceCodeInfo._check_prototype(prototype)
         return prototype.toBuilder()
 
     def toBuilder(self) -> SourceCodeInfo.Builder:
@@ -11597,7 +11751,9 @@ class _GeneratedCodeInfo_AnnotationOrBuilder(_rt.MessageOrBuilder):
 
     def getSourceFile(self) -> str:
         if (value := self._source_file) is None:
-            value = _rt.optional_text(self._source, "f2")
+            value = self._source.f2
+            if not value or type(value) is not str:
+                value = _rt.optional_text(self._source, "f2")
             self._source_file = value
         return "" if value is _rt.ABSENT else value
 
@@ -11612,7 +11768,9 @@ class _GeneratedCodeInfo_AnnotationOrBuilder(_rt.MessageOrBuilder):
 
     def getBegin(self) -> int:
         if (value := self._begin) is None:
-            value = _rt.optional(self._source, "f3")
+            value = self._source.f3
+            if not value:
+                value = _rt.optional(self._source, "f3")
             self._begin = value
         return 0 if value is _rt.ABSENT else value
 
@@ -11624,7 +11782,9 @@ class _GeneratedCodeInfo_AnnotationOrBuilder(_rt.MessageOrBuilder):
 
     def getEnd(self) -> int:
         if (value := self._end) is None:
-            value = _rt.optional(self._source, "f4")
+            value = self._source.f4
+            if not value:
+                value = _rt.optional(self._source, "f4")
             self._end = value
         return 0 if value is _rt.ABSENT else value
 
@@ -11696,13 +11856,13 @@ class GeneratedCodeInfo(GeneratedCodeInfoOrBuilder, _rt.GeneratedMessage):
         end = _rt.getter(_GeneratedCodeInfo_AnnotationOrBuilder.getEnd)
         semantic = _rt.getter(_GeneratedCodeInfo_AnnotationOrBuilder.getSemantic)
 
-        @classmethod
+        @staticmethod
         def newBuilder(
-            cls, prototype: GeneratedCodeInfo.Annotation = _rt.OMITTED
+            prototype: GeneratedCodeInfo.Annotation = _rt.OMITTED,
         ) -> GeneratedCodeInfo.Annotation.Builder:
             if prototype is _rt.OMITTED:
-                return cls.Builder()
-            cls._check_prototype(prototype)
+                return GeneratedCodeInfo.Annotation.Builder()
+            GeneratedCodeInfo.Annotation._check_prototype(prototype)
             return prototype.toBuilder()
 
         def toBuilder(self) -> GeneratedCodeInfo.Annotation.Builder:
@@ -11857,13 +12017,13 @@ class GeneratedCodeInfo(GeneratedCodeInfoOrBuilder, _rt.GeneratedMessage):
 
     annotation = _rt.getter(GeneratedCodeInfoOrBuilder.getAnnotationList)
 
-    @classmethod
+    @staticmethod
     def newBuilder(
-        cls, prototype: GeneratedCodeInfo = _rt.OMITTED
+        prototype: GeneratedCodeInfo = _rt.OMITTED,
     ) -> GeneratedCodeInfo.Builder:
         if prototype is _rt.OMITTED:
-            return cls.Builder()
-        cls._check_prototype(prototype)
+            return GeneratedCodeInfo.Builder()
+        GeneratedCodeInfo._check_prototype(prototype)
         return prototype.toBuilder()
 
     def toBuilder(self) -> GeneratedCodeInfo.Builder:

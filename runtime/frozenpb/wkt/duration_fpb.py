@@ -55,11 +55,11 @@ class Duration(DurationOrBuilder, _rt.GeneratedMessage):
     seconds = _rt.getter(DurationOrBuilder.getSeconds)
     nanos = _rt.getter(DurationOrBuilder.getNanos)
 
-    @classmethod
-    def newBuilder(cls, prototype: Duration = _rt.OMITTED) -> Duration.Builder:
+    @staticmethod
+    def newBuilder(prototype: Duration = _rt.OMITTED) -> Duration.Builder:
         if prototype is _rt.OMITTED:
-            return cls.Builder()
-        cls._check_prototype(prototype)
+            return Duration.Builder()
+        Duration._check_prototype(prototype)
         return prototype.toBuilder()
 
     def toBuilder(self) -> Duration.Builder:

@@ -25,11 +25,11 @@ class Empty(EmptyOrBuilder, _rt.GeneratedMessage):
         builder = cls.Builder()
         return builder.build()
 
-    @classmethod
-    def newBuilder(cls, prototype: Empty = _rt.OMITTED) -> Empty.Builder:
+    @staticmethod
+    def newBuilder(prototype: Empty = _rt.OMITTED) -> Empty.Builder:
         if prototype is _rt.OMITTED:
-            return cls.Builder()
-        cls._check_prototype(prototype)
+            return Empty.Builder()
+        Empty._check_prototype(prototype)
         return prototype.toBuilder()
 
     def toBuilder(self) -> Empty.Builder:

@@ -54,11 +54,11 @@ class FieldMask(FieldMaskOrBuilder, _rt.GeneratedMessage):
 
     paths = _rt.getter(FieldMaskOrBuilder.getPathsList)
 
-    @classmethod
-    def newBuilder(cls, prototype: FieldMask = _rt.OMITTED) -> FieldMask.Builder:
+    @staticmethod
+    def newBuilder(prototype: FieldMask = _rt.OMITTED) -> FieldMask.Builder:
         if prototype is _rt.OMITTED:
-            return cls.Builder()
-        cls._check_prototype(prototype)
+            return FieldMask.Builder()
+        FieldMask._check_prototype(prototype)
         return prototype.toBuilder()
 
     def toBuilder(self) -> FieldMask.Builder:

@@ -38,7 +38,9 @@ class JavaFeaturesOrBuilder(_rt.MessageOrBuilder):
 
     def getLegacyClosedEnum(self) -> bool:
         if (value := self._legacy_closed_enum) is None:
-            value = _rt.optional(self._source, "f1")
+            value = self._source.f1
+            if not value:
+                value = _rt.optional(self._source, "f1")
             self._legacy_closed_enum = value
         return False if value is _rt.ABSENT else value
 
@@ -62,7 +64,9 @@ class JavaFeaturesOrBuilder(_rt.MessageOrBuilder):
 
     def getLargeEnum(self) -> bool:
         if (value := self._large_enum) is None:
-            value = _rt.optional(self._source, "f3")
+            value = self._source.f3
+            if not value:
+                value = _rt.optional(self._source, "f3")
             self._large_enum = value
         return False if value is _rt.ABSENT else value
 
@@ -74,7 +78,9 @@ class JavaFeaturesOrBuilder(_rt.MessageOrBuilder):
 
     def getUseOldOuterClassnameDefault(self) -> bool:
         if (value := self._use_old_outer_classname_default) is None:
-            value = _rt.optional(self._source, "f4")
+            value = self._source.f4
+            if not value:
+                value = _rt.optional(self._source, "f4")
             self._use_old_outer_classname_default = value
         return False if value is _rt.ABSENT else value
 
@@ -141,13 +147,13 @@ class JavaFeatures(JavaFeaturesOrBuilder, _rt.GeneratedMessage):
             builder = cls.Builder()
             return builder.build()
 
-        @classmethod
+        @staticmethod
         def newBuilder(
-            cls, prototype: JavaFeatures.NestInFileClassFeature = _rt.OMITTED
+            prototype: JavaFeatures.NestInFileClassFeature = _rt.OMITTED,
         ) -> JavaFeatures.NestInFileClassFeature.Builder:
             if prototype is _rt.OMITTED:
-                return cls.Builder()
-            cls._check_prototype(prototype)
+                return JavaFeatures.NestInFileClassFeature.Builder()
+            JavaFeatures.NestInFileClassFeature._check_prototype(prototype)
             return prototype.toBuilder()
 
         def toBuilder(self) -> JavaFeatures.NestInFileClassFeature.Builder:
@@ -215,11 +221,11 @@ class JavaFeatures(JavaFeaturesOrBuilder, _rt.GeneratedMessage):
     )
     nest_in_file_class = _rt.getter(JavaFeaturesOrBuilder.getNestInFileClass)
 
-    @classmethod
-    def newBuilder(cls, prototype: JavaFeatures = _rt.OMITTED) -> JavaFeatures.Builder:
+    @staticmethod
+    def newBuilder(prototype: JavaFeatures = _rt.OMITTED) -> JavaFeatures.Builder:
         if prototype is _rt.OMITTED:
-            return cls.Builder()
-        cls._check_prototype(prototype)
+            return JavaFeatures.Builder()
+        JavaFeatures._check_prototype(prototype)
         return prototype.toBuilder()
 
     def toBuilder(self) -> JavaFeatures.Builder:

@@ -37,7 +37,9 @@ class VersionOrBuilder(_rt.MessageOrBuilder):
 
     def getMajor(self) -> int:
         if (value := self._major) is None:
-            value = _rt.optional(self._source, "f1")
+            value = self._source.f1
+            if not value:
+                value = _rt.optional(self._source, "f1")
             self._major = value
         return 0 if value is _rt.ABSENT else value
 
@@ -49,7 +51,9 @@ class VersionOrBuilder(_rt.MessageOrBuilder):
 
     def getMinor(self) -> int:
         if (value := self._minor) is None:
-            value = _rt.optional(self._source, "f2")
+            value = self._source.f2
+            if not value:
+                value = _rt.optional(self._source, "f2")
             self._minor = value
         return 0 if value is _rt.ABSENT else value
 
@@ -61,7 +65,9 @@ class VersionOrBuilder(_rt.MessageOrBuilder):
 
     def getPatch(self) -> int:
         if (value := self._patch) is None:
-            value = _rt.optional(self._source, "f3")
+            value = self._source.f3
+            if not value:
+                value = _rt.optional(self._source, "f3")
             self._patch = value
         return 0 if value is _rt.ABSENT else value
 
@@ -73,7 +79,9 @@ class VersionOrBuilder(_rt.MessageOrBuilder):
 
     def getSuffix(self) -> str:
         if (value := self._suffix) is None:
-            value = _rt.optional_text(self._source, "f4")
+            value = self._source.f4
+            if not value or type(value) is not str:
+                value = _rt.optional_text(self._source, "f4")
             self._suffix = value
         return "" if value is _rt.ABSENT else value
 
@@ -114,11 +122,11 @@ class Version(VersionOrBuilder, _rt.GeneratedMessage):
     patch = _rt.getter(VersionOrBuilder.getPatch)
     suffix = _rt.getter(VersionOrBuilder.getSuffix)
 
-    @classmethod
-    def newBuilder(cls, prototype: Version = _rt.OMITTED) -> Version.Builder:
+    @staticmethod
+    def newBuilder(prototype: Version = _rt.OMITTED) -> Version.Builder:
         if prototype is _rt.OMITTED:
-            return cls.Builder()
-        cls._check_prototype(prototype)
+            return Version.Builder()
+        Version._check_prototype(prototype)
         return prototype.toBuilder()
 
     def toBuilder(self) -> Version.Builder:
@@ -277,7 +285,9 @@ class CodeGeneratorRequestOrBuilder(_rt.MessageOrBuilder):
 
     def getParameter(self) -> str:
         if (value := self._parameter) is None:
-            value = _rt.optional_text(self._source, "f2")
+            value = self._source.f2
+            if not value or type(value) is not str:
+                value = _rt.optional_text(self._source, "f2")
             self._parameter = value
         return "" if value is _rt.ABSENT else value
 
@@ -410,13 +420,13 @@ class CodeGeneratorRequest(CodeGeneratorRequestOrBuilder, _rt.GeneratedMessage):
     )
     compiler_version = _rt.getter(CodeGeneratorRequestOrBuilder.getCompilerVersion)
 
-    @classmethod
+    @staticmethod
     def newBuilder(
-        cls, prototype: CodeGeneratorRequest = _rt.OMITTED
+        prototype: CodeGeneratorRequest = _rt.OMITTED,
     ) -> CodeGeneratorRequest.Builder:
         if prototype is _rt.OMITTED:
-            return cls.Builder()
-        cls._check_prototype(prototype)
+            return CodeGeneratorRequest.Builder()
+        CodeGeneratorRequest._check_prototype(prototype)
         return prototype.toBuilder()
 
     def toBuilder(self) -> CodeGeneratorRequest.Builder:
@@ -730,7 +740,9 @@ class CodeGeneratorResponseOrBuilder(_rt.MessageOrBuilder):
 
     def getError(self) -> str:
         if (value := self._error) is None:
-            value = _rt.optional_text(self._source, "f1")
+            value = self._source.f1
+            if not value or type(value) is not str:
+                value = _rt.optional_text(self._source, "f1")
             self._error = value
         return "" if value is _rt.ABSENT else value
 
@@ -745,7 +757,9 @@ class CodeGeneratorResponseOrBuilder(_rt.MessageOrBuilder):
 
     def getSupportedFeatures(self) -> int:
         if (value := self._supported_features) is None:
-            value = _rt.optional(self._source, "f2")
+            value = self._source.f2
+            if not value:
+                value = _rt.optional(self._source, "f2")
             self._supported_features = value
         return 0 if value is _rt.ABSENT else value
 
@@ -757,7 +771,9 @@ class CodeGeneratorResponseOrBuilder(_rt.MessageOrBuilder):
 
     def getMinimumEdition(self) -> int:
         if (value := self._minimum_edition) is None:
-            value = _rt.optional(self._source, "f3")
+            value = self._source.f3
+            if not value:
+                value = _rt.optional(self._source, "f3")
             self._minimum_edition = value
         return 0 if value is _rt.ABSENT else value
 
@@ -769,7 +785,9 @@ class CodeGeneratorResponseOrBuilder(_rt.MessageOrBuilder):
 
     def getMaximumEdition(self) -> int:
         if (value := self._maximum_edition) is None:
-            value = _rt.optional(self._source, "f4")
+            value = self._source.f4
+            if not value:
+                value = _rt.optional(self._source, "f4")
             self._maximum_edition = value
         return 0 if value is _rt.ABSENT else value
 
@@ -822,7 +840,9 @@ class _CodeGeneratorResponse_FileOrBuilder(_rt.MessageOrBuilder):
 
     def getName(self) -> str:
         if (value := self._name) is None:
-            value = _rt.optional_text(self._source, "f1")
+            value = self._source.f1
+            if not value or type(value) is not str:
+                value = _rt.optional_text(self._source, "f1")
             self._name = value
         return "" if value is _rt.ABSENT else value
 
@@ -837,7 +857,9 @@ class _CodeGeneratorResponse_FileOrBuilder(_rt.MessageOrBuilder):
 
     def getInsertionPoint(self) -> str:
         if (value := self._insertion_point) is None:
-            value = _rt.optional_text(self._source, "f2")
+            value = self._source.f2
+            if not value or type(value) is not str:
+                value = _rt.optional_text(self._source, "f2")
             self._insertion_point = value
         return "" if value is _rt.ABSENT else value
 
@@ -852,7 +874,9 @@ class _CodeGeneratorResponse_FileOrBuilder(_rt.MessageOrBuilder):
 
     def getContent(self) -> str:
         if (value := self._content) is None:
-            value = _rt.optional_text(self._source, "f15")
+            value = self._source.f15
+            if not value or type(value) is not str:
+                value = _rt.optional_text(self._source, "f15")
             self._content = value
         return "" if value is _rt.ABSENT else value
 
@@ -940,13 +964,13 @@ class CodeGeneratorResponse(CodeGeneratorResponseOrBuilder, _rt.GeneratedMessage
             _CodeGeneratorResponse_FileOrBuilder.getGeneratedCodeInfo
         )
 
-        @classmethod
+        @staticmethod
         def newBuilder(
-            cls, prototype: CodeGeneratorResponse.File = _rt.OMITTED
+            prototype: CodeGeneratorResponse.File = _rt.OMITTED,
         ) -> CodeGeneratorResponse.File.Builder:
             if prototype is _rt.OMITTED:
-                return cls.Builder()
-            cls._check_prototype(prototype)
+                return CodeGeneratorResponse.File.Builder()
+            CodeGeneratorResponse.File._check_prototype(prototype)
             return prototype.toBuilder()
 
         def toBuilder(self) -> CodeGeneratorResponse.File.Builder:
@@ -1117,13 +1141,13 @@ class CodeGeneratorResponse(CodeGeneratorResponseOrBuilder, _rt.GeneratedMessage
     maximum_edition = _rt.getter(CodeGeneratorResponseOrBuilder.getMaximumEdition)
     file = _rt.getter(CodeGeneratorResponseOrBuilder.getFileList)
 
-    @classmethod
+    @staticmethod
     def newBuilder(
-        cls, prototype: CodeGeneratorResponse = _rt.OMITTED
+        prototype: CodeGeneratorResponse = _rt.OMITTED,
     ) -> CodeGeneratorResponse.Builder:
         if prototype is _rt.OMITTED:
-            return cls.Builder()
-        cls._check_prototype(prototype)
+            return CodeGeneratorResponse.Builder()
+        CodeGeneratorResponse._check_prototype(prototype)
         return prototype.toBuilder()
 
     def toBuilder(self) -> CodeGeneratorResponse.Builder:

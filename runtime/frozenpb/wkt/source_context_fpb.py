@@ -42,13 +42,11 @@ class SourceContext(SourceContextOrBuilder, _rt.GeneratedMessage):
 
     file_name = _rt.getter(SourceContextOrBuilder.getFileName)
 
-    @classmethod
-    def newBuilder(
-        cls, prototype: SourceContext = _rt.OMITTED
-    ) -> SourceContext.Builder:
+    @staticmethod
+    def newBuilder(prototype: SourceContext = _rt.OMITTED) -> SourceContext.Builder:
         if prototype is _rt.OMITTED:
-            return cls.Builder()
-        cls._check_prototype(prototype)
+            return SourceContext.Builder()
+        SourceContext._check_prototype(prototype)
         return prototype.toBuilder()
 
     def toBuilder(self) -> SourceContext.Builder:

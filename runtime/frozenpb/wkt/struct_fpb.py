@@ -66,11 +66,11 @@ class Struct(StructOrBuilder, _rt.GeneratedMessage):
 
     fields = _rt.getter(StructOrBuilder.getFieldsMap)
 
-    @classmethod
-    def newBuilder(cls, prototype: Struct = _rt.OMITTED) -> Struct.Builder:
+    @staticmethod
+    def newBuilder(prototype: Struct = _rt.OMITTED) -> Struct.Builder:
         if prototype is _rt.OMITTED:
-            return cls.Builder()
-        cls._check_prototype(prototype)
+            return Struct.Builder()
+        Struct._check_prototype(prototype)
         return prototype.toBuilder()
 
     def toBuilder(self) -> Struct.Builder:
@@ -301,11 +301,11 @@ class Value(ValueOrBuilder, _rt.GeneratedMessage):
     list_value = _rt.getter(ValueOrBuilder.getListValue)
     kind_case = _rt.getter(ValueOrBuilder.getKindCase)
 
-    @classmethod
-    def newBuilder(cls, prototype: Value = _rt.OMITTED) -> Value.Builder:
+    @staticmethod
+    def newBuilder(prototype: Value = _rt.OMITTED) -> Value.Builder:
         if prototype is _rt.OMITTED:
-            return cls.Builder()
-        cls._check_prototype(prototype)
+            return Value.Builder()
+        Value._check_prototype(prototype)
         return prototype.toBuilder()
 
     def toBuilder(self) -> Value.Builder:
@@ -463,7 +463,8 @@ class Value(ValueOrBuilder, _rt.GeneratedMessage):
             return self
 
         def clearKind(self) -> Self:
-            self._kind, self._kind_case = None, 0
+            self._kind = None
+            self._kind_case = 0
             return self
 
 
@@ -516,11 +517,11 @@ class ListValue(ListValueOrBuilder, _rt.GeneratedMessage):
 
     values = _rt.getter(ListValueOrBuilder.getValuesList)
 
-    @classmethod
-    def newBuilder(cls, prototype: ListValue = _rt.OMITTED) -> ListValue.Builder:
+    @staticmethod
+    def newBuilder(prototype: ListValue = _rt.OMITTED) -> ListValue.Builder:
         if prototype is _rt.OMITTED:
-            return cls.Builder()
-        cls._check_prototype(prototype)
+            return ListValue.Builder()
+        ListValue._check_prototype(prototype)
         return prototype.toBuilder()
 
     def toBuilder(self) -> ListValue.Builder:

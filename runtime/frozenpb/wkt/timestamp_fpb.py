@@ -55,11 +55,11 @@ class Timestamp(TimestampOrBuilder, _rt.GeneratedMessage):
     seconds = _rt.getter(TimestampOrBuilder.getSeconds)
     nanos = _rt.getter(TimestampOrBuilder.getNanos)
 
-    @classmethod
-    def newBuilder(cls, prototype: Timestamp = _rt.OMITTED) -> Timestamp.Builder:
+    @staticmethod
+    def newBuilder(prototype: Timestamp = _rt.OMITTED) -> Timestamp.Builder:
         if prototype is _rt.OMITTED:
-            return cls.Builder()
-        cls._check_prototype(prototype)
+            return Timestamp.Builder()
+        Timestamp._check_prototype(prototype)
         return prototype.toBuilder()
 
     def toBuilder(self) -> Timestamp.Builder:

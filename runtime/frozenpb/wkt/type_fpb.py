@@ -215,11 +215,11 @@ class Type(TypeOrBuilder, _rt.GeneratedMessage):
     syntax = _rt.getter(TypeOrBuilder.getSyntax)
     edition = _rt.getter(TypeOrBuilder.getEdition)
 
-    @classmethod
-    def newBuilder(cls, prototype: Type = _rt.OMITTED) -> Type.Builder:
+    @staticmethod
+    def newBuilder(prototype: Type = _rt.OMITTED) -> Type.Builder:
         if prototype is _rt.OMITTED:
-            return cls.Builder()
-        cls._check_prototype(prototype)
+            return Type.Builder()
+        Type._check_prototype(prototype)
         return prototype.toBuilder()
 
     def toBuilder(self) -> Type.Builder:
@@ -724,11 +724,11 @@ class Field(FieldOrBuilder, _rt.GeneratedMessage):
     json_name = _rt.getter(FieldOrBuilder.getJsonName)
     default_value = _rt.getter(FieldOrBuilder.getDefaultValue)
 
-    @classmethod
-    def newBuilder(cls, prototype: Field = _rt.OMITTED) -> Field.Builder:
+    @staticmethod
+    def newBuilder(prototype: Field = _rt.OMITTED) -> Field.Builder:
         if prototype is _rt.OMITTED:
-            return cls.Builder()
-        cls._check_prototype(prototype)
+            return Field.Builder()
+        Field._check_prototype(prototype)
         return prototype.toBuilder()
 
     def toBuilder(self) -> Field.Builder:
@@ -1155,11 +1155,11 @@ class Enum(EnumOrBuilder, _rt.GeneratedMessage):
     syntax = _rt.getter(EnumOrBuilder.getSyntax)
     edition = _rt.getter(EnumOrBuilder.getEdition)
 
-    @classmethod
-    def newBuilder(cls, prototype: Enum = _rt.OMITTED) -> Enum.Builder:
+    @staticmethod
+    def newBuilder(prototype: Enum = _rt.OMITTED) -> Enum.Builder:
         if prototype is _rt.OMITTED:
-            return cls.Builder()
-        cls._check_prototype(prototype)
+            return Enum.Builder()
+        Enum._check_prototype(prototype)
         return prototype.toBuilder()
 
     def toBuilder(self) -> Enum.Builder:
@@ -1474,11 +1474,11 @@ class EnumValue(EnumValueOrBuilder, _rt.GeneratedMessage):
     number = _rt.getter(EnumValueOrBuilder.getNumber)
     options = _rt.getter(EnumValueOrBuilder.getOptionsList)
 
-    @classmethod
-    def newBuilder(cls, prototype: EnumValue = _rt.OMITTED) -> EnumValue.Builder:
+    @staticmethod
+    def newBuilder(prototype: EnumValue = _rt.OMITTED) -> EnumValue.Builder:
         if prototype is _rt.OMITTED:
-            return cls.Builder()
-        cls._check_prototype(prototype)
+            return EnumValue.Builder()
+        EnumValue._check_prototype(prototype)
         return prototype.toBuilder()
 
     def toBuilder(self) -> EnumValue.Builder:
@@ -1662,11 +1662,11 @@ class Option(OptionOrBuilder, _rt.GeneratedMessage):
     name = _rt.getter(OptionOrBuilder.getName)
     value = _rt.getter(OptionOrBuilder.getValue)
 
-    @classmethod
-    def newBuilder(cls, prototype: Option = _rt.OMITTED) -> Option.Builder:
+    @staticmethod
+    def newBuilder(prototype: Option = _rt.OMITTED) -> Option.Builder:
         if prototype is _rt.OMITTED:
-            return cls.Builder()
-        cls._check_prototype(prototype)
+            return Option.Builder()
+        Option._check_prototype(prototype)
         return prototype.toBuilder()
 
     def toBuilder(self) -> Option.Builder:

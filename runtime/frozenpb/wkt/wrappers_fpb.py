@@ -39,11 +39,11 @@ class DoubleValue(DoubleValueOrBuilder, _rt.GeneratedMessage):
 
     value = _rt.getter(DoubleValueOrBuilder.getValue)
 
-    @classmethod
-    def newBuilder(cls, prototype: DoubleValue = _rt.OMITTED) -> DoubleValue.Builder:
+    @staticmethod
+    def newBuilder(prototype: DoubleValue = _rt.OMITTED) -> DoubleValue.Builder:
         if prototype is _rt.OMITTED:
-            return cls.Builder()
-        cls._check_prototype(prototype)
+            return DoubleValue.Builder()
+        DoubleValue._check_prototype(prototype)
         return prototype.toBuilder()
 
     def toBuilder(self) -> DoubleValue.Builder:
@@ -127,11 +127,11 @@ class FloatValue(FloatValueOrBuilder, _rt.GeneratedMessage):
 
     value = _rt.getter(FloatValueOrBuilder.getValue)
 
-    @classmethod
-    def newBuilder(cls, prototype: FloatValue = _rt.OMITTED) -> FloatValue.Builder:
+    @staticmethod
+    def newBuilder(prototype: FloatValue = _rt.OMITTED) -> FloatValue.Builder:
         if prototype is _rt.OMITTED:
-            return cls.Builder()
-        cls._check_prototype(prototype)
+            return FloatValue.Builder()
+        FloatValue._check_prototype(prototype)
         return prototype.toBuilder()
 
     def toBuilder(self) -> FloatValue.Builder:
@@ -215,11 +215,11 @@ class Int64Value(Int64ValueOrBuilder, _rt.GeneratedMessage):
 
     value = _rt.getter(Int64ValueOrBuilder.getValue)
 
-    @classmethod
-    def newBuilder(cls, prototype: Int64Value = _rt.OMITTED) -> Int64Value.Builder:
+    @staticmethod
+    def newBuilder(prototype: Int64Value = _rt.OMITTED) -> Int64Value.Builder:
         if prototype is _rt.OMITTED:
-            return cls.Builder()
-        cls._check_prototype(prototype)
+            return Int64Value.Builder()
+        Int64Value._check_prototype(prototype)
         return prototype.toBuilder()
 
     def toBuilder(self) -> Int64Value.Builder:
@@ -303,11 +303,11 @@ class UInt64Value(UInt64ValueOrBuilder, _rt.GeneratedMessage):
 
     value = _rt.getter(UInt64ValueOrBuilder.getValue)
 
-    @classmethod
-    def newBuilder(cls, prototype: UInt64Value = _rt.OMITTED) -> UInt64Value.Builder:
+    @staticmethod
+    def newBuilder(prototype: UInt64Value = _rt.OMITTED) -> UInt64Value.Builder:
         if prototype is _rt.OMITTED:
-            return cls.Builder()
-        cls._check_prototype(prototype)
+            return UInt64Value.Builder()
+        UInt64Value._check_prototype(prototype)
         return prototype.toBuilder()
 
     def toBuilder(self) -> UInt64Value.Builder:
@@ -391,11 +391,11 @@ class Int32Value(Int32ValueOrBuilder, _rt.GeneratedMessage):
 
     value = _rt.getter(Int32ValueOrBuilder.getValue)
 
-    @classmethod
-    def newBuilder(cls, prototype: Int32Value = _rt.OMITTED) -> Int32Value.Builder:
+    @staticmethod
+    def newBuilder(prototype: Int32Value = _rt.OMITTED) -> Int32Value.Builder:
         if prototype is _rt.OMITTED:
-            return cls.Builder()
-        cls._check_prototype(prototype)
+            return Int32Value.Builder()
+        Int32Value._check_prototype(prototype)
         return prototype.toBuilder()
 
     def toBuilder(self) -> Int32Value.Builder:
@@ -479,11 +479,11 @@ class UInt32Value(UInt32ValueOrBuilder, _rt.GeneratedMessage):
 
     value = _rt.getter(UInt32ValueOrBuilder.getValue)
 
-    @classmethod
-    def newBuilder(cls, prototype: UInt32Value = _rt.OMITTED) -> UInt32Value.Builder:
+    @staticmethod
+    def newBuilder(prototype: UInt32Value = _rt.OMITTED) -> UInt32Value.Builder:
         if prototype is _rt.OMITTED:
-            return cls.Builder()
-        cls._check_prototype(prototype)
+            return UInt32Value.Builder()
+        UInt32Value._check_prototype(prototype)
         return prototype.toBuilder()
 
     def toBuilder(self) -> UInt32Value.Builder:
@@ -567,11 +567,11 @@ class BoolValue(BoolValueOrBuilder, _rt.GeneratedMessage):
 
     value = _rt.getter(BoolValueOrBuilder.getValue)
 
-    @classmethod
-    def newBuilder(cls, prototype: BoolValue = _rt.OMITTED) -> BoolValue.Builder:
+    @staticmethod
+    def newBuilder(prototype: BoolValue = _rt.OMITTED) -> BoolValue.Builder:
         if prototype is _rt.OMITTED:
-            return cls.Builder()
-        cls._check_prototype(prototype)
+            return BoolValue.Builder()
+        BoolValue._check_prototype(prototype)
         return prototype.toBuilder()
 
     def toBuilder(self) -> BoolValue.Builder:
@@ -658,11 +658,11 @@ class StringValue(StringValueOrBuilder, _rt.GeneratedMessage):
 
     value = _rt.getter(StringValueOrBuilder.getValue)
 
-    @classmethod
-    def newBuilder(cls, prototype: StringValue = _rt.OMITTED) -> StringValue.Builder:
+    @staticmethod
+    def newBuilder(prototype: StringValue = _rt.OMITTED) -> StringValue.Builder:
         if prototype is _rt.OMITTED:
-            return cls.Builder()
-        cls._check_prototype(prototype)
+            return StringValue.Builder()
+        StringValue._check_prototype(prototype)
         return prototype.toBuilder()
 
     def toBuilder(self) -> StringValue.Builder:
@@ -751,11 +751,11 @@ class BytesValue(BytesValueOrBuilder, _rt.GeneratedMessage):
 
     value = _rt.getter(BytesValueOrBuilder.getValue)
 
-    @classmethod
-    def newBuilder(cls, prototype: BytesValue = _rt.OMITTED) -> BytesValue.Builder:
+    @staticmethod
+    def newBuilder(prototype: BytesValue = _rt.OMITTED) -> BytesValue.Builder:
         if prototype is _rt.OMITTED:
-            return cls.Builder()
-        cls._check_prototype(prototype)
+            return BytesValue.Builder()
+        BytesValue._check_prototype(prototype)
         return prototype.toBuilder()
 
     def toBuilder(self) -> BytesValue.Builder:

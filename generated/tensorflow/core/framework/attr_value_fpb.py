@@ -487,13 +487,13 @@ class AttrValue(AttrValueOrBuilder, _rt.GeneratedMessage):
         tensor = _rt.getter(_AttrValue_ListValueOrBuilder.getTensorList)
         func = _rt.getter(_AttrValue_ListValueOrBuilder.getFuncList)
 
-        @classmethod
+        @staticmethod
         def newBuilder(
-            cls, prototype: AttrValue.ListValue = _rt.OMITTED
+            prototype: AttrValue.ListValue = _rt.OMITTED,
         ) -> AttrValue.ListValue.Builder:
             if prototype is _rt.OMITTED:
-                return cls.Builder()
-            cls._check_prototype(prototype)
+                return AttrValue.ListValue.Builder()
+            AttrValue.ListValue._check_prototype(prototype)
             return prototype.toBuilder()
 
         def toBuilder(self) -> AttrValue.ListValue.Builder:
@@ -944,11 +944,11 @@ class AttrValue(AttrValueOrBuilder, _rt.GeneratedMessage):
     func = _rt.getter(AttrValueOrBuilder.getFunc)
     value_case = _rt.getter(AttrValueOrBuilder.getValueCase)
 
-    @classmethod
-    def newBuilder(cls, prototype: AttrValue = _rt.OMITTED) -> AttrValue.Builder:
+    @staticmethod
+    def newBuilder(prototype: AttrValue = _rt.OMITTED) -> AttrValue.Builder:
         if prototype is _rt.OMITTED:
-            return cls.Builder()
-        cls._check_prototype(prototype)
+            return AttrValue.Builder()
+        AttrValue._check_prototype(prototype)
         return prototype.toBuilder()
 
     def toBuilder(self) -> AttrValue.Builder:
@@ -1190,7 +1190,8 @@ class AttrValue(AttrValueOrBuilder, _rt.GeneratedMessage):
             return self
 
         def clearValue(self) -> Self:
-            self._value, self._value_case = None, 0
+            self._value = None
+            self._value_case = 0
             return self
 
 
@@ -1260,11 +1261,11 @@ class NameAttrList(NameAttrListOrBuilder, _rt.GeneratedMessage):
     name = _rt.getter(NameAttrListOrBuilder.getName)
     attr = _rt.getter(NameAttrListOrBuilder.getAttrMap)
 
-    @classmethod
-    def newBuilder(cls, prototype: NameAttrList = _rt.OMITTED) -> NameAttrList.Builder:
+    @staticmethod
+    def newBuilder(prototype: NameAttrList = _rt.OMITTED) -> NameAttrList.Builder:
         if prototype is _rt.OMITTED:
-            return cls.Builder()
-        cls._check_prototype(prototype)
+            return NameAttrList.Builder()
+        NameAttrList._check_prototype(prototype)
         return prototype.toBuilder()
 
     def toBuilder(self) -> NameAttrList.Builder:

@@ -60,13 +60,11 @@ class DeviceLocality(DeviceLocalityOrBuilder, _rt.GeneratedMessage):
     bus_id = _rt.getter(DeviceLocalityOrBuilder.getBusId)
     numa_node = _rt.getter(DeviceLocalityOrBuilder.getNumaNode)
 
-    @classmethod
-    def newBuilder(
-        cls, prototype: DeviceLocality = _rt.OMITTED
-    ) -> DeviceLocality.Builder:
+    @staticmethod
+    def newBuilder(prototype: DeviceLocality = _rt.OMITTED) -> DeviceLocality.Builder:
         if prototype is _rt.OMITTED:
-            return cls.Builder()
-        cls._check_prototype(prototype)
+            return DeviceLocality.Builder()
+        DeviceLocality._check_prototype(prototype)
         return prototype.toBuilder()
 
     def toBuilder(self) -> DeviceLocality.Builder:
@@ -264,13 +262,13 @@ class DeviceAttributes(DeviceAttributesOrBuilder, _rt.GeneratedMessage):
     incarnation = _rt.getter(DeviceAttributesOrBuilder.getIncarnation)
     physical_device_desc = _rt.getter(DeviceAttributesOrBuilder.getPhysicalDeviceDesc)
 
-    @classmethod
+    @staticmethod
     def newBuilder(
-        cls, prototype: DeviceAttributes = _rt.OMITTED
+        prototype: DeviceAttributes = _rt.OMITTED,
     ) -> DeviceAttributes.Builder:
         if prototype is _rt.OMITTED:
-            return cls.Builder()
-        cls._check_prototype(prototype)
+            return DeviceAttributes.Builder()
+        DeviceAttributes._check_prototype(prototype)
         return prototype.toBuilder()
 
     def toBuilder(self) -> DeviceAttributes.Builder:

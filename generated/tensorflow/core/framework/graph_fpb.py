@@ -116,11 +116,11 @@ class GraphDef(GraphDefOrBuilder, _rt.GeneratedMessage):
     def version(self) -> int:
         return self.getVersion()
 
-    @classmethod
-    def newBuilder(cls, prototype: GraphDef = _rt.OMITTED) -> GraphDef.Builder:
+    @staticmethod
+    def newBuilder(prototype: GraphDef = _rt.OMITTED) -> GraphDef.Builder:
         if prototype is _rt.OMITTED:
-            return cls.Builder()
-        cls._check_prototype(prototype)
+            return GraphDef.Builder()
+        GraphDef._check_prototype(prototype)
         return prototype.toBuilder()
 
     def toBuilder(self) -> GraphDef.Builder:

@@ -147,11 +147,11 @@ class NodeDef(NodeDefOrBuilder, _rt.GeneratedMessage):
     device = _rt.getter(NodeDefOrBuilder.getDevice)
     attr = _rt.getter(NodeDefOrBuilder.getAttrMap)
 
-    @classmethod
-    def newBuilder(cls, prototype: NodeDef = _rt.OMITTED) -> NodeDef.Builder:
+    @staticmethod
+    def newBuilder(prototype: NodeDef = _rt.OMITTED) -> NodeDef.Builder:
         if prototype is _rt.OMITTED:
-            return cls.Builder()
-        cls._check_prototype(prototype)
+            return NodeDef.Builder()
+        NodeDef._check_prototype(prototype)
         return prototype.toBuilder()
 
     def toBuilder(self) -> NodeDef.Builder:

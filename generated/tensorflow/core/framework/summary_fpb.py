@@ -172,13 +172,11 @@ class Summary(SummaryOrBuilder, _rt.GeneratedMessage):
         tensor = _rt.getter(_Summary_ValueOrBuilder.getTensor)
         value_case = _rt.getter(_Summary_ValueOrBuilder.getValueCase)
 
-        @classmethod
-        def newBuilder(
-            cls, prototype: Summary.Value = _rt.OMITTED
-        ) -> Summary.Value.Builder:
+        @staticmethod
+        def newBuilder(prototype: Summary.Value = _rt.OMITTED) -> Summary.Value.Builder:
             if prototype is _rt.OMITTED:
-                return cls.Builder()
-            cls._check_prototype(prototype)
+                return Summary.Value.Builder()
+            Summary.Value._check_prototype(prototype)
             return prototype.toBuilder()
 
         def toBuilder(self) -> Summary.Value.Builder:
@@ -310,7 +308,8 @@ class Summary(SummaryOrBuilder, _rt.GeneratedMessage):
                 return self
 
             def clearValue(self) -> Self:
-                self._value, self._value_case = None, 0
+                self._value = None
+                self._value_case = 0
                 return self
 
     def __new__(
@@ -323,11 +322,11 @@ class Summary(SummaryOrBuilder, _rt.GeneratedMessage):
 
     value = _rt.getter(SummaryOrBuilder.getValueList)
 
-    @classmethod
-    def newBuilder(cls, prototype: Summary = _rt.OMITTED) -> Summary.Builder:
+    @staticmethod
+    def newBuilder(prototype: Summary = _rt.OMITTED) -> Summary.Builder:
         if prototype is _rt.OMITTED:
-            return cls.Builder()
-        cls._check_prototype(prototype)
+            return Summary.Builder()
+        Summary._check_prototype(prototype)
         return prototype.toBuilder()
 
     def toBuilder(self) -> Summary.Builder:

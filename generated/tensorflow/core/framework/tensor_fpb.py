@@ -333,11 +333,11 @@ class TensorProto(TensorProtoOrBuilder, _rt.GeneratedMessage):
     uint32_val = _rt.getter(TensorProtoOrBuilder.getUint32ValList)
     uint64_val = _rt.getter(TensorProtoOrBuilder.getUint64ValList)
 
-    @classmethod
-    def newBuilder(cls, prototype: TensorProto = _rt.OMITTED) -> TensorProto.Builder:
+    @staticmethod
+    def newBuilder(prototype: TensorProto = _rt.OMITTED) -> TensorProto.Builder:
         if prototype is _rt.OMITTED:
-            return cls.Builder()
-        cls._check_prototype(prototype)
+            return TensorProto.Builder()
+        TensorProto._check_prototype(prototype)
         return prototype.toBuilder()
 
     def toBuilder(self) -> TensorProto.Builder:

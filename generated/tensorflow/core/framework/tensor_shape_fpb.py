@@ -116,13 +116,13 @@ class TensorShapeProto(TensorShapeProtoOrBuilder, _rt.GeneratedMessage):
         size = _rt.getter(_TensorShapeProto_DimOrBuilder.getSize)
         name = _rt.getter(_TensorShapeProto_DimOrBuilder.getName)
 
-        @classmethod
+        @staticmethod
         def newBuilder(
-            cls, prototype: TensorShapeProto.Dim = _rt.OMITTED
+            prototype: TensorShapeProto.Dim = _rt.OMITTED,
         ) -> TensorShapeProto.Dim.Builder:
             if prototype is _rt.OMITTED:
-                return cls.Builder()
-            cls._check_prototype(prototype)
+                return TensorShapeProto.Dim.Builder()
+            TensorShapeProto.Dim._check_prototype(prototype)
             return prototype.toBuilder()
 
         def toBuilder(self) -> TensorShapeProto.Dim.Builder:
@@ -218,13 +218,13 @@ class TensorShapeProto(TensorShapeProtoOrBuilder, _rt.GeneratedMessage):
     dim = _rt.getter(TensorShapeProtoOrBuilder.getDimList)
     unknown_rank = _rt.getter(TensorShapeProtoOrBuilder.getUnknownRank)
 
-    @classmethod
+    @staticmethod
     def newBuilder(
-        cls, prototype: TensorShapeProto = _rt.OMITTED
+        prototype: TensorShapeProto = _rt.OMITTED,
     ) -> TensorShapeProto.Builder:
         if prototype is _rt.OMITTED:
-            return cls.Builder()
-        cls._check_prototype(prototype)
+            return TensorShapeProto.Builder()
+        TensorShapeProto._check_prototype(prototype)
         return prototype.toBuilder()
 
     def toBuilder(self) -> TensorShapeProto.Builder:

@@ -89,11 +89,11 @@ class VersionDef(VersionDefOrBuilder, _rt.GeneratedMessage):
     min_consumer = _rt.getter(VersionDefOrBuilder.getMinConsumer)
     bad_consumers = _rt.getter(VersionDefOrBuilder.getBadConsumersList)
 
-    @classmethod
-    def newBuilder(cls, prototype: VersionDef = _rt.OMITTED) -> VersionDef.Builder:
+    @staticmethod
+    def newBuilder(prototype: VersionDef = _rt.OMITTED) -> VersionDef.Builder:
         if prototype is _rt.OMITTED:
-            return cls.Builder()
-        cls._check_prototype(prototype)
+            return VersionDef.Builder()
+        VersionDef._check_prototype(prototype)
         return prototype.toBuilder()
 
     def toBuilder(self) -> VersionDef.Builder:

@@ -63,13 +63,11 @@ class SessionMetadata(SessionMetadataOrBuilder, _rt.GeneratedMessage):
     name = _rt.getter(SessionMetadataOrBuilder.getName)
     version = _rt.getter(SessionMetadataOrBuilder.getVersion)
 
-    @classmethod
-    def newBuilder(
-        cls, prototype: SessionMetadata = _rt.OMITTED
-    ) -> SessionMetadata.Builder:
+    @staticmethod
+    def newBuilder(prototype: SessionMetadata = _rt.OMITTED) -> SessionMetadata.Builder:
         if prototype is _rt.OMITTED:
-            return cls.Builder()
-        cls._check_prototype(prototype)
+            return SessionMetadata.Builder()
+        SessionMetadata._check_prototype(prototype)
         return prototype.toBuilder()
 
     def toBuilder(self) -> SessionMetadata.Builder:
@@ -205,11 +203,11 @@ class RunMetadata(RunMetadataOrBuilder, _rt.GeneratedMessage):
 
     partition_graphs = _rt.getter(RunMetadataOrBuilder.getPartitionGraphsList)
 
-    @classmethod
-    def newBuilder(cls, prototype: RunMetadata = _rt.OMITTED) -> RunMetadata.Builder:
+    @staticmethod
+    def newBuilder(prototype: RunMetadata = _rt.OMITTED) -> RunMetadata.Builder:
         if prototype is _rt.OMITTED:
-            return cls.Builder()
-        cls._check_prototype(prototype)
+            return RunMetadata.Builder()
+        RunMetadata._check_prototype(prototype)
         return prototype.toBuilder()
 
     def toBuilder(self) -> RunMetadata.Builder:

@@ -197,13 +197,11 @@ class RunStepRequest(RunStepRequestOrBuilder, _rt.GeneratedMessage):
     )
     request_id = _rt.getter(RunStepRequestOrBuilder.getRequestId)
 
-    @classmethod
-    def newBuilder(
-        cls, prototype: RunStepRequest = _rt.OMITTED
-    ) -> RunStepRequest.Builder:
+    @staticmethod
+    def newBuilder(prototype: RunStepRequest = _rt.OMITTED) -> RunStepRequest.Builder:
         if prototype is _rt.OMITTED:
-            return cls.Builder()
-        cls._check_prototype(prototype)
+            return RunStepRequest.Builder()
+        RunStepRequest._check_prototype(prototype)
         return prototype.toBuilder()
 
     def toBuilder(self) -> RunStepRequest.Builder:
@@ -588,13 +586,11 @@ class RunStepResponse(RunStepResponseOrBuilder, _rt.GeneratedMessage):
     status_code = _rt.getter(RunStepResponseOrBuilder.getStatusCode)
     status_error_message = _rt.getter(RunStepResponseOrBuilder.getStatusErrorMessage)
 
-    @classmethod
-    def newBuilder(
-        cls, prototype: RunStepResponse = _rt.OMITTED
-    ) -> RunStepResponse.Builder:
+    @staticmethod
+    def newBuilder(prototype: RunStepResponse = _rt.OMITTED) -> RunStepResponse.Builder:
         if prototype is _rt.OMITTED:
-            return cls.Builder()
-        cls._check_prototype(prototype)
+            return RunStepResponse.Builder()
+        RunStepResponse._check_prototype(prototype)
         return prototype.toBuilder()
 
     def toBuilder(self) -> RunStepResponse.Builder:
@@ -819,13 +815,13 @@ class ListDevicesRequest(ListDevicesRequestOrBuilder, _rt.GeneratedMessage):
 
     session_handle = _rt.getter(ListDevicesRequestOrBuilder.getSessionHandle)
 
-    @classmethod
+    @staticmethod
     def newBuilder(
-        cls, prototype: ListDevicesRequest = _rt.OMITTED
+        prototype: ListDevicesRequest = _rt.OMITTED,
     ) -> ListDevicesRequest.Builder:
         if prototype is _rt.OMITTED:
-            return cls.Builder()
-        cls._check_prototype(prototype)
+            return ListDevicesRequest.Builder()
+        ListDevicesRequest._check_prototype(prototype)
         return prototype.toBuilder()
 
     def toBuilder(self) -> ListDevicesRequest.Builder:
@@ -987,13 +983,13 @@ class ListDevicesResponse(ListDevicesResponseOrBuilder, _rt.GeneratedMessage):
     local_device = _rt.getter(ListDevicesResponseOrBuilder.getLocalDeviceList)
     remote_device = _rt.getter(ListDevicesResponseOrBuilder.getRemoteDeviceList)
 
-    @classmethod
+    @staticmethod
     def newBuilder(
-        cls, prototype: ListDevicesResponse = _rt.OMITTED
+        prototype: ListDevicesResponse = _rt.OMITTED,
     ) -> ListDevicesResponse.Builder:
         if prototype is _rt.OMITTED:
-            return cls.Builder()
-        cls._check_prototype(prototype)
+            return ListDevicesResponse.Builder()
+        ListDevicesResponse._check_prototype(prototype)
         return prototype.toBuilder()
 
     def toBuilder(self) -> ListDevicesResponse.Builder:

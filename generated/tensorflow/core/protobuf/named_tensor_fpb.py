@@ -76,13 +76,13 @@ class NamedTensorProto(NamedTensorProtoOrBuilder, _rt.GeneratedMessage):
     name = _rt.getter(NamedTensorProtoOrBuilder.getName)
     tensor = _rt.getter(NamedTensorProtoOrBuilder.getTensor)
 
-    @classmethod
+    @staticmethod
     def newBuilder(
-        cls, prototype: NamedTensorProto = _rt.OMITTED
+        prototype: NamedTensorProto = _rt.OMITTED,
     ) -> NamedTensorProto.Builder:
         if prototype is _rt.OMITTED:
-            return cls.Builder()
-        cls._check_prototype(prototype)
+            return NamedTensorProto.Builder()
+        NamedTensorProto._check_prototype(prototype)
         return prototype.toBuilder()
 
     def toBuilder(self) -> NamedTensorProto.Builder:

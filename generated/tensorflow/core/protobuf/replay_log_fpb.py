@@ -78,13 +78,13 @@ class NewReplaySession(NewReplaySessionOrBuilder, _rt.GeneratedMessage):
     devices = _rt.getter(NewReplaySessionOrBuilder.getDevices)
     session_handle = _rt.getter(NewReplaySessionOrBuilder.getSessionHandle)
 
-    @classmethod
+    @staticmethod
     def newBuilder(
-        cls, prototype: NewReplaySession = _rt.OMITTED
+        prototype: NewReplaySession = _rt.OMITTED,
     ) -> NewReplaySession.Builder:
         if prototype is _rt.OMITTED:
-            return cls.Builder()
-        cls._check_prototype(prototype)
+            return NewReplaySession.Builder()
+        NewReplaySession._check_prototype(prototype)
         return prototype.toBuilder()
 
     def toBuilder(self) -> NewReplaySession.Builder:

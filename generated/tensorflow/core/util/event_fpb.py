@@ -170,11 +170,11 @@ class Event(EventOrBuilder, _rt.GeneratedMessage):
     session_log = _rt.getter(EventOrBuilder.getSessionLog)
     what_case = _rt.getter(EventOrBuilder.getWhatCase)
 
-    @classmethod
-    def newBuilder(cls, prototype: Event = _rt.OMITTED) -> Event.Builder:
+    @staticmethod
+    def newBuilder(prototype: Event = _rt.OMITTED) -> Event.Builder:
         if prototype is _rt.OMITTED:
-            return cls.Builder()
-        cls._check_prototype(prototype)
+            return Event.Builder()
+        Event._check_prototype(prototype)
         return prototype.toBuilder()
 
     def toBuilder(self) -> Event.Builder:
@@ -341,7 +341,8 @@ class Event(EventOrBuilder, _rt.GeneratedMessage):
             return self
 
         def clearWhat(self) -> Self:
-            self._what, self._what_case = None, 0
+            self._what = None
+            self._what_case = 0
             return self
 
 
@@ -435,11 +436,11 @@ class SessionLog(SessionLogOrBuilder, _rt.GeneratedMessage):
     checkpoint_path = _rt.getter(SessionLogOrBuilder.getCheckpointPath)
     msg = _rt.getter(SessionLogOrBuilder.getMsg)
 
-    @classmethod
-    def newBuilder(cls, prototype: SessionLog = _rt.OMITTED) -> SessionLog.Builder:
+    @staticmethod
+    def newBuilder(prototype: SessionLog = _rt.OMITTED) -> SessionLog.Builder:
         if prototype is _rt.OMITTED:
-            return cls.Builder()
-        cls._check_prototype(prototype)
+            return SessionLog.Builder()
+        SessionLog._check_prototype(prototype)
         return prototype.toBuilder()
 
     def toBuilder(self) -> SessionLog.Builder:
