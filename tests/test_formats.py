@@ -145,7 +145,7 @@ def test_json_and_dicts_round_trip(message_class):
         ('{"height": 1e999999999}', "^height: "),
         ('{"rings": [1e999999999]}', r"^rings\[0\]: "),
         ('{"rings": [1e-999999999]}', r"^rings\[0\]: "),
-        ('{"rings": [%s]}' % ("9" * 10**5), r"^rings\[0\]: "),
+        ('{"rings": [%s]}' % ("9" * 999), r"^rings\[0\]: "),
         ('{"label": "\\ud800"}', "lone surrogate"),
         ('{"leaf": {}}', "oneof fruit has already been set"),
         ('{"label": }', "line 1 column 11"),

@@ -1,11 +1,13 @@
 """Runs Google's conformance suite twice: on parsed messages, then on rebuilt ones.
 
-The runner needs glibc 2.38. On an older host, set RUNNER_WRAPPER to a command that
-starts it with newer libraries.
+The runner needs glibc 2.38. On an older host it is started through RUNNER_WRAPPER, a
+command that supplies newer libraries.
 """
 
 import os
+import platform
 import shlex
+import shutil
 import subprocess
 import sys
 import tempfile
@@ -15,6 +17,17 @@ from pathlib import Path
 from protoc_gen_frozenpb import cli
 
 WHEEL = Path(str(resources.files("protoc")))
+
+
+def wrapper():
+    library, version = platform.libc_ver()
+    if library != "glibc" or tuple(map(int, version.split("."))) >= (2, 38):
+        return []
+    shared = Path(__file__).parents[3] / "shared/tools/with-new-glibc"
+    command = os.environ.get("RUNNER_WRAPPER", shared)
+    if not shutil.which(command):
+        sys.exit(f"The runner needs glibc 2.38, not {version}: set RUNNER_WRAPPER.")
+    return [command]
 
 
 def main():
@@ -36,7 +49,7 @@ def main():
             testee.chmod(0o755)
             status |= subprocess.call(
                 [
-                    *shlex.split(os.environ.get("RUNNER_WRAPPER", "")),
+                    *wrapper(),
                     WHEEL / "_bin/conformance_test_runner",
                     *("--enforce_recommended", "--maximum_edition", "2024"),
                     *("--output_dir", folder, testee),

@@ -75,7 +75,9 @@ class ExtendableMessageOrBuilder(MessageOrBuilder):
 
     _extensions: ExtensionValues
 
-    def _extension(self, handle: object, expected: type[Any] = ExtensionBase) -> Any:
+    def _extension(
+        self, handle: object, expected: type[ExtensionBase[Any]] = ExtensionBase
+    ) -> Any:
         if not isinstance(handle, expected):
             raise wrong_type(
                 self._layout.descriptor.full_name, expected.__name__, handle

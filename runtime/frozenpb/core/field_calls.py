@@ -12,7 +12,13 @@ T = TypeVar("T")
 
 
 class _Answer(Protocol):
-    def __call__(self, owner: object, *arguments: object, declared: T = ...) -> T: ...
+    # A `declared` that is never passed lets the caller's return type solve T.
+    def __call__(
+        self,
+        owner: object,
+        *arguments: object,
+        declared: T = ...,  # pyright: ignore[reportInvalidTypeVarUse]
+    ) -> T: ...
 
 
 class _Edit(Protocol):

@@ -6,6 +6,8 @@ from array import array
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Any, Final
 
+from ..errors import too_deep
+
 # Below this length, a list is simply read into Python objects.
 LONG: Final = 24
 
@@ -128,7 +130,10 @@ def freeze_list(held: Any) -> Any:
     if type(held) is list:
         return tuple(held)
     if type(held) is Overlay and held.editable:
-        return held.copy(editable=False) if held.wrap else held.values()
+        try:
+            return held.copy(editable=False) if held.wrap else held.values()
+        except RecursionError:
+            raise too_deep("build through nested builders") from None
     if type(held) is array:
         return Packed(held.tobytes(), held.typecode)
     return held

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-import base64
+import binascii
 import json
 import math
 from collections.abc import Callable, Iterable
@@ -20,11 +20,13 @@ from . import mask_paths, reading, times
 from .documents import Appendable
 from .floats import double_text, float_text
 from .json_shapes import NULL_VALUE, Shape, shape_of
+from .reading import EnumNames
 
 # Java escapes these for HTML's sake. JSON has them only inside strings.
-_UNSAFE_IN_HTML: Final = "<>&='\u2028\u2029"
+_UNSAFE_IN_HTML: Final = {char: f"\\u{ord(char):04x}" for char in "<>&='\u2028\u2029"}
 # Stands for base64's padding, which Java does not escape, until the others are.
 _PADDING: Final = "\0"
+_RESPELLED: Final = *_UNSAFE_IN_HTML.items(), (_PADDING, "=")
 
 _quote: Final[Callable[[str], str]] = json.encoder.encode_basestring
 
@@ -93,9 +95,10 @@ class Printer:
             )
         except ValueError as error:
             raise InvalidProtocolBufferException(str(error)) from None
-        for char in _UNSAFE_IN_HTML:
-            printed = printed.replace(char, f"\\u{ord(char):04x}")
-        return printed.replace(_PADDING, "=")
+        for char, escape in _RESPELLED:
+            if char in printed:
+                printed = printed.replace(char, escape)
+        return printed
 
     def appendTo(self, message: MessageOrBuilder, output: Appendable) -> None:
         output.write(self.print(message))
@@ -108,8 +111,18 @@ class Printer:
 DEFAULT_PRINTER: Final = Printer(_Options())
 
 
-def _real(spell: Callable[[float], str]) -> Callable[[float], str]:
-    return lambda value: spell(value) if value - value == 0 else f'"{spell(value)}"'
+def _double(value: float) -> str:
+    return double_text(value) if value - value == 0 else f'"{double_text(value)}"'
+
+
+def _float(value: float) -> str:
+    return float_text(value) if value - value == 0 else _double(value)
+
+
+def _base64(value: bytes) -> str:
+    padding = -len(value) % 3
+    digits = binascii.b2a_base64(value, newline=False).decode()
+    return f'"{digits[: len(digits) - padding]}{_PADDING * padding}"'
 
 
 def _formatter(field: FieldDescriptor, enums_as_ints: bool) -> Callable[[Any], str]:
@@ -119,7 +132,7 @@ def _formatter(field: FieldDescriptor, enums_as_ints: bool) -> Callable[[Any], s
         names = {
             n: _quote(value.json_name) for n, value in field.enum.by_number.items()
         }
-        return lambda value: names.get(value) or str(value)
+        return EnumNames(names).__getitem__
     match field.scalar:
         case scalars.String():
             return (
@@ -128,15 +141,13 @@ def _formatter(field: FieldDescriptor, enums_as_ints: bool) -> Callable[[Any], s
                 else _quote
             )
         case scalars.Bytes():
-            return lambda value: f'"{base64.b64encode(value).decode()}"'.replace(
-                "=", _PADDING
-            )
+            return _base64
         case scalars.Boolean():
             return ("false", "true").__getitem__
         case scalars.Real():
-            return _real(float_text if field.scalar is scalars.FLOAT else double_text)
+            return _float if field.scalar is scalars.FLOAT else _double
         case scalars.Integer(bits=64):
-            return '"{}"'.format
+            return '"%d"'.__mod__
     return str
 
 
@@ -204,19 +215,18 @@ class _Job:
         inner = newline + self._indent
         members = [first] if first else []
         for declared, value in listed:
-            step = steps.get(declared.number) or self._extension(
+            field, key, scalar = steps.get(declared.number) or self._extension(
                 source, descriptor, declared.number
             )
-            field, key, scalar = step
             if field.repeated:
-                members.append(key + self._several(step, value, inner, depth))
+                members.append(key + self._several(field, scalar, value, inner, depth))
             elif scalar:
                 members.append(key + scalar(value))
             else:
                 members.append(
                     key + self.message(field.message, value, inner, depth + 1)
                 )
-        return self._object(members, newline)
+        return self._object(members, newline) if newline else f"{{{','.join(members)}}}"
 
     def _with_defaults(
         self, descriptor: Descriptor, source: upb.Source, listed: list[tuple[Any, Any]]
@@ -228,17 +238,18 @@ class _Job:
             )
         return [found[number] for number in sorted(found)]
 
-    def _several(self, step: _Step, values: Any, newline: str, depth: int) -> str:
-        field, _, scalar = step
+    def _several(
+        self, field: FieldDescriptor, scalar: Any, values: Any, newline: str, depth: int
+    ) -> str:
         if field.is_map:
             return self._map(
                 field, scalar, read_entries(field, values), newline, depth + 2
             )
         if scalar:
             return f"[{self._comma.join(map(scalar, values[:]))}]"
-        printed = [
-            self.message(field.message, each, newline, depth + 1) for each in values[:]
-        ]
+        printed = []
+        for each in values[:]:
+            printed.append(self.message(field.message, each, newline, depth + 1))
         return f"[{self._comma.join(printed)}]"
 
     def _map(
@@ -277,7 +288,8 @@ class _Job:
             case Shape.WRAPPER:
                 return str(steps[1][2](source.f1))
             case Shape.CONTAINER:
-                return self._several(steps[1], source.f1, newline, depth)
+                field, _, scalar = steps[1]
+                return self._several(field, scalar, source.f1, newline, depth)
             case Shape.TIMESTAMP:
                 return f'"{times.timestamp_text(source.f1, source.f2)}"'
             case Shape.DURATION:

@@ -15,6 +15,12 @@ from ..wire import upb
 ANY = "google.protobuf.Any"
 
 
+class EnumNames(dict[int, str]):
+    """A number that has no name is printed as it is."""
+
+    __missing__ = str
+
+
 def open_message(message: MessageOrBuilder) -> tuple[Descriptor, upb.Source]:
     if not isinstance(message, MessageOrBuilder):
         raise wrong_type("print", "a message or a builder", message)

@@ -114,7 +114,7 @@ def _label(field: FieldDescriptor) -> str:
 def _formatter(field: FieldDescriptor, escape_non_ascii: bool) -> Callable[[Any], str]:
     if field.enum:
         names = {number: value.name for number, value in field.enum.by_number.items()}
-        return lambda number: names.get(number) or str(number)
+        return reading.EnumNames(names).__getitem__
     match field.scalar:
         case scalars.String():
             escape = (

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import Any, ClassVar, Self, TypeAlias, cast
+from typing import Any, ClassVar, Self, cast
 
 from ..core import builder, inputs, parsing, required
 from ..core.extension_field import ExtensionValues, freeze_extensions
@@ -23,41 +23,36 @@ class _DynamicState(MessageOrBuilder):
     _extensions: ExtensionValues
 
 
-class _DynamicBuilder(_DynamicState, builder.Builder):
-    __slots__ = ()
-
-    def __init__(self) -> None:
-        self._source = self._unknown = self._live = None
-        for slot, blank in self._layout.blank.items():
-            setattr(self, slot, blank)
-
-    def buildPartial(self) -> DynamicMessage:
-        layout = self._layout
-        message: DynamicMessage = object.__new__(self._message_class)
-        layout.copy_slots(self, message)
-        message._bytes = None
-        message._pristine = message._complete = False
-        for field in layout.in_order:
-            if field.descriptor.repeated:
-                freeze = freeze_map if field.descriptor.is_map else freeze_list
-                field.store(message, freeze(field.peek(self)))
-        if layout.descriptor.extendable:
-            message._extensions = freeze_extensions(self._extensions)
-        self._freeze_live(message)
-        return message
-
-    def build(self) -> DynamicMessage:
-        return required.complete(self.buildPartial())
-
-
 class DynamicMessage(_DynamicState, Message):
     """Read with `getField` and built with `setField`. Equals a generated message."""
 
     __slots__ = ()
 
-    Builder: TypeAlias = (
-        _DynamicBuilder  # pyright: ignore[reportIncompatibleVariableOverride]
-    )
+    class Builder(_DynamicState, builder.Builder):
+        __slots__ = ()
+
+        def __init__(self) -> None:
+            self._source = self._unknown = self._live = None
+            for slot, blank in self._layout.blank.items():
+                setattr(self, slot, blank)
+
+        def buildPartial(self) -> DynamicMessage:
+            layout = self._layout
+            message: DynamicMessage = object.__new__(self._message_class)
+            layout.copy_slots(self, message)
+            message._bytes = None
+            message._pristine = message._complete = False
+            for field in layout.in_order:
+                if field.descriptor.repeated:
+                    freeze = freeze_map if field.descriptor.is_map else freeze_list
+                    field.store(message, freeze(field.peek(self)))
+            if layout.descriptor.extendable:
+                message._extensions = freeze_extensions(self._extensions)
+            self._freeze_live(message)
+            return message
+
+        def build(self) -> DynamicMessage:
+            return required.complete(self.buildPartial())
 
     _all_dynamic: ClassVar[bool]
 
@@ -66,7 +61,7 @@ class DynamicMessage(_DynamicState, Message):
         return dynamic_class(type)._default_instance()
 
     @staticmethod
-    def newBuilder(typeOrPrototype: Descriptor | Message) -> _DynamicBuilder:
+    def newBuilder(typeOrPrototype: Descriptor | Message) -> DynamicMessage.Builder:
         if not isinstance(typeOrPrototype, Message):
             return dynamic_class(typeOrPrototype).Builder()
         fresh = DynamicMessage.newBuilder(typeOrPrototype.getDescriptorForType())
@@ -78,7 +73,7 @@ class DynamicMessage(_DynamicState, Message):
     ) -> DynamicMessage:
         return parsing.parse(dynamic_class(type), data, registry, partial=False)
 
-    def toBuilder(self) -> _DynamicBuilder:
+    def toBuilder(self) -> DynamicMessage.Builder:
         fresh = self.Builder()
         self._layout.copy_slots(self, fresh)
         return fresh
@@ -117,7 +112,7 @@ class MapEntry(DynamicMessage):
         return hash(self.getKey())
 
 
-class _MapEntryBuilder(_DynamicBuilder):
+class _MapEntryBuilder(DynamicMessage.Builder):
     __slots__ = ()
 
     def setKey(self, key: Any) -> Self:
@@ -148,7 +143,7 @@ def _create(descriptor: Descriptor, all_dynamic: bool) -> type[DynamicMessage]:
     layout = Layout(descriptor, holder, all_dynamic)
     members = {"__slots__": (), "_layout": layout, "_fields": layout.fields}
     is_entry = descriptor.is_map_entry
-    builder_base = _MapEntryBuilder if is_entry else _DynamicBuilder
+    builder_base = _MapEntryBuilder if is_entry else DynamicMessage.Builder
     builder_class: Any = type("Builder", (holder, builder_base), members)
 
     def wrap(source: upb.Source) -> DynamicMessage:

@@ -1,0 +1,1 @@
+"""Run each from the top of the checkout: `python -m examples.tour`."""

@@ -1,0 +1,131 @@
+"""What must hold for any input to each parser. The first byte picks the message type."""
+
+import io
+import pickle
+from contextlib import suppress
+from functools import cache
+
+from populating import populated
+from sample.classic_fpb import Bag, Classic, Coin, Host, Legacy, Machine
+from sample.modern_fpb import Choice, Known, Leaf, Lists, Maps, Tree
+from support import rebuilt
+
+from frozenpb import (
+    CodedInputStream,
+    ExtensionRegistry,
+    InvalidProtocolBufferException,
+    JsonFormat,
+    Structs,
+    TextFormat,
+    Timestamps,
+    TypeRegistry,
+    UnknownFieldSet,
+    wkt,
+)
+
+REGISTRY = ExtensionRegistry.newInstance()
+Classic.registerAllExtensions(REGISTRY)
+TYPES = TypeRegistry.newBuilder().add(Legacy.getDescriptor()).build()
+TEXT_PRINTER = TextFormat.printer().usingTypeRegistry(TYPES)
+TEXT_PARSER = TextFormat.Parser.newBuilder().setTypeRegistry(TYPES)
+JSON_PRINTER = JsonFormat.printer().usingTypeRegistry(TYPES)
+JSON_PARSER = (
+    JsonFormat.parser().usingTypeRegistry(TYPES).usingExtensionRegistry(REGISTRY)
+)
+
+SAMPLES = [
+    *(populated(each, 1) for each in (Lists, Maps, Tree, Choice, Legacy, Machine)),
+    Host.newBuilder()
+    .addExtension(Classic.leaves, Leaf(size=1))
+    .setExtension(Classic.weight, 2)
+    .build(),
+    Bag.newBuilder().setExtension(Coin.coin, Coin(worth=1)).build(),
+    Known(
+        any=wkt.Any.pack(wkt.Any.pack(Leaf(size=1))),
+        when=Timestamps.fromMillis(1234),
+        span=wkt.Duration(nanos=5),
+        tree=Structs.fromDict({"a": [1, None, {"b": "c"}]}),
+        mask=wkt.FieldMask(paths=["a_b"]),
+        count=wkt.Int64Value(value=1),
+    ),
+]
+
+
+def _split(data):
+    return type(SAMPLES[data[0] % len(SAMPLES)]), data[1:]
+
+
+def _use(message):
+    """Whatever was accepted can be read, printed, hashed and written."""
+    data = message.toByteArray()
+    copy = rebuilt(message)
+    for other in copy, message.parseFrom(data, REGISTRY).toBuilder().build():
+        again = message.parseFrom(other.toByteArray(), REGISTRY)
+        assert other == message == again and hash(other) == hash(message) == hash(again)
+    assert pickle.loads(pickle.dumps(copy)) == message
+    assert str(copy) == str(message) and repr(message)
+    with suppress(InvalidProtocolBufferException):  # an Any of an unknown type, say
+        JSON_PRINTER.print(message)
+
+
+def binary(data):
+    message_class, data = _split(data)
+    try:
+        message = message_class.parseFrom(data, REGISTRY)
+    except InvalidProtocolBufferException:
+        return
+    _use(message)
+    message.toBuilder().mergeFrom(data, REGISTRY).build().toByteArray()
+
+
+def text(data):
+    message_class, rest = _split(data)
+    parser = TEXT_PARSER.setAllowUnknownFields(data[0] > 127).build()
+    try:
+        message = parser.parse(rest, REGISTRY, message_class)
+    except TextFormat.ParseException:
+        return
+    _use(message)
+
+
+def json(data):
+    message_class, rest = _split(data)
+    parser = JSON_PARSER.ignoringUnknownFields() if data[0] > 127 else JSON_PARSER
+    try:
+        message = parser.parse(rest, message_class)
+    except InvalidProtocolBufferException:
+        return
+    _use(message)
+
+
+def streams(data):
+    message_class, data = _split(data)
+    with suppress(InvalidProtocolBufferException):
+        list(message_class.iterDelimitedFrom(io.BytesIO(data)))
+    try:
+        fields = UnknownFieldSet.parseFrom(data)
+    except InvalidProtocolBufferException:
+        fields = None
+    builder, given = UnknownFieldSet.newBuilder(), CodedInputStream.newInstance(data)
+    try:
+        while (tag := given.readTag()) and builder.mergeFieldFrom(tag, given):
+            pass
+    except InvalidProtocolBufferException:
+        assert fields is None
+    if fields is not None:
+        assert (
+            builder.build() == fields == UnknownFieldSet.parseFrom(fields.toByteArray())
+        )
+        assert bool(str(fields)) == bool(data)
+
+
+TARGETS = {target.__name__: target for target in (binary, text, json, streams)}
+
+
+@cache
+def seeds(target):
+    write = {"text": TEXT_PRINTER.printToString, "json": JSON_PRINTER.print}.get(target)
+    return [
+        bytes([index]) + (write(sample).encode() if write else sample.toByteArray())
+        for index, sample in enumerate(SAMPLES)
+    ]
