@@ -7,7 +7,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-from . import chart, processes, scaling, shapes
+from . import chart, processes, scaling, shapes, steps
 from .interfaces import INTERFACES
 from .jobs import JOBS
 from .libraries import BETTER, OURS, PY, UPB
@@ -112,6 +112,11 @@ def main():
             figures = others[name]()
             found = ratios(figures)
             row(name, f"{figures[OURS]:.2g}", number(found[UPB]), number(found.get(PY)))
+
+        if wanted("Steps"):
+            header("Step", "ns")
+            for name, cost in steps.nanoseconds(inputs["records"]):
+                row(name, f"{cost:.0f}")
 
         if wanted("Growth"):
             header("Growth at ten times the size", "Time factor")

@@ -1,5 +1,6 @@
 """Every other way in, on the benchmark's own schemas. The bar is 3 times the faster peer."""
 
+import contextlib
 import importlib
 import io
 import pickle
@@ -216,7 +217,8 @@ def pickling(shapes):
 def grpc_call(shapes):
     shape = shapes["records"]
     out = shape.schemas.work / "with_grpc"
-    cli.main(["generate", "-I", str(shape.schemas.root), "-o", str(out), "--grpc"])
+    with contextlib.redirect_stdout(None):
+        cli.main(["generate", "-I", str(shape.schemas.root), "-o", str(out), "--grpc"])
     services = importlib.import_module("with_grpc.shapes3_fpb_grpc")
     ours, (_, upb, py) = services.shapes3_fpb.Reading, _classes(shape)
 

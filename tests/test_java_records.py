@@ -7,6 +7,7 @@ import re
 from functools import reduce
 from typing import get_overloads
 
+import google.protobuf
 import pytest
 from support import (
     SHARED,
@@ -46,8 +47,9 @@ SUITE = "the conformance suite forbids Java's answer"
 REFUSED = {
     "varint/six-byte-tag": NO_WRITER + "refuses it",
     "varint/tag-beyond-32-bits": NO_WRITER + "refuses it",
-    "varint/six-byte-length": NO_WRITER + "refuses it",
 }
+if not google.protobuf.__version__.startswith("6."):
+    REFUSED["varint/six-byte-length"] = NO_WRITER + "refuses it since protobuf 7"
 # Lines whose values differ from Java's.
 OTHER_VALUE = {
     "varint/tenth-byte-zero": "a Java quirk",

@@ -74,12 +74,13 @@ def plan(
     embeds = f"{modules.RUNTIME}/__init__.py" in output
     to_remove = []
     for name in others:
-        if name in output or not (folder / name).is_file():
+        in_runtime = embeds and name.startswith(f"{modules.RUNTIME}/")
+        may_be_ours = in_runtime or name.endswith(("_fpb.py", "_fpb_grpc.py"))
+        if name in output or not may_be_ours or not (folder / name).is_file():
             continue
         mark, source, *_ = (_read(folder / name) + "\n").split("\n", 2)
         schema = unquote(source.removeprefix(SOURCE_PREFIX))
         module = modules.default_module(schema)
-        in_runtime = embeds and name.startswith(f"{modules.RUNTIME}/")
         in_place = name in (module.path, module.with_grpc().path)
         if mark == MARK and (in_runtime or (in_place and is_gone(schema))):
             to_remove.append(name)

@@ -11,6 +11,7 @@ from ..wire import streams, upb
 from . import inputs, parsing, required
 from .readable import MessageOrBuilder
 from .registry import ExtensionRegistry, extensions_in
+from .sentinels import ABSENT
 from .unknown import UnknownFieldSet, checked_set
 
 if TYPE_CHECKING:
@@ -48,7 +49,7 @@ class Builder(MessageOrBuilder):
         """Replace, in a message that is being built, each builder by its message."""
         try:
             for field in self._live or ():
-                if getattr(held := field.peek(self), "_is_builder", False):
+                if (held := field.peek(self)) is not ABSENT and held._is_builder:
                     field.store(message, held.buildPartial())
         except RecursionError:
             raise too_deep("build through nested builders") from None

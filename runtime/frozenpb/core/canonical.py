@@ -61,7 +61,7 @@ def hash_of(message: Message) -> int:
     layout = message._layout
     digest = _digest_of(message)
     if not layout.descriptor.extendable:
-        return hash(digest)
+        return hash((layout.descriptor, digest))
     # The digest leaves extensions out, so that it needs no registry.
     extensions = [field for field in layout.extensions(message) if field.has(message)]
     parts = {
@@ -81,9 +81,15 @@ def _shallow_key(value: Any) -> Any:
 def _digest_of(message: Message) -> bytes | None:
     descriptor = message._layout.descriptor
     data = message.toByteArray()
-    digest = None if _has_nan(descriptor, data) else _digest(descriptor, data)
-    if digest is not None:
-        return digest
+    if not _has_nan(descriptor, data):
+        if descriptor.is_flat:
+            return (
+                data
+                if message.getUnknownFields().isEmpty()
+                else _digest(descriptor, data)
+            )
+        if (digest := _digest(descriptor, data)) is not None:
+            return digest
     try:
         return _digest(descriptor, _scrubbed(message).toByteArray())
     except RecursionError:

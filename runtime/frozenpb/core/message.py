@@ -119,10 +119,12 @@ class Message(MessageOrBuilder, Serializable):
         return equality.equal(self, other)
 
     def __hash__(self) -> int:
-        try:
-            return self._hash
-        except AttributeError:  # cheaper than setting the slot in every message
-            pass
+        # Leaving the slot unset spares every message a store. No bytes means no hash.
+        if self._bytes is not None:
+            try:
+                return self._hash
+            except AttributeError:
+                pass
         self._hash = canonical.hash_of(self)
         return self._hash
 

@@ -177,6 +177,9 @@ class RepeatedField(Field):
         self._extend(owner, value)
 
     def _overlay(self, owner: Owner) -> Overlay:
+        editable = self.peek(owner)
+        if type(editable) is Overlay and editable.editable:
+            return editable
         editable = self._editable(owner)
         if type(editable) is not Overlay:
             editable = Overlay(editable)

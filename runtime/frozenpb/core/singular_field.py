@@ -54,7 +54,8 @@ class SingularField(Field):
 
     def builder(self, owner: Owner) -> Any:
         """Return the field's live builder, which sets the field."""
-        held = self.held(owner)
+        if (held := self.peek(owner)) is None:
+            held = self.load(owner)
         if held is not ABSENT and held._is_builder:
             return held
         builder = (

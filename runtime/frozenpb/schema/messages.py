@@ -99,6 +99,12 @@ class Descriptor(Declaration):
         )
 
     @cached_property
+    def is_flat(self) -> bool:
+        """Whether it has only scalars, whose strings are always valid."""
+        irregular = any(field.message or field.loose_text for field in self.fields)
+        return not (irregular or self.extendable)
+
+    @cached_property
     def may_be_deep(self) -> bool:
         """Whether a message can nest further than a parser goes."""
         level = {self}
