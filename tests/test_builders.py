@@ -227,3 +227,9 @@ def test_values_are_stored_in_their_plain_form():
         Leaf,
     ]
     assert plain.a_double == 0.5
+
+
+def test_a_oneof_switch_inside_merged_bytes_counts():
+    builder = Tree(graft=Tree(label="a")).toBuilder()
+    assert builder.clone().mergeFrom(b"\x32\x00").getGraft() == Tree(label="a")
+    assert builder.mergeFrom(b"\x38\x01\x32\x00").getGraft() == Tree()

@@ -216,3 +216,14 @@ def first_use(_):
 print(len(set(ThreadPoolExecutor(8).map(first_use, range(8)))))
 """
     assert python(code) == "1\n"
+
+
+def test_a_merge_that_is_too_deep_changes_nothing():
+    deep = nested(2000)
+    builder = deep.toBuilder().setLabel("keep")
+    for attempt in lambda: builder.mergeFrom(
+        Tree(label="new", left=deep)
+    ), lambda: builder.mergeLeft(deep):
+        with pytest.raises(ValueError, match="too deeply to merge"):
+            attempt()
+    assert builder.getLabel() == "keep" and builder.getLeft() is deep.left

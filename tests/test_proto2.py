@@ -22,6 +22,7 @@ from frozenpb import (
     JsonFormat,
     TextFormat,
     UninitializedMessageException,
+    detach,
 )
 
 REGISTRY = ExtensionRegistry.newInstance()
@@ -185,3 +186,34 @@ def test_message_set():
     assert Bag.parseFrom(data).toBuilder().build().toByteArray() == data
     parser = JsonFormat.parser().usingExtensionRegistry(REGISTRY)
     assert parser.parse(JsonFormat.printer().print(bag), Bag) == bag
+
+
+def test_a_live_builder_of_an_extension_stays_out_of_the_message():
+    builder = Bag.newBuilder()
+    coin = builder.getFieldBuilder(Coin.coin.getDescriptor()).setWorth(1)
+    bag = builder.build()
+    coin.setWorth(2)
+    assert Bag.parseFrom(bag.toByteArray(), REGISTRY).getExtension(Coin.coin) == Coin(
+        worth=1
+    )
+
+
+def test_an_unknown_field_is_never_mistaken_for_an_extension():
+    inner = Host.parseFrom(b"\x62\x01\xff")
+    builder = Host.parseFrom(b"\x50\x03").toBuilder().setExtension(Classic.weight, 5)
+    for host in (
+        builder.build(),
+        builder.setInner(inner).setExtension(Classic.part, Part(id=1)).build(),
+    ):
+        assert str(host).startswith("[sample.weight]: 5\n") and str(host).endswith(
+            "10: 3\n"
+        )
+        assert JsonFormat.printer().toDict(host)["[sample.weight]"] == 5
+        assert pickle.loads(pickle.dumps(host)) == host == detach(host)
+
+
+def test_a_map_of_only_rejected_entries_is_not_printed():
+    assert (
+        JsonFormat.printer().toDict(Legacy.parseFrom(bytes.fromhex("2a0408011007")))
+        == {}
+    )

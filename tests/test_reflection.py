@@ -181,3 +181,30 @@ def test_unknown_field_sets():
         leaf.toBuilder().setUnknownFields(UnknownFieldSet.getDefaultInstance()).build()
         == Leaf()
     )
+
+
+def test_a_declared_field_cannot_hide_among_the_unknown():
+    builder = (
+        Leaf(size=1)
+        .toBuilder()
+        .setUnknownFields(UnknownFieldSet.parseFrom(b"\x10\x02\x08\x05"))
+    )
+    assert (
+        builder.getSize() == 2
+        and builder.getUnknownFields().toByteArray() == b"\x08\x05"
+    )
+    with pytest.raises(ValueError, match="UTF-8"):
+        builder.mergeUnknownFields(UnknownFieldSet.parseFrom(b"\x0a\x01\xff"))
+
+
+def test_a_map_entry_always_has_both_fields():
+    (entry,) = Maps(texts={"k": ""}).getField(field(Maps, "texts"))
+    assert str(entry) == 'key: "k"\nvalue: ""\n'
+
+
+def test_syntax_and_type_numbers():
+    assert Classic.getDescriptor().getSyntax() is FileDescriptor.Syntax.PROTO2
+    assert (
+        FieldDescriptor.Type.SINT32.toProto()
+        is wkt.FieldDescriptorProto.Type.TYPE_SINT32
+    )

@@ -134,3 +134,24 @@ def test_deterministic_output():
     Maps(leaves={1: Leaf(), 2**63: Leaf()}, texts={"b": "", "a": ""}).writeTo(output)
     written = Maps.parseFrom(stream.getvalue())
     assert (list(written.texts), list(written.leaves)) == (["a", "b"], [2**63, 1])
+
+
+def test_a_merge_stops_at_the_end_of_its_group():
+    given = CodedInputStream.newInstance(b"\x0b\x10\x01\x0c\x18\x05\x10\x02")
+    assert given.readTag() == 0x0B and Leaf.newBuilder().mergeFrom(given).getSize() == 1
+    given.checkLastTagWas(0x0C)
+    assert (
+        given.readTag()
+        and given.readInt32() == 5
+        and Leaf.parseFrom(given) == Leaf(size=2)
+    )
+    given.checkLastTagWas(0)
+
+
+def test_raw_numbers_take_either_sign():
+    stream = io.BytesIO()
+    output = CodedOutputStream.newInstance(stream)
+    output.writeRawVarint32(-1)
+    output.writeRawLittleEndian32(2**32 - 2)
+    assert stream.getvalue().hex() == "ffffffff0f" "feffffff"
+    assert CodedOutputStream.computeRawVarint64Size(-1) == 10

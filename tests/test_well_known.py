@@ -2,6 +2,7 @@
 
 from datetime import UTC, datetime, timedelta, timezone
 
+import numpy
 import pytest
 from sample.modern_fpb import Leaf, Tree
 
@@ -65,6 +66,7 @@ def test_structs():
     assert Structs.of("a", Values.of(1), "b", Values.ofNull()) == Structs.fromDict(
         {"a": 1, "b": None}
     )
+    assert Values.of(numpy.array([True])) == Values.of([True])
     for wrong in b"bytes", object(), {1: 2}:
         with pytest.raises(TypeError):
             Values.of(wrong)

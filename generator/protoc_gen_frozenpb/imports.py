@@ -11,6 +11,7 @@ from . import modules
 from .modules import Module
 from .naming import Namespace, constant_case
 from .options import Options
+from .python_names import BUILTINS
 from .symbols import Symbols, Type
 
 # Every parameter and local variable in the templates.
@@ -153,7 +154,8 @@ class Scope:
         imports = self.imports
         head, *rest = path
         if file is imports.file and imports.declares_types:
-            hidden = head in self.hiding or head in LOCALS
+            # Before its definition, mypy would take a type named Warning for the builtin.
+            hidden = head in self.hiding or head in LOCALS or head in BUILTINS
         else:
             hidden = False
             head = f"{imports.module_of(file)}.{head}"

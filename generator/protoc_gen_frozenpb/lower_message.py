@@ -107,7 +107,8 @@ class MessageLowering:
             or_builder_alias=self._or_builder_alias if has_alias else "",
             extendable=message.extendable,
             may_be_incomplete=message.may_be_incomplete,
-            has_children=any(f.message and not f.repeated for f in message.fields),
+            has_children=message.extendable
+            or any(f.message and not f.repeated for f in message.fields),
             slots=self._slots(),
             fields=tuple((kind_of(field), fields[field]) for field in by_number),
             readers=readers,

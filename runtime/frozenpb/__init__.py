@@ -5,10 +5,11 @@
 
 from typing import TYPE_CHECKING
 
+from .core.copying import detach
 from .core.enums import ProtocolMessageEnum
 from .core.extensions import Extension, RepeatedExtension
 from .core.message import GeneratedMessage, Message
-from .core.parsing import Parser, detach
+from .core.parsing import Parser
 from .core.readable import MessageOrBuilder
 from .core.registry import ExtensionRegistry
 from .core.unknown import UnknownFieldSet

@@ -6,13 +6,13 @@ from typing import TYPE_CHECKING, Any, ClassVar, Protocol, Self, TypeVar, overlo
 
 from ..errors import UnsupportedOperationException, too_deep, wrong_type
 from ..schema.descriptors import Descriptor, FieldDescriptor, OneofDescriptor
-from ..schema.mirror import Extensions, Purpose, mirror_of
+from ..schema.mirror import NO_EXTENSIONS, Extensions, Purpose, mirror_of
 from ..wire import streams, upb
 from . import inputs, parsing, required
 from .readable import MessageOrBuilder
 from .registry import ExtensionRegistry, extensions_in
 from .sentinels import ABSENT
-from .unknown import UnknownFieldSet, checked_set
+from .unknown import NO_UNKNOWN_FIELDS, UnknownFieldSet, checked_set
 
 if TYPE_CHECKING:
     from typing_extensions import Buffer
@@ -113,51 +113,57 @@ class Builder(MessageOrBuilder):
                 f"mergeFrom can only merge messages of the same type: "
                 f"{theirs.full_name} is not this {ours.full_name}"
             )
-        try:
-            self._merge_message(other)
-        except RecursionError:
-            raise too_deep("merge") from None
+        self._merge_message(other)
 
     def _merge_message(self, other: MessageOrBuilder) -> Self:
         layout = self._layout
         if other._layout is layout and layout.is_blank(self):
             layout.copy_slots(other, self)
             return self
-        for field, value in other._layout.entries(other):
-            ours = field if other._layout is layout else layout.field(field.descriptor)
-            ours.merge_value(self, value)
+        # All that can fail, which is the recursion, comes before the first change.
+        entries = []
+        try:
+            for field, value in other._layout.entries(other):
+                if other._layout is not layout:
+                    field = layout.field(field.descriptor)
+                if field.holds_messages:
+                    value = field.prepare_merge(self, value)
+                entries.append((field, value))
+            for field, value in entries:
+                field.merge_value(self, value)
+        except RecursionError:
+            raise too_deep("merge") from None
         if not (unknown := other.getUnknownFields()).isEmpty():
-            self.mergeUnknownFields(unknown)
+            self._unknown = self.getUnknownFields().followed_by(unknown)
         return self
 
     def _merge_bytes(self, given: inputs.Input, known: Extensions) -> None:
         data = inputs.read_all(given)
         other = parsing.parse_partial(self._message_class, data, known)
         inputs.check_depth(other._source, given)
-        was_blank = self._layout.is_blank(self)
+        if not self._layout.is_blank(self):
+            mirror = mirror_of(self._layout.descriptor, Purpose.MENTIONS, known)
+            self._clear_overwritten(mirror.root.FromString(data))
         self._merge_message(other)
-        if not was_blank:
-            zeros = mirror_of(self._layout.descriptor, Purpose.ZEROS, known)
-            self._apply_zeros(zeros.root.FromString(data))
 
-    def _apply_zeros(self, source: upb.Source) -> None:
-        """On the wire, unlike in a message, a zero can be written and then overwrites."""
-        for field in self._layout.candidates(self):
+    def _clear_overwritten(self, mentions: upb.Source) -> None:
+        """Apply what bytes say and their message does not: zeros, and oneof switches."""
+        layout = self._layout
+        for field in layout.set_fields(self):
             declared = field.descriptor
             if declared.repeated or declared.owner.is_message_set:
                 continue
-            if declared.is_extension and declared not in type(source).mirror.known:
+            if declared.is_extension and declared not in type(mentions).mirror.known:
                 continue
-            if not upb.has_field(source, field.source_name):
-                continue
-            value = getattr(source, field.source_name)
-            if declared.message:
+            rivals = declared.oneof.fields if declared.oneof else (declared,)
+            mentioned = [f for f in rivals if upb.has_field(mentions, f.source_name)]
+            if mentioned == [declared] and declared.message:
                 held = field.held(self)
                 child = held if held._is_builder else held.toBuilder()
-                child._apply_zeros(value)
+                child._clear_overwritten(getattr(mentions, field.source_name))
                 field.store(self, held if held._is_builder else child.buildPartial())
-            elif not declared.has_presence and not value:
-                field.store(self, value)
+            elif mentioned:
+                field.clear(self)
 
     def setField(self, field: FieldDescriptor, value: Any, /) -> Self:
         """Set a field to a value of the form that `getField` returns."""
@@ -204,11 +210,21 @@ class Builder(MessageOrBuilder):
         return builder
 
     def setUnknownFields(self, unknownFields: UnknownFieldSet) -> Self:
-        self._unknown = checked_set(unknownFields)
-        return self
+        return self._put_unknown(NO_UNKNOWN_FIELDS, checked_set(unknownFields))
 
     def mergeUnknownFields(self, unknownFields: UnknownFieldSet) -> Self:
-        self._unknown = self.getUnknownFields().followed_by(checked_set(unknownFields))
+        return self._put_unknown(self.getUnknownFields(), checked_set(unknownFields))
+
+    def _put_unknown(self, kept: UnknownFieldSet, added: UnknownFieldSet) -> Self:
+        """A value that any reader would take for a declared field goes to that field."""
+        if not self._layout.fields.keys().isdisjoint(added.asMap()):
+            parsed = parsing.parse_partial(
+                self._message_class, added.bytes_as_arrived()
+            )
+            if parsed.getUnknownFields() != added:
+                self._merge_bytes(added.bytes_as_arrived(), NO_EXTENSIONS)
+                added = parsed.getUnknownFields()
+        self._unknown = added if kept.isEmpty() else kept.followed_by(added)
         return self
 
     def __repr__(self) -> str:

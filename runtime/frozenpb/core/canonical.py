@@ -10,6 +10,7 @@ from ..errors import too_deep
 from ..schema.descriptors import Descriptor
 from ..schema.mirror import Purpose, mirror_of
 from ..wire import upb
+from .map_field import sorted_keys
 
 if TYPE_CHECKING:
     from .message import Message
@@ -32,6 +33,9 @@ def deterministic_bytes(message: Message) -> bytes:
 def _rebuilt(message: Message, convert: Callable[[Any], Any]) -> Any:
     builder = message._message_class.Builder()
     for field, value in message._layout.entries(message):
+        if field.descriptor.is_map:
+            keys = sorted_keys(field.descriptor.entry[0], value)
+            value = {key: value[key] for key in keys}
         field.store(builder, field.transform(value, convert))
     return builder
 

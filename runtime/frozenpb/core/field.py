@@ -126,6 +126,10 @@ class Field:
     def set(self, owner: Owner, value: Any) -> None:
         raise NotImplementedError
 
+    def prepare_merge(self, owner: Owner, value: Any) -> Any:
+        """Return what `merge_value` takes for a value that holds messages."""
+        raise NotImplementedError
+
     def merge_value(self, owner: Owner, value: Any) -> None:
         """Merge in the value that this field has in another message."""
         raise NotImplementedError
@@ -138,7 +142,7 @@ class Field:
         raise NotImplementedError
 
     def transform(self, value: Any, convert: Callable[[Any], Any]) -> Any:
-        """Return the value with each element converted, and a map in key order."""
+        """Return the value with each element converted."""
         raise NotImplementedError
 
     def same(self, ours: Any, theirs: Any, pending: Pairs) -> bool:

@@ -17,6 +17,8 @@ Input: TypeAlias = "Buffer | streams.Readable | CodedInputStream"
 def read_all(data: Any) -> bytes:
     if type(data) is bytes:
         return data
+    if type(data) is CodedInputStream:
+        return data.read_message()
     if hasattr(data, "read"):
         return streams.read_to_end(data)
     try:

@@ -149,4 +149,8 @@ class Layout:
 def _field_class(field: FieldDescriptor) -> type[Field]:
     if field.repeated:
         return MapField if field.is_map else RepeatedField
-    return SingularField if field.has_presence else ImplicitField
+    return (
+        SingularField
+        if field.has_presence or field.owner.is_map_entry
+        else ImplicitField
+    )

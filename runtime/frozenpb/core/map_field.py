@@ -129,14 +129,13 @@ class MapField(Field):
     def editor(self, owner: Owner) -> MutableMapping[Any, Any]:
         return _MapEditor(self, owner)
 
+    def prepare_merge(self, owner: Owner, value: Any) -> Any:
+        if type(next(iter(value.values()))) is self.kind.message_class:
+            return value
+        return {key: self.reflective.check(each) for key, each in value.items()}
+
     def merge_value(self, owner: Owner, value: Any) -> None:
-        if (
-            self.holds_messages
-            and type(next(iter(value.values()))) is not self.kind.message_class
-        ):
-            self.reflective.put_all(owner, value)
-        else:
-            self._editable(owner).update(value)
+        self._editable(owner).update(value)
 
     def write_values(self, out: list[bytes], entries: Mapping[Any, Any]) -> None:
         tag, key_tag, value_tag = self.tag, self.key.tag, self.kind.tag
@@ -156,8 +155,7 @@ class MapField(Field):
         return tuple(held.values())
 
     def transform(self, value: Any, convert: Callable[[Any], Any]) -> Any:
-        keys = sorted_keys(self.key.descriptor, value)
-        return MappingProxyType({key: convert(value[key]) for key in keys})
+        return MappingProxyType({key: convert(each) for key, each in value.items()})
 
     def same(self, ours: Any, theirs: Any, pending: Pairs) -> bool:
         if ours.keys() != theirs.keys():

@@ -9,7 +9,7 @@ from ..errors import too_deep, wrong_type
 from ..schema.descriptors import Descriptor, FieldDescriptor
 from ..wire import streams, upb
 from ..wire.encoding import check_size
-from . import builder, canonical, equality, inputs, parsing, representation
+from . import builder, canonical, copying, equality, inputs, parsing, representation
 from .readable import MessageOrBuilder, on_first_use
 from .registry import ExtensionRegistry
 from .sentinels import ABSENT, Absent
@@ -137,15 +137,8 @@ class Message(MessageOrBuilder, Serializable):
     def __deepcopy__(self, memo: object) -> Self:
         return self
 
-    def _pickled(self) -> tuple[Any, ...]:
-        """Return the wire bytes, then the extensions that they need."""
-        if not self._pristine and self._layout.descriptor.may_be_deep:
-            parsing.reparsed(self, "pickle")  # never store what cannot be opened
-        known = parsing.extensions_of(self)
-        return self.toByteArray(), *sorted(known, key=FieldDescriptor.getFullName)
-
     def __reduce__(self) -> tuple[Any, ...]:
-        return type(self)._unpickle, self._pickled()
+        return copying.reduce(self, type(self)._unpickle)
 
     @classmethod
     def _unpickle(cls, data: bytes, *extensions: FieldDescriptor) -> Self:

@@ -1,4 +1,4 @@
-"""From wire bytes to a message, and back to upb for those who read in bulk."""
+"""From wire bytes to a message."""
 
 from __future__ import annotations
 
@@ -6,9 +6,7 @@ from collections.abc import Callable, Iterator
 from typing import TYPE_CHECKING, Any, Generic, TypeVar, overload
 
 from ..errors import (
-    InvalidProtocolBufferException,
     UninitializedMessageException,
-    too_deep,
 )
 from ..schema.mirror import NO_EXTENSIONS, Extensions, Purpose, mirror_of
 from ..wire import streams, upb
@@ -77,52 +75,6 @@ def sliced(arguments: tuple[Any, ...]) -> tuple[Any, ExtensionRegistry | None]:
         case (data, offset, length, registry):
             return slice_of(data, offset, length), registry
     raise TypeError(f"expected 1 to 4 arguments, got {len(arguments)}")
-
-
-def extensions_of(root: Message) -> Extensions:
-    """Return the extensions with which a message's bytes parse back to it."""
-    if not root._layout.descriptor.reaches_extensions:
-        return NO_EXTENSIONS
-    if root._pristine:
-        known: Extensions = type(root._source).mirror.known
-        return known
-    found = set()
-    pending, seen = [root], set()
-    while pending:
-        message = pending.pop()
-        layout = message._layout
-        if id(message) in seen or not layout.descriptor.reaches_extensions:
-            continue
-        seen.add(id(message))
-        if message._source is not None:
-            found.update(type(message._source).mirror.known)
-        for field in () if message._pristine else layout.candidates(message):
-            if field.descriptor.is_extension and field.has(message):
-                found.add(field.descriptor)
-            held = field.peek(message)
-            if field.holds_messages and held is not None and held is not field.blank:
-                pending += field.elements(held, unread=False)
-    return frozenset({(field.owner, field.number): field for field in found}.values())
-
-
-def reparsed(message: M, action: str) -> M:
-    """Return an equal message that has a source all of its own."""
-    data = message.toByteArray()
-    try:
-        return parse_partial(type(message), data, extensions_of(message))
-    except InvalidProtocolBufferException as error:
-        if "nested" in str(error):
-            raise too_deep(action) from error
-        raise
-
-
-def source_of(message: Message, action: str) -> upb.Source:
-    return (message if message._pristine else reparsed(message, action))._source
-
-
-def detach(message: M) -> M:
-    """Return an equal message that keeps no larger parsed message alive."""
-    return reparsed(message, "copy")
 
 
 class Parser(Generic[M_co]):

@@ -171,9 +171,11 @@ class RepeatedField(Field):
         if not editable:
             self.clear(owner)
 
+    def prepare_merge(self, owner: Owner, value: Any) -> Any:
+        same_class = type(value[0]) is self.kind.message_class
+        return value if same_class else self.reflective.check_all(value)
+
     def merge_value(self, owner: Owner, value: Any) -> None:
-        if self.holds_messages and type(value[0]) is not self.kind.message_class:
-            value = self.reflective.check_all(value)
         self._extend(owner, value)
 
     def _overlay(self, owner: Owner) -> Overlay:

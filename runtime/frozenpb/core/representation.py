@@ -6,7 +6,7 @@ import math
 from typing import TYPE_CHECKING, Any
 
 from ..errors import too_deep
-from . import parsing, required
+from . import copying, required
 
 if TYPE_CHECKING:
     from .field import Field
@@ -51,7 +51,7 @@ def _has_unrecognized(field: Field, value: Any) -> bool:
 
 def _parse_call(message: Message) -> str:
     arguments = repr(message.toByteArray())
-    if handles := [f.handle for f in parsing.extensions_of(message) if f.handle]:
+    if handles := [f.handle for f in copying.extensions_of(message) if f.handle]:
         arguments += f", ExtensionRegistry.of({', '.join(sorted(map(repr, handles)))})"
     method = "parseFrom" if message.isInitialized() else "parser().parsePartialFrom"
     return f"{type(message).__qualname__}.{method}({arguments})"

@@ -18,7 +18,7 @@ class SingularField(Field):
     blank: Any = ABSENT
 
     def read(self, source: upb.Source) -> Any:
-        if self.descriptor.has_presence and not upb.has_field(source, self.source_name):
+        if self.blank is ABSENT and not upb.has_field(source, self.source_name):
             return ABSENT
         value = getattr(source, self.source_name)
         convert = self.kind.from_source
@@ -69,18 +69,20 @@ class SingularField(Field):
         return builder
 
     def merge(self, owner: Owner, value: Any) -> None:
-        self.merge_value(owner, self.check(value))
+        self.merge_value(owner, self.prepare_merge(owner, self.check(value)))
+
+    def prepare_merge(self, owner: Owner, value: Any) -> Any:
+        held = self.held(owner)
+        if held is ABSENT or held._is_builder:
+            return self.reflective.check(value)
+        return held.toBuilder()._merge_message(value).buildPartial()
 
     def merge_value(self, owner: Owner, value: Any) -> None:
-        if not self.holds_messages:
-            self.store(owner, value)
-        elif (held := self.held(owner)) is ABSENT:
-            same_class = type(value) is self.kind.message_class
-            self.store(owner, value if same_class else self.reflective.check(value))
-        elif held._is_builder:
+        held = self.peek(owner) if self.holds_messages else ABSENT
+        if held is not ABSENT and held._is_builder:
             held._merge_message(value)
         else:
-            self.store(owner, held.toBuilder()._merge_message(value).buildPartial())
+            self.store(owner, value)
 
     def write(self, owner: Owner, out: list[bytes], original: Original) -> None:
         if (held := self.held(owner)) is not ABSENT:

@@ -27,13 +27,6 @@ _POSITION: Final = {
 }
 
 
-def _unsigned(value: Any, scalar: scalars.Integer) -> int:
-    """Take the bits of a number in either sign, since the field's type is unknown."""
-    if type(value) is int and -(2 ** (scalar.bits - 1)) <= value < 0:
-        value += 2**scalar.bits
-    return scalar.check(value, "UnknownFieldSet.Field")
-
-
 def _record(number: int, wire_type: int, value: Any) -> bytes:
     head = tag(number, wire_type)
     match wire_type:
@@ -62,15 +55,15 @@ class _FieldBuilder:
         self.lists: tuple[list[Any], ...] = ([], [], [], [], [])
 
     def addVarint(self, value: int) -> Self:
-        self.lists[0].append(_unsigned(value, scalars.UINT64))
+        self.lists[0].append(scalars.UINT64.check_bits(value, "UnknownFieldSet.Field"))
         return self
 
     def addFixed32(self, value: int) -> Self:
-        self.lists[1].append(_unsigned(value, scalars.FIXED32))
+        self.lists[1].append(scalars.FIXED32.check_bits(value, "UnknownFieldSet.Field"))
         return self
 
     def addFixed64(self, value: int) -> Self:
-        self.lists[2].append(_unsigned(value, scalars.FIXED64))
+        self.lists[2].append(scalars.FIXED64.check_bits(value, "UnknownFieldSet.Field"))
         return self
 
     def addLengthDelimited(self, value: Buffer) -> Self:

@@ -11,7 +11,7 @@ from typing import Any, Final, NamedTuple
 from ..core.map_field import read_entries, sorted_keys
 from ..core.readable import MessageOrBuilder
 from ..core.registry import ExtensionRegistry, extensions_in
-from ..errors import InvalidProtocolBufferException
+from ..errors import InvalidProtocolBufferException, too_deep
 from ..reflection.type_registry import NO_TYPES, TypeRegistry, checked_registry
 from ..schema.descriptors import Descriptor, FieldDescriptor
 from ..wire import scalars, text, upb
@@ -20,7 +20,7 @@ from . import mask_paths, reading, times
 from .documents import Appendable
 from .floats import double_text, float_text
 from .json_shapes import NULL_VALUE, Shape, shape_of
-from .reading import EnumNames
+from .reading import Built, EnumNames
 
 # Java escapes these for HTML's sake. JSON has them only inside strings.
 _UNSAFE_IN_HTML: Final = {char: f"\\u{ord(char):04x}" for char in "<>&='\u2028\u2029"}
@@ -151,6 +151,13 @@ def _formatter(field: FieldDescriptor, enums_as_ints: bool) -> Callable[[Any], s
     return str
 
 
+def _has_only_rejects(descriptor: Descriptor, listed: Any, value: Any) -> bool:
+    field = descriptor.by_number.get(listed.number)
+    return bool(
+        field and field in descriptor.closed_maps and not read_entries(field, value)
+    )
+
+
 # A field, its key with the colon, and how to print a scalar (of a map: the value).
 _Step = tuple[FieldDescriptor, str, Any]
 
@@ -186,8 +193,7 @@ class _Job:
         plan = descriptor.derived[self._plan_key] = shape_of(descriptor), steps
         return plan
 
-    def _extension(self, source: upb.Source, owner: Descriptor, number: int) -> _Step:
-        field = type(source).mirror.extension(owner, number)
+    def _extension(self, field: FieldDescriptor) -> _Step:
         if field not in self._extension_steps:
             self._extension_steps[field] = self._step(field)
         return self._extension_steps[field]
@@ -206,17 +212,23 @@ class _Job:
         depth: int,
         first: str = "",
     ) -> str:
+        if depth > MAX_DEPTH:
+            raise too_deep("print")
         shape, steps = descriptor.derived.get(self._plan_key) or self._plan(descriptor)
         if shape:
             return self._well_known(shape, steps, source, newline, depth)
-        listed = upb.list_fields(source)
+        listed = source.fields() if type(source) is Built else upb.list_fields(source)
+        if descriptor.closed_maps:
+            listed = [
+                pair for pair in listed if not _has_only_rejects(descriptor, *pair)
+            ]
         if self._always:
             listed = self._with_defaults(descriptor, source, listed)
         inner = newline + self._indent
         members = [first] if first else []
         for declared, value in listed:
             field, key, scalar = steps.get(declared.number) or self._extension(
-                source, descriptor, declared.number
+                reading.extension(source, descriptor, declared)
             )
             if field.repeated:
                 members.append(key + self._several(field, scalar, value, inner, depth))
@@ -298,7 +310,9 @@ class _Job:
                 return _quote(mask_paths.to_json(source.f1))
             case Shape.ANY:
                 return self._any(source, newline, depth)
-        for declared, value in upb.list_fields(source):
+        for declared, value in (
+            source.fields() if type(source) is Built else upb.list_fields(source)
+        ):
             field, _, scalar = steps[declared.number]
             if isinstance(value, float) and not math.isfinite(value):
                 raise ValueError(f"a google.protobuf.Value cannot be {value} in JSON")
@@ -310,8 +324,6 @@ class _Job:
     def _any(self, source: upb.Source, newline: str, depth: int) -> str:
         if not (source.f1 or source.f2):
             return "{}"
-        if depth >= MAX_DEPTH:
-            raise ValueError(f"messages are nested more than {MAX_DEPTH} deep")
         known = extensions_in(self._options.extensions)
         descriptor, content = reading.unpack(source, self._options.types, known)
         first = f'"@type"{self._colon}{_quote(source.f1)}'

@@ -8,9 +8,7 @@ from typing import Any, Self, TypeAlias, TypeVar, overload
 from ..core import parsing, required
 from ..core.builder import Builder as _MessageBuilder
 from ..core.message import Message
-from ..core.readable import MessageOrBuilder
 from ..core.registry import ExtensionRegistry, extensions_in
-from ..core.unknown import UnknownFieldSet
 from ..errors import UninitializedMessageException, wrong_type
 from ..java_enum import JavaEnum
 from ..reflection.type_registry import TypeRegistry, checked_registry
@@ -18,7 +16,7 @@ from ..schema.descriptors import Descriptor
 from ..schema.mirror import Extensions
 from ..wire import escapes
 from ..wire.encoding import checked_depth_limit
-from .documents import Appendable, Document, text_of
+from .documents import Document, text_of
 from .text_parser import Options, Translation
 from .text_printer import DEFAULT_PRINTER
 from .text_printer import Printer as Printer
@@ -33,20 +31,13 @@ def printer() -> Printer:
     return DEFAULT_PRINTER
 
 
-def printToString(message: MessageOrBuilder | UnknownFieldSet) -> str:
-    return DEFAULT_PRINTER.printToString(message)
-
-
-def printToUnicodeString(message: MessageOrBuilder | UnknownFieldSet) -> str:
-    return DEFAULT_PRINTER.escapingNonAscii(False).printToString(message)
-
-
-def print(message: MessageOrBuilder | UnknownFieldSet, output: Appendable) -> None:
-    DEFAULT_PRINTER.print(message, output)
-
-
-def shortDebugString(message: MessageOrBuilder | UnknownFieldSet) -> str:
-    return DEFAULT_PRINTER.shortDebugString(message)
+print = DEFAULT_PRINTER.print
+printToString = DEFAULT_PRINTER.printToString
+printToUnicodeString = DEFAULT_PRINTER.escapingNonAscii(False).printToString
+printField = DEFAULT_PRINTER.printField
+printFieldToString = DEFAULT_PRINTER.printFieldToString
+printFieldValue = DEFAULT_PRINTER.printFieldValue
+shortDebugString = DEFAULT_PRINTER.shortDebugString
 
 
 def escapeBytes(data: bytes) -> str:

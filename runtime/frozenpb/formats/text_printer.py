@@ -166,16 +166,17 @@ class _Job:
         return plan
 
     def message(self, descriptor: Descriptor, source: upb.Source, indent: str) -> None:
-        if self._expands_any:
-            if len(indent) > _DEEPEST_INDENT:
-                raise too_deep("print")
-            if descriptor.full_name == reading.ANY and self._expand(source, indent):
+        if len(indent) > _DEEPEST_INDENT:
+            raise too_deep("print")
+        if self._expands_any and descriptor.full_name == reading.ANY:
+            if self._expand(source, indent):
                 return
+        built = type(source) is reading.Built
         plan = descriptor.derived.get(self._plan_key) or self._plan(descriptor)
         add = self.lines.append
-        for listed, value in upb.list_fields(source):
+        for listed, value in source.fields() if built else upb.list_fields(source):
             field, label, scalar, key = plan.get(listed.number) or _step(
-                type(source).mirror.extension(descriptor, listed.number),
+                reading.extension(source, descriptor, listed),
                 self._options.escape_non_ascii,
             )
             if not field.repeated:
@@ -192,7 +193,9 @@ class _Job:
                 for each in value[:]:
                     self.child(label, field.message, each, indent)
         if self._options.unknown_fields:
-            if descriptor.closed_maps or len(self._unknown_in(source)):
+            if built:
+                self.unknown(source.message.getUnknownFields(), indent)
+            elif descriptor.closed_maps or len(self._unknown_in(source)):
                 self.unknown(read_unknown(descriptor, source), indent)
 
     def child(

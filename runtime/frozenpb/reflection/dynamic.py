@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import Any, ClassVar, Self, cast
 
-from ..core import builder, inputs, parsing, required
+from ..core import builder, copying, inputs, parsing, required
 from ..core.extension_field import ExtensionValues, freeze_extensions
 from ..core.layout import Layout
 from ..core.lists import freeze_list
@@ -86,7 +86,7 @@ class DynamicMessage(_DynamicState, Message):
 
     def __reduce__(self) -> tuple[Any, ...]:
         descriptor = self._layout.descriptor
-        return _unpickle, (descriptor, self._all_dynamic, *self._pickled())
+        return copying.reduce(self, _unpickle, descriptor, self._all_dynamic)
 
 
 def _unpickle(
@@ -114,6 +114,11 @@ class MapEntry(DynamicMessage):
 
 class _MapEntryBuilder(DynamicMessage.Builder):
     __slots__ = ()
+
+    def __init__(self) -> None:
+        super().__init__()
+        for field in self._layout.in_order:  # an entry always has both
+            field.store(self, field.kind.default())
 
     def setKey(self, key: Any) -> Self:
         self._layout.fields[1].set(self, key)

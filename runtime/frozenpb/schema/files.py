@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from typing import TYPE_CHECKING, Any, TypeVar, cast
+from typing import TYPE_CHECKING, Any, TypeAlias, TypeVar, cast
 
-from . import features
+from . import features, types
 from .base import GenericDescriptor, declare, named
 from .enums import EnumDescriptor
 from .fields import FieldDescriptor
@@ -19,6 +19,8 @@ D = TypeVar("D", bound=GenericDescriptor)
 
 
 class FileDescriptor(GenericDescriptor):
+    Syntax: TypeAlias = types.Syntax
+
     generated: Any = None  # the GeneratedFile, if a module declares this file
 
     def __init__(self, serialized: bytes, imports: Iterable[FileDescriptor]) -> None:
@@ -69,6 +71,9 @@ class FileDescriptor(GenericDescriptor):
     def _symbol(self, full_name: str) -> GenericDescriptor:
         # Stored pickles name this method.
         return self.symbols[full_name]
+
+    def getSyntax(self) -> types.Syntax:
+        return types.Syntax[self.proto.syntax.upper() or "PROTO2"]
 
     def getPackage(self) -> str:
         return self.package

@@ -28,7 +28,7 @@ class Purpose(enum.Enum):
     COMPLETE = "its messages are known to have their required fields"
     PARTIAL = "its messages may lack required fields"
     OPTIONS = "its messages come from descriptors, so any handle may read an option"
-    ZEROS = "every field has presence, which shows the zeros that a merge must apply"
+    MENTIONS = "all fields have presence and no oneofs, to show what bytes mention"
     CANONICAL = "real maps and checked strings, for a hash"
     FLOATS = "children merge and floats accumulate, so that a short walk sees them all"
 
@@ -76,7 +76,7 @@ class Mirror:
         if self.purpose is Purpose.FLOATS:
             self._add_floats(proto, message)
             return
-        for oneof in message.oneofs:
+        for oneof in message.oneofs if self.purpose is not Purpose.MENTIONS else ():
             proto.oneof_decl.add(name=oneof.source_name)
         for field in message.fields:
             self._add_field(proto.field.add(), field)
@@ -124,7 +124,7 @@ class Mirror:
     def _add_field(self, proto: Any, field: FieldDescriptor) -> None:
         self._add_type(proto, field)
         proto.label = proto.LABEL_REPEATED if field.repeated else proto.LABEL_OPTIONAL
-        if field.oneof:
+        if field.oneof and self.purpose is not Purpose.MENTIONS:
             proto.oneof_index = field.owner.oneofs.index(field.oneof)
         if field.packable and not field.packed:
             proto.options.features.repeated_field_encoding = self._features.EXPANDED
@@ -137,7 +137,7 @@ class Mirror:
         elif field.required and self.upb_checks_required:
             proto.options.features.field_presence = self._features.LEGACY_REQUIRED
         elif not (
-            field.has_presence or field.repeated or self.purpose is Purpose.ZEROS
+            field.has_presence or field.repeated or self.purpose is Purpose.MENTIONS
         ):
             proto.options.features.field_presence = self._features.IMPLICIT
 

@@ -3,8 +3,19 @@
 from __future__ import annotations
 
 import enum
+from typing import TYPE_CHECKING
 
 from ..java_enum import JavaEnum
+
+if TYPE_CHECKING:
+    from ..wkt import descriptor_fpb as protos
+
+
+class Syntax(JavaEnum):
+    UNKNOWN = enum.auto()
+    PROTO2 = enum.auto()
+    PROTO3 = enum.auto()
+    EDITIONS = enum.auto()
 
 
 class JavaType(JavaEnum):
@@ -40,6 +51,11 @@ class Type(JavaEnum):
     SFIXED64 = 16
     SINT32 = 17
     SINT64 = 18
+
+    def toProto(self) -> protos.FieldDescriptorProto.Type:
+        from ..wkt import descriptor_fpb as protos
+
+        return protos.FieldDescriptorProto.Type(self._value_)
 
     def getJavaType(self) -> JavaType:
         name = self._name_

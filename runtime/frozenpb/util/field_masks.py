@@ -9,6 +9,7 @@ from ..core.builder import Builder
 from ..core.message import GeneratedMessage, Message
 from ..formats import mask_paths
 from ..schema.descriptors import Descriptor, FieldDescriptor
+from ..schema.fields import default_json_name
 from ..wkt.field_mask_fpb import FieldMask
 
 M = TypeVar("M", bound=Message)
@@ -26,11 +27,11 @@ def toString(mask: FieldMask) -> str:
 
 
 def toJsonString(mask: FieldMask) -> str:
-    return mask_paths.to_json(mask.getPathsList())
+    return default_json_name(toString(mask))
 
 
 def fromJsonString(text: str) -> FieldMask:
-    return FieldMask(paths=mask_paths.from_json(text))
+    return fromString(mask_paths.snake_case(text))
 
 
 @overload

@@ -45,6 +45,8 @@ def _of(value: Any) -> Value:
             raise wrong_type("Values.of", "a value that JSON has", value)
         case Iterable():
             builder.setListValue(ListValue(values=[_of(each) for each in value]))
+        case _ if hasattr(value, "dtype"):  # a numpy scalar
+            return _of(value.item())
         case _:
             builder.setNumberValue(value)
     return builder.build()
@@ -52,6 +54,13 @@ def _of(value: Any) -> Value:
 
 def toPython(value: Value) -> Any:
     """Return None, a bool, a float, a string, a dict or a list."""
+    try:
+        return _to_python(value)
+    except RecursionError:
+        raise too_deep("convert") from None
+
+
+def _to_python(value: Value) -> Any:
     match value.getKindCase():
         case Value.KindCase.NUMBER_VALUE:
             return value.getNumberValue()
@@ -61,7 +70,7 @@ def toPython(value: Value) -> Any:
             return value.getBoolValue()
         case Value.KindCase.STRUCT_VALUE:
             fields = value.getStructValue().getFieldsMap()
-            return {key: toPython(each) for key, each in fields.items()}
+            return {key: _to_python(each) for key, each in fields.items()}
         case Value.KindCase.LIST_VALUE:
-            return [toPython(each) for each in value.getListValue().getValuesList()]
+            return [_to_python(each) for each in value.getListValue().getValuesList()]
     return None

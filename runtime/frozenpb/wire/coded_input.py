@@ -69,6 +69,12 @@ class CodedInputStream:
         old, self._size_limit = self._size_limit, limit
         return old
 
+    def enableAliasing(self, enabled: bool) -> None:
+        """Only a hint, in Java too: what is read is always a copy."""
+
+    def checkRecursionLimit(self) -> None:
+        self._inner_depth()
+
     def resetSizeCounter(self) -> None:
         self._counted_from = self._position
 
@@ -292,9 +298,18 @@ class CodedInputStream:
     def readGroup(
         self, number: int, into: Any, registry: ExtensionRegistry | None = None
     ) -> Any:
+        return self._read_nested(self._read_group(number), into, registry)
+
+    def _read_group(self, number: int) -> bytes:
         data = self.read_field(number << 3 | encoding.WIRETYPE_START_GROUP)
-        end_tag_size = self._position - self._last_tag_position
-        return self._read_nested(data[:-end_tag_size], into, registry)
+        return data[: self._last_tag_position - self._position]
+
+    def read_message(self) -> bytes:
+        """Read to the end: of the group whose start was the last tag, or of the input."""
+        if self._last_tag & 7 == encoding.WIRETYPE_START_GROUP:
+            return self._read_group(self._last_tag >> 3)
+        self._last_tag = 0
+        return streams.read_to_end(self)
 
     def _read_nested(
         self, data: bytes, into: Any, registry: ExtensionRegistry | None

@@ -50,6 +50,12 @@ def _methods(scalar: scalars.Scalar) -> _Methods[Any]:
     )
 
 
+def _any_sign(
+    scalar: scalars.Integer, write: Callable[[CodedOutputStream, int], None]
+) -> Callable[[CodedOutputStream, int], None]:
+    return lambda out, value: write(out, scalar.check_bits(value, "CodedOutputStream"))
+
+
 _DOUBLE: _Methods[SupportsFloat] = _methods(scalars.DOUBLE)
 _FLOAT: _Methods[SupportsFloat] = _methods(scalars.FLOAT)
 _INT32: _Methods[int] = _methods(scalars.INT32)
@@ -145,6 +151,15 @@ class CodedOutputStream:
         message.writeTo(self)
         self.writeTag(number, encoding.WIRETYPE_END_GROUP)
 
+    def writeGroupNoTag(self, message: Message) -> None:
+        message.writeTo(self)
+
+    def writeMessageSetExtension(self, number: int, message: Message) -> None:
+        self.writeRawMessageSetExtension(number, message._bytes_for(self))
+
+    def writeRawMessageSetExtension(self, number: int, data: bytes) -> None:
+        self.write(encoding.message_set_item(number, data))
+
     @staticmethod
     def computeTagSize(number: int) -> int:
         return len(_tag(number, 0))
@@ -237,3 +252,20 @@ class CodedOutputStream:
     writeByteArray, writeByteArrayNoTag = _BYTES.write, _BYTES.write_no_tag
     computeByteArraySize = staticmethod(_BYTES.size)
     computeByteArraySizeNoTag = staticmethod(_BYTES.size_no_tag)
+
+    writeByteBuffer, writeByteBufferNoTag = writeBytes, writeBytesNoTag
+    computeByteBufferSize = staticmethod(_BYTES.size)
+    computeByteBufferSizeNoTag = staticmethod(_BYTES.size_no_tag)
+
+    writeRawVarint32 = _any_sign(scalars.UINT32, _UINT32.write_no_tag)
+    writeRawVarint64 = _any_sign(scalars.UINT64, _UINT64.write_no_tag)
+    writeRawLittleEndian32 = _any_sign(scalars.FIXED32, _FIXED32.write_no_tag)
+    writeRawLittleEndian64 = _any_sign(scalars.FIXED64, _FIXED64.write_no_tag)
+
+    @staticmethod
+    def computeRawVarint32Size(value: int) -> int:
+        return _UINT32.size_no_tag(scalars.UINT32.check_bits(value, "varint"))
+
+    @staticmethod
+    def computeRawVarint64Size(value: int) -> int:
+        return _UINT64.size_no_tag(scalars.UINT64.check_bits(value, "varint"))

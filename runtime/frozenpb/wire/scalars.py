@@ -83,6 +83,12 @@ class Integer(Scalar):
             raise ValueError(f"{where}: {show(value)} is out of range for {self.name}")
         return number
 
+    def check_bits(self, value: Any, where: str) -> int:
+        """Take the bits of an unsigned type in either sign, as Java shows them signed."""
+        if type(value) is int and -(2 ** (self.bits - 1)) <= value < 0:
+            value += 2**self.bits
+        return self.check(value, where)
+
     def check_all(self, values: Sequence[Any], where: str) -> Sequence[Any]:
         low, high = self.low, self.high
         for value in values:

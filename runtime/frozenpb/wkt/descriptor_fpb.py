@@ -166,6 +166,8 @@ class FileDescriptorSet(FileDescriptorSetOrBuilder, _rt.ExtendableMessage):
             message._pristine = message._complete = False
             message._extensions = _rt.freeze_extensions(self._extensions)
             message._file_ = self._file_ and _rt.freeze_list(self._file_)
+            if self._live:
+                self._freeze_live(message)
             return message
 
         def build(self) -> FileDescriptorSet:
@@ -10584,6 +10586,8 @@ class FeatureSet(FeatureSetOrBuilder, _rt.ExtendableMessage):
             message._json_format = self._json_format
             message._enforce_naming_style = self._enforce_naming_style
             message._default_symbol_visibility = self._default_symbol_visibility
+            if self._live:
+                self._freeze_live(message)
             return message
 
         def build(self) -> FeatureSet:
@@ -11607,6 +11611,8 @@ class SourceCodeInfo(SourceCodeInfoOrBuilder, _rt.ExtendableMessage):
             message._pristine = message._complete = False
             message._extensions = _rt.freeze_extensions(self._extensions)
             message._location = self._location and _rt.freeze_list(self._location)
+            if self._live:
+                self._freeze_live(message)
             return message
 
         def build(self) -> SourceCodeInfo:
