@@ -79,10 +79,9 @@ def test_overloads_keep_javas_names(load):
     assert not letter.clearOneof().hasOneof()
 
     siblings = module.Siblings.newBuilder().addAllFoo(["a", "b"]).addAllFoo(b"c")
-    siblings.addFooCount(9).addHomeBuilder(3).getHomeBuilder().setStreet("Oak")
+    siblings.addFooCount(9)
     built = siblings.build()
     assert (built.getFooCount(), built.getFooCount(0), built.all_foo) == (2, 9, (b"c",))
-    assert (built.getHomeBuilder(0), built.home.street) == (3, "Oak")
     assert built.getTag8Map() == {} and built.getTagList9() == 0
     assert built.getSampleBuffer() == "" and built.getSampleBuffer_().format == "f"
 
@@ -92,6 +91,12 @@ def test_overloads_keep_javas_names(load):
     assert (
         opened.getExtension(0) is address and opened.getExtension(module.O.bonus) == 1
     )
+
+
+def test_a_getter_beside_a_builders_method(load):
+    route = load("builder-overloads")["b_fpb"].Route.newBuilder().addHomeBuilder(3)
+    route.getHomeBuilder().setStreet("Oak")
+    assert (route.getHomeBuilder(0), route.build().home.street) == (3, "Oak")
 
 
 def test_the_naming_rule(load):

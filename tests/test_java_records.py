@@ -4,19 +4,23 @@ import inspect
 import io
 import json
 import re
+import sys
 from functools import reduce
 from typing import get_overloads
 
 import google.protobuf
 import pytest
 from support import (
+    ROOT,
     SHARED,
     classes,
     generate,
     import_package,
+    needs_java,
     needs_shared,
     outer_classes,
     rebuilt,
+    run,
 )
 
 from frozenpb import (
@@ -32,6 +36,11 @@ from protoc_gen_frozenpb.modules import default_module
 
 pytestmark = needs_shared
 
+JAVA_COMPILES = (
+    "accessor-clash-count-list",
+    "keyword-fields",
+    "proto2-groups-extensions",
+)
 KITCHEN = SHARED / "java/kitchen"
 GOLDEN = (
     (KITCHEN / "golden.jsonl").read_bytes().splitlines() if KITCHEN.exists() else []
@@ -227,7 +236,26 @@ def lacking(subject, members):
 def test_surface(tmp_path, schemas, surface):
     name = "surface_" + schemas.split("/")[1]
     modules = import_package(generate(SHARED / schemas, tmp_path / name))
-    java = json.loads((SHARED / surface).read_text())
+    check_surface(modules, json.loads((SHARED / surface).read_text()))
+
+
+@needs_java
+@pytest.mark.parametrize(
+    "root",
+    [
+        ROOT / "tests/awkward/overloads",
+        *(SHARED / "awkward" / name for name in JAVA_COMPILES),
+    ],
+    ids=lambda root: root.name,
+)
+def test_awkward_names_are_javas_wherever_java_compiles(tmp_path, root):
+    schemas = [path.relative_to(root) for path in root.rglob("*.proto")]
+    java = run(sys.executable, SHARED / "java/surface.py", "-I", root, *schemas).stdout
+    out = tmp_path / f"as_in_java_{root.name.replace('-', '_')}"
+    check_surface(import_package(generate(root, out)), json.loads(java))
+
+
+def check_surface(modules, java):
 
     def find(file, path):
         return reduce(getattr, path, modules[".".join(default_module(file).parts)])

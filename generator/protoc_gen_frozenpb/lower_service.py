@@ -2,9 +2,8 @@
 
 from __future__ import annotations
 
-import re
-
 from frozenpb.schema.descriptors import FileDescriptor, MethodDescriptor
+from frozenpb.schema.fields import default_json_name
 
 from . import literals, modules, schema, views
 from .imports import Imports, Scope
@@ -18,9 +17,8 @@ _INHERITED = {"bindService", "_callables", "_channel", "_start", "_stream", "_un
 
 
 def _method_name(method: MethodDescriptor) -> str:
-    rest = re.sub(r"_+(.?)", lambda match: match[1].upper(), method.name[1:])
-    name = method.name[0].lower() + rest
-    return f"{name}_" if name in JAVA_KEYWORDS else name
+    name = method.name[0].lower() + default_json_name(method.name[1:])
+    return f"{name}_" if name in JAVA_KEYWORDS - {"null"} else name  # as in grpc-java
 
 
 def lower_services(

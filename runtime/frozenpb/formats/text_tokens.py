@@ -13,7 +13,7 @@ from ..wire import escapes, scalars
 from ..wire.encoding import VARINT
 
 _TOKEN: Final = re.compile(
-    r"""(?:[ \t\r\n\v\f]++|\#[^\n]*+)*+
+    r"""(?:[ \t\r\n\v\f]++|\#[^\r\n]*+)*+
     (   [A-Za-z_][A-Za-z0-9_]*+
       | [{}:]
       | "(?:[^"\\\n]++|\\.)*+"?
