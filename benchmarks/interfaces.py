@@ -1,4 +1,4 @@
-"""Every other way in, on the benchmark's own schemas. The bar is 3 times the faster peer."""
+"""Every other way in, on the benchmark's own schemas."""
 
 import contextlib
 import importlib

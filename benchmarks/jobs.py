@@ -137,7 +137,11 @@ def build_large(shape):
             f"def job(): return {batch}.{SERIALIZE[library]}()"
         )
     maker = Maker(UPB, shape.schemas)
-    loop = f"def job():\n b = {maker.cls(shape.descriptor)}(); add = b.{shape.records}.add\n for _ in range({count}): %s\n return b.SerializeToString()"
+    loop = (
+        f"def job():\n b = {maker.cls(shape.descriptor)}()\n"
+        f" add = b.{shape.records}.add\n"
+        f" for _ in range({count}): %s\n return b.SerializeToString()"
+    )
     steps = f"add({', '.join(maker.keywords(shape.record))})", "; ".join(
         ["m = add()", *maker.in_place("m", shape.record)]
     )

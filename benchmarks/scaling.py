@@ -6,7 +6,7 @@ from .libraries import OURS
 
 
 def growth(shapes):
-    """Yield each job with its factor: about 10 where it has more to do, else about 1."""
+    """Yield each job's factor: about 10 where it has more to do, else about 1."""
     series, blobs, readings = (
         shapes[name].schemas.find(OURS, shapes[name].descriptor)
         for name in ("packed", "blobs", "records")

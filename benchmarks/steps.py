@@ -10,7 +10,10 @@ STEPS = {
     "Three setters": "builder.setSensor('abc').setSequence(5000).setQuality(good)",
     "build()": "builder.build()",
     "build() and toByteArray()": "builder.build().toByteArray()",
-    "upb: construct, assign and serialize": "m = Upb(); m.sensor = 'abc'; m.sequence = 5000; m.quality = 1; m.SerializeToString()",
+    "upb: construct, assign and serialize": (
+        "m = Upb(); m.sensor = 'abc'; m.sequence = 5000; m.quality = 1;"
+        "m.SerializeToString()"
+    ),
     "Wrap one parsed record": "Reading._wrap(source)",
     "Wrap it, then a getter's first call": "Reading._wrap(source).getSensor()",
     "A getter's later call": "message.getSensor()",

@@ -46,7 +46,7 @@ def _parser() -> argparse.ArgumentParser:
         "files",
         nargs="*",
         metavar="FILE",
-        help="schemas to generate, with their imports (default: all under the -I folders)",
+        help="schemas to generate, with their imports (default: all under -I)",
     )
     add(
         "-I",
@@ -141,7 +141,7 @@ def _with_imports(
     for name in wanted:
         proto = files[name].proto
         needed = [supplier.name for supplier in schema.suppliers(files[name])]
-        # Google's other files, such as cpp_features.proto, only configure other languages.
+        # Google's other files, such as cpp_features.proto, serve other languages.
         needed += [
             each
             for each in (*proto.dependency, *proto.option_dependency)

@@ -19,7 +19,7 @@ def bundled_schemas() -> Path:
 
 
 def all_schemas(roots: Sequence[Path]) -> list[str]:
-    """List every schema by its import path, which the first root that holds it decides."""
+    """List every schema by its path within the first root that holds it."""
     names: dict[str, str] = {}
     for root in roots:
         for path in sorted(root.rglob("*.proto")):

@@ -139,7 +139,7 @@ class Imports:
 
 
 class Scope:
-    """A place in the module, where `hiding` names stand in front of the module's own."""
+    """A place in the module, where the `hiding` names cover the module's own."""
 
     def __init__(self, imports: Imports, hiding: Set[str] = frozenset()) -> None:
         self.imports = imports
@@ -154,7 +154,7 @@ class Scope:
         imports = self.imports
         head, *rest = path
         if file is imports.file and imports.declares_types:
-            # Before its definition, mypy would take a type named Warning for the builtin.
+            # Before its definition, mypy takes a type named Warning for the builtin.
             hidden = head in self.hiding or head in LOCALS or head in BUILTINS
         else:
             hidden = False

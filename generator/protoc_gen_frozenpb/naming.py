@@ -62,7 +62,7 @@ def numbered_if_shared(wanted: Mapping[K, tuple[str, int]]) -> dict[K, str]:
 
 
 class Namespace:
-    """The names of one Python scope. Earlier claims win; the others gain underscores."""
+    """The names of one scope. Earlier claims win; the others gain underscores."""
 
     def __init__(self, reserved: frozenset[str] | set[str] = frozenset()) -> None:
         self.taken = set(reserved)

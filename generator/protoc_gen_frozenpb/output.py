@@ -21,7 +21,7 @@ class Changes:
     to_remove: list[str]
 
     def apply(self) -> None:
-        """Write every file aside first, so that a full disk leaves the old ones whole."""
+        """Write every file aside first, so that a full disk spares the old ones."""
         staged = {}
         try:
             for name, text in self.to_write.items():
@@ -56,7 +56,7 @@ def _read(path: Path) -> str:
 def plan(
     folder: Path, output: Mapping[str, str], is_gone: Callable[[str], bool]
 ) -> Changes:
-    """Compare. A module of ours that is not in `output` goes if its schema `is_gone`."""
+    """A module of ours that is not in `output` goes if its schema `is_gone`."""
     to_write = {}
     for name, text in output.items():
         path = folder / name

@@ -130,7 +130,7 @@ class MessageNames(ScopeNames):
 
     @cached_property
     def slots(self) -> dict[Member, str]:
-        """The slot of each plain field and of each oneof's value, in the layout's order."""
+        """The slot of each plain field and each oneof's value, in layout order."""
         owners: list[Member] = [
             field for field in self.message.fields if not field.oneof
         ]
@@ -152,7 +152,7 @@ class MessageNames(ScopeNames):
 
 
 def _member_name(name: str) -> str:
-    """Python's enums, or the type checkers, keep names that start with an underscore."""
+    """Python's enums and type checkers keep names that start with an underscore."""
     return f"x{name}" if name.startswith("_") else name
 
 

@@ -211,7 +211,7 @@ def at_most_one(oneof: str, /, **members: object) -> None:
 
 
 def is_reflective(arguments: tuple[Any, ...]) -> bool:
-    """Tell whether a call means the inherited method that a field shares a name with."""
+    """Tell a call of an inherited method from one of a field's namesake."""
     kinds = FieldDescriptor, OneofDescriptor, ExtensionBase
     return bool(arguments) and isinstance(arguments[0], kinds)
 

@@ -8,7 +8,7 @@ from typing import Any
 def lazy_names(
     package: dict[str, Any], homes: Mapping[str, str]
 ) -> tuple[Callable[[str], Any], Callable[[], list[str]]]:
-    """Return `__getattr__` and `__dir__`. A name that its home lacks is the home itself."""
+    """Return `__getattr__` and `__dir__`. A name that its home lacks is the home."""
 
     def load(name: str) -> Any:
         if name not in homes:

@@ -87,7 +87,7 @@ class Builder(MessageOrBuilder):
     ) -> Self: ...
 
     def mergeFrom(self, *arguments: Any) -> Self:
-        """Overwrite scalars, append lists and merge children, from a message or bytes."""
+        """From a message or bytes: overwrite scalars, append lists, merge children."""
         if len(arguments) == 1 and isinstance(other := arguments[0], MessageOrBuilder):
             self._merge_checked(other)
         else:
@@ -147,7 +147,7 @@ class Builder(MessageOrBuilder):
         self._merge_message(other)
 
     def _clear_overwritten(self, mentions: upb.Source) -> None:
-        """Apply what bytes say and their message does not: zeros, and oneof switches."""
+        """Apply what bytes say and their message does not: zeros, oneof switches."""
         layout = self._layout
         for field in layout.set_fields(self):
             declared = field.descriptor
@@ -216,7 +216,7 @@ class Builder(MessageOrBuilder):
         return self._put_unknown(self.getUnknownFields(), checked_set(unknownFields))
 
     def _put_unknown(self, kept: UnknownFieldSet, added: UnknownFieldSet) -> Self:
-        """A value that any reader would take for a declared field goes to that field."""
+        """What any reader would take for a declared field goes to that field."""
         if not self._layout.fields.keys().isdisjoint(added.asMap()):
             parsed = parsing.parse_partial(
                 self._message_class, added.bytes_as_arrived()

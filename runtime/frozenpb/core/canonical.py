@@ -85,7 +85,7 @@ def _shallow_key(value: Any) -> Any:
 def _digest_of(message: Message) -> bytes | None:
     descriptor = message._layout.descriptor
     data = message.toByteArray()
-    if not _has_nan(descriptor, data):
+    if not _may_have_nan(descriptor, data):
         if descriptor.is_flat:
             return (
                 data
@@ -123,7 +123,7 @@ def _digest(descriptor: Descriptor, data: bytes) -> bytes | None:
     return upb.serialize_sorted(source)
 
 
-def _has_nan(descriptor: Descriptor, data: bytes) -> bool:
+def _may_have_nan(descriptor: Descriptor, data: bytes) -> bool:
     # The top byte of every NaN is one of these two.
     if not descriptor.reaches_floats or not (0x7F in data or 0xFF in data):
         return False
@@ -135,6 +135,6 @@ def _has_nan(descriptor: Descriptor, data: bytes) -> bool:
         for field, value in upb.list_fields(pending.pop()):
             if field.message_type:
                 pending.append(value)
-            elif any(map(math.isnan, value[:])):
+            elif math.isnan(sum(value[:])):  # or two infinities, which costs only time
                 return True
     return False

@@ -64,7 +64,7 @@ class NumberedEnum(JavaEnum):
 
 
 class ProtocolMessageEnum(NumberedEnum):
-    """An enum of the schema. An open one ends with UNRECOGNIZED, whose value is None."""
+    """An enum of the schema. An open one ends with UNRECOGNIZED, valued None."""
 
     _file: ClassVar[GeneratedFile]
 

@@ -63,6 +63,7 @@ class Field:
         element = descriptor.entry[1] if descriptor.is_map else descriptor
         self.kind: Kind = kind_of(element, self.where, dynamic)
         self.holds_messages = element.message is not None
+        self.reflects_as_stored = not (descriptor.enum or descriptor.is_map)
         self.check, self.expose = self.kind.typed()
         self.check_all: Callable[[Sequence[Any]], Sequence[Any]] = self.kind.check_all
         self.prepare()

@@ -32,7 +32,7 @@ class Layout:
     """The slots are the plain fields in declared order, then two for each oneof."""
 
     def __init__(self, descriptor: Descriptor, holder: Any, dynamic: bool) -> None:
-        """`holder` is the base of the message class and the builder, which has the slots."""
+        """`holder` has the slots: it is the base of the message and its builder."""
         self.descriptor = descriptor
         self.fields: dict[int, Any] = {}
         self.blank: dict[str, Any] = {}

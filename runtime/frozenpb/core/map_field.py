@@ -107,7 +107,8 @@ class MapField(Field):
 
     def put(self, owner: Owner, key: Any, value: Any) -> None:
         key, value = self.key.check(key), self.check(value)
-        self._editable(owner)[key] = value
+        held = self.peek(owner)
+        (held if type(held) is dict else self._editable(owner))[key] = value
 
     def put_all(self, owner: Owner, entries: Any) -> None:
         if type(entries) is not dict and not isinstance(entries, Mapping):

@@ -11,6 +11,7 @@ from ..schema.descriptors import Descriptor, FieldDescriptor, OneofDescriptor
 from ..wire import upb
 from . import required
 from .layout import Layout
+from .sentinels import ABSENT
 from .unknown import NO_UNKNOWN_FIELDS, UnknownFieldSet, read_unknown
 
 if TYPE_CHECKING:
@@ -21,7 +22,7 @@ if TYPE_CHECKING:
 
 
 class OnFirstUse:
-    """A class attribute that is worked out, for each subclass, when it is first read."""
+    """A class attribute that each subclass works out when it is first read."""
 
     def __init__(self, compute: Callable[[Any], Any]) -> None:
         self._compute = compute
@@ -97,10 +98,12 @@ class MessageOrBuilder:
     def getAllFields(self) -> Mapping[FieldDescriptor, Any]:
         """Return the fields that are set, by number, with the values of `getField`."""
         found = {}
-        for field, value in self._layout.entries(self):
-            declared = field.descriptor
-            as_stored = not (declared.enum or declared.is_map)
-            found[declared] = value if as_stored else field.reflection.get(self)
+        for field in self._layout.candidates(self):
+            if (value := field.value_if_set(self)) is not ABSENT:
+                as_stored = field.reflects_as_stored
+                found[field.descriptor] = (
+                    value if as_stored else field.reflection.get(self)
+                )
         return MappingProxyType(found)
 
     def hasField(self, field: FieldDescriptor, /) -> bool:

@@ -18,7 +18,7 @@ from ..wire.encoding import VARINT
 from . import arrays
 from .field import Field, Original, Owner
 from .lists import LONG, LiveList, Overlay, Packed, freeze_list
-from .sentinels import OMITTED
+from .sentinels import ABSENT, OMITTED
 
 
 class RepeatedField(Field):
@@ -52,6 +52,10 @@ class RepeatedField(Field):
         if type(held) is Packed or type(held) is Overlay:
             return held.values()
         return tuple(held)
+
+    def value_if_set(self, owner: Owner) -> Any:
+        held = self.peek(owner)
+        return (held if type(held) is tuple else self.value(owner)) or ABSENT
 
     def get(self, owner: Owner) -> tuple[Any, ...]:
         values = self.value(owner)
@@ -146,8 +150,12 @@ class RepeatedField(Field):
     def _extend(self, owner: Owner, values: Sequence[Any]) -> None:
         if not values:
             return
-        if self.peek(owner) is self.blank:
+        held = self.peek(owner)
+        if held is self.blank:
             self.store(owner, values if type(values) is Packed else tuple(values))
+            return
+        if type(held) is tuple:
+            self.store(owner, [*held, *values])
             return
         editable = self._editable(owner)
         if type(values) is Packed and type(editable) is array:

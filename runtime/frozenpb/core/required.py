@@ -22,7 +22,8 @@ def complete(message: M) -> M:
 
 def is_complete(message: Message) -> bool:
     layout = message._layout
-    if not layout.descriptor.may_be_incomplete:
+    descriptor = layout.descriptor
+    if not descriptor.may_be_incomplete:
         return True
     source = message._source
     unread_is_complete = source is None or type(source).mirror.complete
@@ -35,7 +36,7 @@ def is_complete(message: Message) -> bool:
             return False
     try:
         for field in (
-            _risky_fields(message) if layout.descriptor.extendable else layout.risky
+            _risky_fields(message) if descriptor.extendable else layout.risky
         ):
             held = field.peek(message) if unread_is_complete else field.held(message)
             if held is None or held is field.blank:

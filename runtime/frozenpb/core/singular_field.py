@@ -154,10 +154,10 @@ class OneofField(SingularField):
         oneof.members[self.source_name] = self
 
     def _peek(self, owner: Owner) -> Any:
-        case = self.oneof.case.peek(owner)
-        if case is None:
-            return None
-        return self.oneof.value.peek(owner) if case == self.number else ABSENT
+        oneof = self.oneof
+        if (case := oneof.case.peek(owner)) == self.number:
+            return oneof.value.peek(owner)
+        return None if case is None else ABSENT
 
     def _store(self, owner: Owner, held: Any) -> None:
         self.oneof.value.store(owner, held)

@@ -55,7 +55,7 @@ class Parser:
         )
 
     def merge(self, json: Document, builder: Builder) -> None:
-        """Set fields that the builder does not have yet. An error leaves it as it was."""
+        """Set fields that the builder lacks. An error leaves it as it was."""
         self.mergeDict(_load(json), builder)
 
     def mergeDict(self, value: object, builder: Builder) -> None:

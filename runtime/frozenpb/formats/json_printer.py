@@ -58,7 +58,7 @@ class Printer:
     def includingDefaultValueFields(
         self, fields: Iterable[FieldDescriptor] | None = None
     ) -> Printer:
-        """Print unset fields (or only these), except messages and members of a oneof."""
+        """Print unset fields (or only these), but no message or oneof member."""
         chosen = None if fields is None else frozenset(fields)
 
         def always(field: FieldDescriptor) -> bool:
@@ -104,7 +104,7 @@ class Printer:
         output.write(self.print(message))
 
     def toDict(self, message: MessageOrBuilder) -> Any:
-        """Return the JSON as plain Python values: a dict, unless the type is well known."""
+        """Return the JSON as plain values: a dict, unless the type is well known."""
         return json.loads(self.omittingInsignificantWhitespace().print(message))
 
 

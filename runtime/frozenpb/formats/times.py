@@ -34,7 +34,7 @@ def is_duration(seconds: int, nanos: int) -> bool:
 def check_timestamp(seconds: int, nanos: int) -> None:
     if not is_timestamp(seconds, nanos):
         raise ValueError(
-            f"Timestamp is not valid: seconds ({seconds}) must be in the years 1 to 9999, "
+            f"Timestamp is not valid: seconds ({seconds}) must be in years 1 to 9999, "
             f"and nanos ({nanos}) from 0 to 999,999,999"
         )
 

@@ -11,7 +11,7 @@ from ..schema.mirror import Extensions, Purpose, mirror_of
 from ..wire import upb
 from ..wkt import descriptor_fpb
 
-# Equal input gives the same descriptor, so that an unpickled message equals its original.
+# Equal input gives one descriptor, so that an unpickled message equals its original.
 _BUILT: Final[WeakValueDictionary[Any, FileDescriptor]] = WeakValueDictionary()
 
 

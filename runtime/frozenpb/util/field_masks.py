@@ -154,7 +154,7 @@ class MergeOptions:
         return self
 
     def setReplacePrimitiveFields(self, replace: bool) -> Self:
-        """Clear a scalar that the source lacks, instead of setting it to its default."""
+        """Clear a scalar that the source lacks, instead of setting its default."""
         self._primitives = replace
         return self
 

@@ -16,7 +16,7 @@ def ofNull() -> Value:
 
 
 def of(value: object) -> Value:
-    """Wrap None, a bool, a number, a string, a Struct or ListValue, or a collection of them."""
+    """Wrap None, a bool, number, string, Struct or ListValue, or a collection."""
     try:
         return _of(value)
     except RecursionError:

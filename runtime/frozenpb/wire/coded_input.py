@@ -305,7 +305,7 @@ class CodedInputStream:
         return data[: self._last_tag_position - self._position]
 
     def read_message(self) -> bytes:
-        """Read to the end: of the group whose start was the last tag, or of the input."""
+        """Read to the end of the group that the last tag began, or of the input."""
         if self._last_tag & 7 == encoding.WIRETYPE_START_GROUP:
             return self._read_group(self._last_tag >> 3)
         self._last_tag = 0

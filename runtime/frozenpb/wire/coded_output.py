@@ -87,7 +87,7 @@ class CodedOutputStream:
     def newInstance(
         target: streams.Writable | Buffer, offset: int = 0, length: int | None = None
     ) -> CodedOutputStream:
-        """Wrap a stream (for which a second argument is ignored) or part of a buffer."""
+        """Wrap part of a buffer, or a stream, for which Java's size means nothing."""
         untyped: Any = target
         if hasattr(untyped, "write"):
             return CodedOutputStream(untyped)
@@ -109,7 +109,7 @@ class CodedOutputStream:
         self._written += len(data)
 
     def flush(self) -> None:
-        """Do nothing, as nothing is held back. Like Java, leave the stream unflushed."""
+        """Nothing is held back here. As in Java, the stream itself is not flushed."""
 
     def getTotalBytesWritten(self) -> int:
         return self._written

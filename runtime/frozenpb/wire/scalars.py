@@ -84,7 +84,7 @@ class Integer(Scalar):
         return number
 
     def check_bits(self, value: Any, where: str) -> int:
-        """Take the bits of an unsigned type in either sign, as Java shows them signed."""
+        """Take an unsigned type's bits in either sign, as Java shows them signed."""
         if type(value) is int and -(2 ** (self.bits - 1)) <= value < 0:
             value += 2**self.bits
         return self.check(value, where)
