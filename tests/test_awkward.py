@@ -176,3 +176,12 @@ def test_custom_options_and_defaults(load):
     defaults = load("tricky-defaults")["d_fpb"].Defaults()
     assert defaults.quotes == 'a"b\'c"""d\\' and defaults.raw == b"\0\xff\x80'\"\\"
     assert (defaults.wide, str(defaults.minus_zero)) == ("Größe 長さ 📦", "-0.0")
+
+
+@pytest.mark.slow
+def test_a_thousand_fields(tmp_path):
+    fields = "".join(f"optional string f{n} = {n};" for n in range(1, 1001))
+    (tmp_path / "w.proto").write_text(f'syntax = "proto2"; message W {{ {fields} }}')
+    out = generate(tmp_path, tmp_path / "out/thousand_fields")
+    check_round_trips(import_package(out)["w_fpb"].W)
+    check_statically(out.parent)

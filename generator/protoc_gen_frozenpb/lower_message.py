@@ -22,6 +22,9 @@ from .naming import Namespace
 from .stems import Member, builder_base, message_base, or_builder_base
 from .symbols import classes_in
 
+# pyright gives up on a function with about 700.
+_MOST_BRANCHES = 500
+
 # For each kind of field: the getter behind its property and that getter's type, then
 # the setter behind its keyword and that setter's type.
 _PYTHONIC = {
@@ -109,6 +112,7 @@ class MessageLowering:
             may_be_incomplete=message.may_be_incomplete,
             has_children=message.extendable
             or any(f.message and not f.repeated for f in message.fields),
+            too_wide_to_branch=len(message.fields) > _MOST_BRANCHES,
             slots=self._slots(),
             fields=tuple((kind_of(field), fields[field]) for field in by_number),
             readers=readers,

@@ -148,6 +148,7 @@ class Message:
     extendable: bool
     may_be_incomplete: bool
     has_children: bool
+    too_wide_to_branch: bool  # once for each field, in one function
     slots: tuple[Slot, ...]
     fields: tuple[tuple[str, Field], ...]  # by number, each with its kind
     readers: Accessors

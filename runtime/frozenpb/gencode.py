@@ -120,6 +120,7 @@ __all__ = [
     "pack_sfixed32",
     "pack_sfixed64",
     "require_format",
+    "set_if_given",
     "utf8",
     "zigzag",
 ]
@@ -201,6 +202,11 @@ def optional_text(source: Source, name: str) -> Any:
         return ABSENT
     value = getattr(source, name)
     return value if type(value) is str else decode(value)
+
+
+def set_if_given(setter: Callable[[T], object], value: T) -> None:
+    if value is not OMITTED:
+        setter(value)
 
 
 def at_most_one(oneof: str, /, **members: object) -> None:
