@@ -251,25 +251,20 @@ class MessageKind(Kind):
             out += tag, VARINT[len(data)], data
 
 
-class GroupKind(MessageKind):
+class FramedKind(MessageKind):
+    """A group or the item of a MessageSet, which is not just a length and bytes."""
+
     def write(self, out: list[bytes], value: Any) -> None:
-        out += self.tag, value.toByteArray(), self.descriptor.end_tag
+        out += self.descriptor.framed(value.toByteArray())
 
     write_all = Kind.write_all
 
 
-class MessageSetItemKind(MessageKind):
-    def write(self, out: list[bytes], value: Any) -> None:
-        number = self.descriptor.number
-        out.append(encoding.message_set_item(number, value.toByteArray()))
-
-
 def kind_of(descriptor: FieldDescriptor, where: str, dynamic: bool) -> Kind:
-    if descriptor.owner.is_message_set:
-        return MessageSetItemKind(descriptor, where, dynamic)
+    if descriptor.is_group or descriptor.owner.is_message_set:
+        return FramedKind(descriptor, where, dynamic)
     if descriptor.message:
-        kind = GroupKind if descriptor.is_group else MessageKind
-        return kind(descriptor, where, dynamic)
+        return MessageKind(descriptor, where, dynamic)
     if descriptor.enum:
         return EnumKind(descriptor, where)
     kinds = {scalars.Real: RealKind, scalars.String: TextKind, scalars.Bytes: BytesKind}

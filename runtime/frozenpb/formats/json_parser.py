@@ -207,13 +207,7 @@ class _Job:
                     raise
                 return False
             return True
-        data = self._message(field.message, value, depth + 1, set())
-        if field.is_group:
-            out += field.tag, data, field.end_tag
-        elif field.owner.is_message_set:
-            out.append(encoding.message_set_item(field.number, data))
-        else:
-            out += field.tag, VARINT[len(data)], data
+        out += field.framed(self._message(field.message, value, depth + 1, set()))
         return True
 
     def _several(

@@ -147,13 +147,7 @@ class Translation:
             inner: list[bytes] = []
             closing = self._open(at, depth)
             at = self._message(field.message, at + 1, closing, depth + 1, inner)
-            data = b"".join(inner)
-            if field.is_group:
-                out += field.tag, data, field.end_tag
-            elif field.owner.is_message_set:
-                out.append(encoding.message_set_item(field.number, data))
-            else:
-                out += field.tag, VARINT[len(data)], data
+            out += field.framed(b"".join(inner))
             return at
         try:
             if encode:

@@ -138,6 +138,14 @@ class FieldDescriptor(Declaration):
                 return escapes.unescape(written.encode())
         return text.from_upb(written)
 
+    def framed(self, message: bytes) -> tuple[bytes, ...]:
+        """Return the pieces that put a message's bytes on the wire as this field."""
+        if self.is_group:
+            return self.tag, message, self.end_tag
+        if self.owner.is_message_set:
+            return (encoding.message_set_item(self.number, message),)
+        return self.tag, encoding.VARINT[len(message)], message
+
     @cached_property
     def entry(self) -> tuple[FieldDescriptor, FieldDescriptor]:
         """The key and the value of a map."""
