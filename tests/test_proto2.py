@@ -217,3 +217,10 @@ def test_a_map_of_only_rejected_entries_is_not_printed():
         JsonFormat.printer().toDict(Legacy.parseFrom(bytes.fromhex("2a0408011007")))
         == {}
     )
+
+
+def test_a_message_set_keeps_what_is_not_an_item():
+    data = bytes.fromhex("0b 1007 1a00 0c" "4001")
+    bag = Bag.parseFrom(data)
+    assert bag.toBuilder().build().toByteArray() == data
+    assert str(bag) == "7: {\n}\n8: 1\n" and bag != Bag.parseFrom(data[:-2])

@@ -307,11 +307,13 @@ class UnknownFieldSet(Serializable):
         return merged
 
     def message_set_bytes(self) -> bytes:
-        return b"".join(
-            encoding.message_set_item(number, data)
-            for number, field in self._fields.items()
-            for data in field.getLengthDelimitedList()
-        )
+        """Write bytes as items. Any other value stays as it is, where Java drops it."""
+        out = []
+        for number, field in self._fields.items():
+            items = field.getLengthDelimitedList()
+            out += [encoding.message_set_item(number, data) for data in items]
+            out.append(_Field(field._values._replace(blobs=())).toByteString(number))
+        return b"".join(out)
 
     def writeAsMessageSetTo(self, output: streams.Writable) -> None:
         streams.write_all(output, self.message_set_bytes())
@@ -355,8 +357,15 @@ def checked_set(value: object) -> UnknownFieldSet:
 
 
 def read_unknown(descriptor: Descriptor, source: upb.Source) -> UnknownFieldSet:
-    """Add, to what upb calls unknown, the map entries that a closed enum rejects."""
+    """Add to upb's list what it leaves out, such as entries that an enum rejects."""
     found = _from_source(source)
+    if descriptor.is_message_set:
+        # upb lists only a MessageSet's items, which are its groups numbered 1.
+        whole = upb.fieldless_class().FromString(upb.serialize(source))
+        item = 1, encoding.WIRETYPE_START_GROUP
+        records = upb.unknown_reader()(whole)
+        others = [r for r in records if (r.field_number, r.wire_type) != item]
+        return found.followed_by(_from_records(others))
     if not descriptor.closed_maps:
         return found
     builder = _SetBuilder()

@@ -195,7 +195,11 @@ class _Job:
         if self._options.unknown_fields:
             if built:
                 self.unknown(source.message.getUnknownFields(), indent)
-            elif descriptor.closed_maps or len(self._unknown_in(source)):
+            elif (
+                descriptor.closed_maps
+                or descriptor.is_message_set
+                or len(self._unknown_in(source))
+            ):
                 self.unknown(read_unknown(descriptor, source), indent)
 
     def child(
