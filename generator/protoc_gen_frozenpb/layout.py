@@ -77,9 +77,9 @@ def _wrap_simply(indent: str, statement: str) -> list[str] | None:
         return None
     head, arguments, tail = match.groups()
     body = [indent + _STEP + arguments]
-    if len(body[0]) > WIDTH or ("def " in head and "," not in arguments):
-        if "def " not in head and "," not in arguments:
-            return None
+    too_long, single = len(body[0]) > WIDTH, "," not in arguments
+    # A lone parameter gains a comma; a lone argument never does.
+    if ("def " in head) if single else too_long:
         body = [f"{indent}{_STEP}{each}," for each in _split_at_commas(arguments)]
     lines = [indent + head, *body, indent + tail]
     return lines if all(_width(line) <= WIDTH for line in lines) else None

@@ -148,8 +148,7 @@ class Builder(MessageOrBuilder):
 
     def _clear_overwritten(self, mentions: upb.Source) -> None:
         """Apply what bytes say and their message does not: zeros, oneof switches."""
-        layout = self._layout
-        for field in layout.set_fields(self):
+        for field in self._layout.set_fields(self):
             declared = field.descriptor
             if declared.repeated or declared.owner.is_message_set:
                 continue
@@ -224,7 +223,7 @@ class Builder(MessageOrBuilder):
             if parsed.getUnknownFields() != added:
                 self._merge_bytes(added.bytes_as_arrived(), NO_EXTENSIONS)
                 added = parsed.getUnknownFields()
-        self._unknown = added if kept.isEmpty() else kept.followed_by(added)
+        self._unknown = kept.followed_by(added)
         return self
 
     def __repr__(self) -> str:

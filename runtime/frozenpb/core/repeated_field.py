@@ -244,7 +244,7 @@ class RepeatedField(Field):
         if type(values) is Packed and self.packs_as_memory:
             data = values.data
         else:
-            listed = values.values() if type(values) is Packed else values
+            listed = list(values) if type(values) is Packed else values
             data = self.descriptor.scalar.pack(listed)
         out += self.packed_tag, VARINT[len(data)], data
 

@@ -302,6 +302,8 @@ class UnknownFieldSet(Serializable):
         return self.toByteArray() if self._arrived is None else self._arrived
 
     def followed_by(self, other: UnknownFieldSet) -> UnknownFieldSet:
+        if self.isEmpty():
+            return other
         merged = self.toBuilder().mergeFrom(other).build()
         merged._arrived = self.bytes_as_arrived() + other.bytes_as_arrived()
         return merged

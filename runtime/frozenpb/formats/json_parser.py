@@ -154,7 +154,7 @@ class _Job:
         self, descriptor: Any, value: object, depth: int, taken: set[object]
     ) -> bytes:
         if depth > self._depth_limit:
-            raise ValueError(f"messages are nested more than {self._depth_limit} deep")
+            raise self._too_deep()
         shape, steps = descriptor.derived.get(_plan) or _plan(descriptor)
         out: list[bytes] = []
         if shape:
@@ -187,6 +187,9 @@ class _Job:
                 raise
         return b"".join(out)
 
+    def _too_deep(self) -> ValueError:
+        return ValueError(f"messages are nested more than {self._depth_limit} deep")
+
     def _unlisted(self, descriptor: Descriptor, key: Any) -> _Step | None:
         if extension := self._extensions.get((descriptor, key)):
             return _step(extension)
@@ -213,12 +216,12 @@ class _Job:
     def _several(
         self, step: _Step, values: object, depth: int, out: list[bytes]
     ) -> None:
-        if step[0].is_map:
-            self._map(step[0], _members(values), depth + 1, out)
+        field, encode, _, _ = step
+        if field.is_map:
+            self._map(field, _members(values), depth + 1, out)
             return
         if not isinstance(values, (list, tuple)):
             raise mismatch("an array", values)
-        field, encode, _, _ = step
         for index, value in enumerate(values):
             try:
                 if encode and not field.enum:
@@ -237,7 +240,7 @@ class _Job:
         out: list[bytes],
     ) -> None:
         if entries and depth > self._depth_limit:
-            raise ValueError(f"messages are nested more than {self._depth_limit} deep")
+            raise self._too_deep()
         key_step, value_step = _steps(field.getMessageType())
         is_boolean = key_step[0].scalar is scalars.BOOL
         for key, value in entries.items():
