@@ -21,6 +21,7 @@ from support import (
     write_schemas,
 )
 
+from frozenpb.gencode import FORMAT
 from protoc_gen_frozenpb import cli
 from protoc_gen_frozenpb.well_known import well_known_files
 
@@ -293,7 +294,7 @@ def test_help_and_version():
 
 
 @pytest.mark.parametrize(
-    "number, cure", [(0, "regenerate it"), (2, "upgrade frozenpb")]
+    "number, cure", [(0, "regenerate it"), (FORMAT + 1, "upgrade frozenpb")]
 )
 def test_another_format_number_names_the_cure(number, cure):
     source = (PACKAGES / "sample/modern_fpb.py").read_text()
@@ -301,6 +302,6 @@ def test_another_format_number_names_the_cure(number, cure):
         ImportError, match=f"^old was generated in format {number}.*{cure}"
     ):
         exec(
-            source.replace("require_format(1,", f"require_format({number},"),
+            source.replace(f"require_format({FORMAT},", f"require_format({number},"),
             {"__name__": "old"},
         )

@@ -17,8 +17,8 @@ from .symbols import Symbols, Type
 # Every parameter and local variable in the templates.
 LOCALS = frozenset(
     """arguments builder case channel child cls context data default first index key
-    message metadata number out prototype request requests second self source timeout
-    unread value values""".split()
+    message metadata number out prototype request requests second self source text
+    timeout unread value values""".split()
 )
 
 _STANDARD = {
@@ -54,6 +54,7 @@ class Imports:
         self.space = Namespace({*anywhere, *top_level, *LOCALS})
         self.aliases: dict[str, str] = {}  # for types whose own name is hidden
         self.tables: dict[str, str] = {}  # for enums, from number to constant
+        self.heads: dict[str, str] = {}  # for tags, the name of their varints
         self._module = module
         self._options = options
         self._standard: dict[str, set[str]] = defaultdict(set)
@@ -99,6 +100,11 @@ class Imports:
             name = constant_case(spelling.rpartition(".")[2])
             self.tables[spelling] = self.space.claim(f"_{name}_BY_NUMBER")
         return self.tables[spelling]
+
+    def heads_table(self, name: str, tag: str) -> str:
+        if tag not in self.heads:
+            self.heads[tag] = self.space.claim(name)
+        return self.heads[tag]
 
     def groups(self) -> list[list[str]]:
         """Return the import statements in isort's groups and order."""

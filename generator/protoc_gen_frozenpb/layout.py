@@ -20,9 +20,10 @@ _DEFINITION = re.compile(r"((?:async )?def \w+\()(.*)(\) -> .*)")
 _PLAIN_CALL = re.compile(r"((?:class |[\w.]+ = )?[\w.]+\()([\w., ]+)(\):?)")
 _WORD = re.compile(r"(?<![\w.])[A-Za-z_][\w.]*")
 _KEYWORDS = frozenset(
-    """and as async await class def else for from if import in is not or raise return
+    """and as async await class def else except for from if import in is not or raise return
     yield None True False""".split()
 )
+_LONE = frozenset({"else:", "try:", ")"})
 _SEPARATOR = "# next"
 
 
@@ -56,7 +57,7 @@ def _width(line: str) -> int:
 
 
 def _cannot_be_split(statement: str) -> bool:
-    return statement[0] == "#" or statement[-1] in ",(" or statement in ("else:", ")")
+    return statement[0] == "#" or statement[-1] in ",(" or statement in _LONE
 
 
 def _split_at_commas(text: str) -> Iterator[str]:
@@ -143,7 +144,7 @@ def _shape(statement: str) -> tuple[str, list[str]]:
         if match[0] in _KEYWORDS:
             return match[0]
         words.append(match[0])
-        return re.sub(r"\w", "x", match[0])
+        return re.sub(r"\w", "z", match[0])
 
     return _WORD.sub(blank, statement), words
 
@@ -152,7 +153,7 @@ def _restore(text: str, words: list[str]) -> str:
     if not words:
         return text
     letters = iter("".join(words).replace(".", ""))
-    return re.sub("x", lambda _: next(letters), text)
+    return re.sub("z", lambda _: next(letters), text)
 
 
 def _black(indent: str, statements: list[str]) -> list[str]:
@@ -162,7 +163,10 @@ def _black(indent: str, statements: list[str]) -> list[str]:
     depth = len(indent) // len(_STEP)
     source = [f"{_STEP * level}if 1:" for level in range(depth)]
     for statement in statements:
-        source += f"{indent}{_SEPARATOR}", indent + statement
+        source.append(f"{indent}{_SEPARATOR}")
+        if statement.startswith("except "):
+            source += f"{indent}try:", f"{indent}{_STEP}pass"
+        source.append(indent + statement)
         if statement.startswith("@"):
             source.append(f"{indent}def _():")
         if statement.startswith("@") or statement.endswith(":"):
@@ -173,6 +177,6 @@ def _black(indent: str, statements: list[str]) -> list[str]:
     for line in formatted.split("\n"):
         if line.strip() == _SEPARATOR:
             blocks.append([])
-        elif blocks and line.strip() not in ("", "pass", "def _():"):
+        elif blocks and line.strip() not in ("", "pass", "try:", "def _():"):
             blocks[-1].append(line)
     return ["\n".join(block) for block in blocks]

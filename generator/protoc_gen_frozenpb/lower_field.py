@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from frozenpb.schema.descriptors import FieldDescriptor, GenericDescriptor
+from frozenpb.schema.descriptors import Descriptor, FieldDescriptor, GenericDescriptor
 from frozenpb.wire import scalars
 
 from . import literals, views
@@ -10,6 +10,17 @@ from .accessors import element_of
 from .imports import Scope
 
 DEPRECATION = '"The schema deprecates it."'
+
+# pyright gives up on a function with about 700.
+_MOST_BRANCHES = 500
+
+# One name for each type, since a checker lets a variable have only one.
+_ELEMENT_NAMES = {
+    "text": "text",
+    "loose_text": "text",
+    "bytes": "value",
+    "message": "child",
+}
 
 _RANGES = {
     "i": "-(2**31) <= value < 2**31",
@@ -107,18 +118,35 @@ def _encoding(field: FieldDescriptor) -> views.Encoding:
             return "loose_text" if field.loose_text else "text"
         case scalars.Bytes():
             return "bytes"
-    return "scalar"
+    return "fixed" if "fixed" in field.scalar.name else "varint"
 
 
 def _encoder(field: FieldDescriptor) -> str:
-    if _encoding(field) not in ("scalar", "real"):
+    match _encoding(field):
+        case "fixed" | "real":
+            return f"_rt.pack_{field.scalar.name}({{0}})"
+        case "varint":
+            return "_rt.zigzag({0})" if field.scalar.name.startswith("sint") else "{0}"
+    return ""
+
+
+def too_wide_to_branch(message: Descriptor) -> bool:
+    return len(message.fields) > _MOST_BRANCHES
+
+
+def _element_name(field: FieldDescriptor) -> str:
+    is_list = field.repeated and not field.is_map
+    return _ELEMENT_NAMES.get(_encoding(field), "") if is_list else ""
+
+
+def _heads(field: FieldDescriptor, scope: Scope) -> str:
+    encoding = _encoding(field)
+    if encoding in ("fixed", "real", "group") or too_wide_to_branch(field.owner):
         return ""
-    name = field.scalar.name
-    if "fixed" in name or _encoding(field) == "real":
-        return f"_rt.pack_{name}({{0}})"
-    return (
-        "_rt.VARINT[_rt.zigzag({0})]" if name.startswith("sint") else "_rt.VARINT[{0}]"
-    )
+    if field.repeated and not _element_name(field):
+        return ""
+    name = f"_{'VARINT' if encoding == 'varint' else 'LENGTH'}_{field.number}"
+    return scope.imports.heads_table(name, literals.tag(field.tag))
 
 
 def _guard(field: FieldDescriptor, scope: Scope) -> str:
@@ -171,6 +199,8 @@ def field_view(
         zero_bytes=(
             f"_rt.ZERO_{element.scalar.name.upper()}" if encoding == "real" else ""
         ),
+        heads=_heads(field, scope),
+        element_name=_element_name(field),
         tag=literals.tag(field.tag),
         end_tag=literals.tag(field.end_tag),
         names=names,

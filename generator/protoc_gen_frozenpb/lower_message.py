@@ -22,9 +22,6 @@ from .naming import Namespace
 from .stems import Member, builder_base, message_base, or_builder_base
 from .symbols import classes_in
 
-# pyright gives up on a function with about 700.
-_MOST_BRANCHES = 500
-
 # For each kind of field: the getter behind its property and that getter's type, then
 # the setter behind its keyword and that setter's type.
 _PYTHONIC = {
@@ -112,7 +109,10 @@ class MessageLowering:
             may_be_incomplete=message.may_be_incomplete,
             has_children=message.extendable
             or any(f.message and not f.repeated for f in message.fields),
-            too_wide_to_branch=len(message.fields) > _MOST_BRANCHES,
+            has_listed_children=any(f.element_name == "child" for f in fields.values()),
+            may_be_large=any(f.repeated or not fields[f].encoder for f in fields),
+            may_be_deep=message.may_be_deep,
+            too_wide_to_branch=lower_field.too_wide_to_branch(message),
             slots=self._slots(),
             fields=tuple((kind_of(field), fields[field]) for field in by_number),
             readers=readers,

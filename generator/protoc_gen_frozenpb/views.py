@@ -5,7 +5,9 @@ from __future__ import annotations
 from dataclasses import dataclass
 from typing import Literal
 
-Encoding = Literal["scalar", "real", "text", "loose_text", "bytes", "message", "group"]
+Encoding = Literal[
+    "varint", "fixed", "real", "text", "loose_text", "bytes", "message", "group"
+]
 
 
 @dataclass(frozen=True, slots=True)
@@ -47,6 +49,8 @@ class Field:
     stored: str
     encoder: str  # for scalars, the bytes of `{0}`
     zero_bytes: str
+    heads: str  # the table that gives its tag with a varint, if the writer needs one
+    element_name: str  # if the writer has a loop for it
     tag: str
     end_tag: str
     names: dict[str, str]  # of its accessors, by role
@@ -148,6 +152,9 @@ class Message:
     extendable: bool
     may_be_incomplete: bool
     has_children: bool
+    has_listed_children: bool
+    may_be_deep: bool
+    may_be_large: bool
     too_wide_to_branch: bool  # once for each field, in one function
     slots: tuple[Slot, ...]
     fields: tuple[tuple[str, Field], ...]  # by number, each with its kind

@@ -42,10 +42,12 @@ from .core.readable import MessageOrBuilder
 from .core.registry import ExtensionRegistry
 from .core.required import complete
 from .core.sentinels import ABSENT, OMITTED, Absent
+from .errors import too_deep
 from .schema.descriptors import FieldDescriptor, OneofDescriptor
 from .wire import upb
 from .wire.encoding import (
     VARINT,
+    join,
     pack_double,
     pack_fixed32,
     pack_fixed64,
@@ -109,6 +111,7 @@ __all__ = [
     "getter",
     "is_reflective",
     "is_several",
+    "join",
     "narrow",
     "new",
     "optional",
@@ -121,11 +124,13 @@ __all__ = [
     "pack_sfixed64",
     "require_format",
     "set_if_given",
+    "too_deep",
     "utf8",
     "zigzag",
 ]
 
-FORMAT: Final = 1
+FORMAT: Final = 2
+_OLDEST_SERVED: Final = 1
 
 T = TypeVar("T")
 T_co = TypeVar("T_co", covariant=True)
@@ -181,7 +186,7 @@ else:
 
 
 def require_format(number: int, module: str) -> None:
-    if number != FORMAT:
+    if not _OLDEST_SERVED <= number <= FORMAT:
         cure = (
             "upgrade frozenpb (pip install --upgrade frozenpb)"
             if number > FORMAT
@@ -189,7 +194,7 @@ def require_format(number: int, module: str) -> None:
         )
         raise ImportError(
             f"{module} was generated in format {number}, but this frozenpb runtime "
-            f"serves format {FORMAT}: {cure}"
+            f"serves formats {_OLDEST_SERVED} to {FORMAT}: {cure}"
         )
 
 

@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 
 from ..errors import show, wrong_type
 from ..schema.descriptors import EnumValueDescriptor, FieldDescriptor
-from ..wire import encoding, scalars, text
+from ..wire import scalars, text
 from ..wire.encoding import VARINT
 from .enums import ByNumber
 
@@ -34,6 +34,7 @@ class Kind:
         self.descriptor = descriptor
         self.where = where
         self.tag = descriptor.tag
+        self.heads = VARINT.after(self.tag)
 
     def default(self) -> Any:
         return self.descriptor.default
@@ -96,10 +97,12 @@ class RealKind(ScalarKind):
 
 class BytesKind(ScalarKind):
     def write(self, out: list[bytes], value: Any) -> None:
-        out += self.tag, VARINT[len(value)], value
+        out += self.heads[len(value)], value
 
     def write_all(self, out: list[bytes], values: Sequence[Any]) -> None:
-        encoding.write_delimited(out, self.tag, values)
+        heads = self.heads
+        for data in values:
+            out += heads[len(data)], data
 
 
 class TextKind(ScalarKind):
@@ -137,13 +140,13 @@ class TextKind(ScalarKind):
 
     def write(self, out: list[bytes], value: Any) -> None:
         data = self._utf8(value)
-        out += self.tag, VARINT[len(data)], data
+        out += self.heads[len(data)], data
 
     def write_all(self, out: list[bytes], values: Sequence[Any]) -> None:
-        tag, utf8 = self.tag, self._utf8
+        heads, utf8 = self.heads, self._utf8
         for value in values:
             data = utf8(value)
-            out += tag, VARINT[len(data)], data
+            out += heads[len(data)], data
 
 
 class EnumKind(ScalarKind):
@@ -242,13 +245,13 @@ class MessageKind(Kind):
 
     def write(self, out: list[bytes], value: Any) -> None:
         data = value.toByteArray()
-        out += self.tag, VARINT[len(data)], data
+        out += self.heads[len(data)], data
 
     def write_all(self, out: list[bytes], values: Sequence[Any]) -> None:
-        tag = self.tag
+        heads = self.heads
         for value in values:
             data = value.toByteArray()
-            out += tag, VARINT[len(data)], data
+            out += heads[len(data)], data
 
 
 class FramedKind(MessageKind):

@@ -10,7 +10,7 @@ from typing import Any, Final
 
 from ..errors import wrong_type
 from ..schema.descriptors import Descriptor, FieldDescriptor, OneofDescriptor
-from ..wire import upb
+from ..wire import encoding, upb
 from . import unknown
 from .extension_field import extension_field
 from .field import Field, Original, Owner, Slot
@@ -135,7 +135,8 @@ class Layout:
         """The same fields, without reading any list."""
         return [field for field in self.candidates(owner) if field.has(owner)]
 
-    def write(self, message: Owner, out: list[bytes]) -> None:
+    def encode(self, message: Owner) -> bytes:
+        out: list[bytes] = []
         original = Original(message._source)
         for field in self.candidates(message):
             field.write(message, out, original)
@@ -144,6 +145,7 @@ class Layout:
             out.append(unknown_fields.message_set_bytes())
         elif unknown_fields is not unknown.NO_UNKNOWN_FIELDS:
             out.append(unknown_fields.bytes_as_arrived())
+        return encoding.join(out)
 
 
 def _field_class(field: FieldDescriptor) -> type[Field]:

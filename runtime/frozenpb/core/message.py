@@ -8,7 +8,7 @@ from typing import Any, ClassVar, Final, Protocol, Self, TypeAlias, TypeVar
 from ..errors import too_deep, wrong_type
 from ..schema.descriptors import Descriptor, FieldDescriptor
 from ..wire import streams, upb
-from ..wire.encoding import check_size
+from ..wire.encoding import ROOMY, check_size
 from . import builder, canonical, copying, equality, inputs, parsing, representation
 from .readable import MessageOrBuilder, on_first_use
 from .registry import ExtensionRegistry
@@ -18,11 +18,6 @@ from .serializable import Serializable
 M = TypeVar("M", bound="Message")
 B = TypeVar("B")
 B_co = TypeVar("B_co", covariant=True)
-
-# With more pieces than this, their sizes are added up before they are joined.
-_MANY_PIECES: Final = 64
-# Well within the size limit, and small enough for CPython's quick comparison.
-_ROOMY: Final = 2**30 - 1
 
 
 class _Edits(Protocol[B_co]):
@@ -42,10 +37,6 @@ class Message(MessageOrBuilder, Serializable):
     def _wrap(source: upb.Source, /) -> Any:
         """Return a message with every slot unread."""
         raise NotImplementedError
-
-    def _write(self, out: list[bytes]) -> None:
-        """Write a message that has no source, no extension and no unknown field."""
-        self._layout.write(self, out)
 
     def toBuilder(self) -> builder.Builder:
         """Return a builder that starts as this message, and shares its children."""
@@ -78,23 +69,13 @@ class Message(MessageOrBuilder, Serializable):
             return data
         if self._pristine:
             data = upb.serialize(self._source)
+            if len(data) > ROOMY:
+                check_size(len(data))
         else:
-            out: list[bytes] = []
             try:
-                if self._source is None and self._unknown is None:
-                    self._write(out)
-                else:
-                    self._layout.write(self, out)
-                if len(out) > _MANY_PIECES:
-                    check_size(sum(map(len, out)))
-                data = b"".join(out)
+                data = self._layout.encode(self)
             except RecursionError:
                 raise too_deep("write") from None
-            except MemoryError:
-                check_size(sum(map(len, out)))
-                raise
-        if len(data) > _ROOMY:
-            check_size(len(data))
         self._bytes = data
         return data
 
@@ -167,7 +148,7 @@ class GeneratedMessage(Message):
     ) -> Self:
         """Parse bytes or a whole stream. Whatever is wrong with them is raised here."""
         parse = cls._parse_directly
-        if parse and registry is None and type(data) is bytes and len(data) < _ROOMY:
+        if parse and registry is None and type(data) is bytes and len(data) < ROOMY:
             try:
                 message: Self = cls._wrap(parse(data))
             except upb.PARSE_ERRORS as error:

@@ -110,6 +110,8 @@ class Descriptor(Declaration):
         level = {self}
         for _ in range(MAX_DEPTH):
             level = {f.message for each in level for f in each.fields if f.message}
+            if not level or self in level:
+                break
         return bool(level) or self.reaches_extensions
 
     @cached_property

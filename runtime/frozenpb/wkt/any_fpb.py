@@ -8,7 +8,7 @@ from typing import Final, Self, final
 
 from .. import gencode as _rt
 
-_rt.require_format(1, __name__)
+_rt.require_format(2, __name__)
 
 
 class AnyOrBuilder(_rt.MessageOrBuilder):
@@ -84,13 +84,22 @@ class Any(AnyOrBuilder, _rt.AnyMessage):
         self._value = None
         return self
 
-    def _write(self, out: list[bytes]) -> None:
+    def toByteArray(self) -> bytes:
+        if self._bytes is not None:
+            return self._bytes
+        if self._source or self._unknown:
+            return _rt.Message.toByteArray(self)
+        out: list[bytes] = []
         if self._type_url:
             data = self._type_url.encode()
-            out += b"\x0a", _rt.VARINT[len(data)], data
+            out.append(_LENGTH_1[len(data)])
+            out.append(data)
         if self._value:
             data = self._value
-            out += b"\x12", _rt.VARINT[len(data)], data
+            out.append(_LENGTH_2[len(data)])
+            out.append(data)
+        self._bytes = data = _rt.join(out)
+        return data
 
     @final
     class Builder(AnyOrBuilder, _rt.GeneratedBuilder):
@@ -113,6 +122,8 @@ class Any(AnyOrBuilder, _rt.AnyMessage):
 
         def buildPartial(self) -> Any:
             return self.build()
+
+        _frozen = build
 
         def setTypeUrl(self, value: str) -> Self:
             if type(value) is str and value.isascii():
@@ -146,6 +157,9 @@ class AnyProto(_rt.OuterClass):
 
     __slots__ = ()
 
+
+_LENGTH_1 = _rt.VARINT.after(b"\x0a")
+_LENGTH_2 = _rt.VARINT.after(b"\x12")
 
 _FILE = _rt.GeneratedFile(
     AnyProto,

@@ -10,7 +10,7 @@ from typing import Final, Self, SupportsIndex, final, overload
 from .. import gencode as _rt
 from . import source_context_fpb, type_fpb
 
-_rt.require_format(1, __name__)
+_rt.require_format(2, __name__)
 
 
 class ApiOrBuilder(_rt.MessageOrBuilder):
@@ -261,27 +261,45 @@ class Api(ApiOrBuilder, _rt.GeneratedMessage):
         self._edition = None
         return self
 
-    def _write(self, out: list[bytes]) -> None:
+    def toByteArray(self) -> bytes:
+        if self._bytes is not None:
+            return self._bytes
+        if self._source or self._unknown:
+            return _rt.Message.toByteArray(self)
+        out: list[bytes] = []
+        child: _rt.Message
         if self._name:
             data = self._name.encode()
-            out += b"\x0a", _rt.VARINT[len(data)], data
-        if self._methods:
-            self._fields[2].write_values(out, self._methods)
-        if self._options:
-            self._fields[3].write_values(out, self._options)
+            out.append(_LENGTH_1[len(data)])
+            out.append(data)
+        for child in self._methods or ():
+            data = child.toByteArray()
+            out.append(_LENGTH_2[len(data)])
+            out.append(data)
+        for child in self._options or ():
+            data = child.toByteArray()
+            out.append(_LENGTH_3[len(data)])
+            out.append(data)
         if self._version:
             data = self._version.encode()
-            out += b"\x22", _rt.VARINT[len(data)], data
+            out.append(_LENGTH_4[len(data)])
+            out.append(data)
         if type(self._source_context) is source_context_fpb.SourceContext:
             data = self._source_context.toByteArray()
-            out += b"\x2a", _rt.VARINT[len(data)], data
-        if self._mixins:
-            self._fields[6].write_values(out, self._mixins)
+            out.append(_LENGTH_5[len(data)])
+            out.append(data)
+        for child in self._mixins or ():
+            data = child.toByteArray()
+            out.append(_LENGTH_6[len(data)])
+            out.append(data)
         if self._syntax:
-            out += b"\x38", _rt.VARINT[self._syntax]
+            out.append(_VARINT_7[self._syntax])
         if self._edition:
             data = self._edition.encode()
-            out += b"\x42", _rt.VARINT[len(data)], data
+            out.append(_LENGTH_8[len(data)])
+            out.append(data)
+        self._bytes = data = _rt.join(out)
+        return data
 
     @final
     class Builder(ApiOrBuilder, _rt.GeneratedBuilder):
@@ -318,6 +336,8 @@ class Api(ApiOrBuilder, _rt.GeneratedMessage):
 
         def buildPartial(self) -> Api:
             return self.build()
+
+        _frozen = build
 
         def setName(self, value: str) -> Self:
             if type(value) is str and value.isascii():
@@ -743,27 +763,41 @@ class Method(MethodOrBuilder, _rt.GeneratedMessage):
         self._edition = None
         return self
 
-    def _write(self, out: list[bytes]) -> None:
+    def toByteArray(self) -> bytes:
+        if self._bytes is not None:
+            return self._bytes
+        if self._source or self._unknown:
+            return _rt.Message.toByteArray(self)
+        out: list[bytes] = []
+        child: _rt.Message
         if self._name:
             data = self._name.encode()
-            out += b"\x0a", _rt.VARINT[len(data)], data
+            out.append(_LENGTH_1[len(data)])
+            out.append(data)
         if self._request_type_url:
             data = self._request_type_url.encode()
-            out += b"\x12", _rt.VARINT[len(data)], data
+            out.append(_LENGTH_2[len(data)])
+            out.append(data)
         if self._request_streaming:
-            out += b"\x18", _rt.VARINT[self._request_streaming]
+            out.append(_VARINT_3[self._request_streaming])
         if self._response_type_url:
             data = self._response_type_url.encode()
-            out += b"\x22", _rt.VARINT[len(data)], data
+            out.append(_LENGTH_4[len(data)])
+            out.append(data)
         if self._response_streaming:
-            out += b"\x28", _rt.VARINT[self._response_streaming]
-        if self._options:
-            self._fields[6].write_values(out, self._options)
+            out.append(_VARINT_5[self._response_streaming])
+        for child in self._options or ():
+            data = child.toByteArray()
+            out.append(_LENGTH_6[len(data)])
+            out.append(data)
         if self._syntax:
-            out += b"\x38", _rt.VARINT[self._syntax]
+            out.append(_VARINT_7[self._syntax])
         if self._edition:
             data = self._edition.encode()
-            out += b"\x42", _rt.VARINT[len(data)], data
+            out.append(_LENGTH_8[len(data)])
+            out.append(data)
+        self._bytes = data = _rt.join(out)
+        return data
 
     @final
     class Builder(MethodOrBuilder, _rt.GeneratedBuilder):
@@ -798,6 +832,8 @@ class Method(MethodOrBuilder, _rt.GeneratedMessage):
 
         def buildPartial(self) -> Method:
             return self.build()
+
+        _frozen = build
 
         def setName(self, value: str) -> Self:
             if type(value) is str and value.isascii():
@@ -1026,13 +1062,22 @@ class Mixin(MixinOrBuilder, _rt.GeneratedMessage):
         self._root = None
         return self
 
-    def _write(self, out: list[bytes]) -> None:
+    def toByteArray(self) -> bytes:
+        if self._bytes is not None:
+            return self._bytes
+        if self._source or self._unknown:
+            return _rt.Message.toByteArray(self)
+        out: list[bytes] = []
         if self._name:
             data = self._name.encode()
-            out += b"\x0a", _rt.VARINT[len(data)], data
+            out.append(_LENGTH_1[len(data)])
+            out.append(data)
         if self._root:
             data = self._root.encode()
-            out += b"\x12", _rt.VARINT[len(data)], data
+            out.append(_LENGTH_2[len(data)])
+            out.append(data)
+        self._bytes = data = _rt.join(out)
+        return data
 
     @final
     class Builder(MixinOrBuilder, _rt.GeneratedBuilder):
@@ -1055,6 +1100,8 @@ class Mixin(MixinOrBuilder, _rt.GeneratedMessage):
 
         def buildPartial(self) -> Mixin:
             return self.build()
+
+        _frozen = build
 
         def setName(self, value: str) -> Self:
             if type(value) is str and value.isascii():
@@ -1094,6 +1141,17 @@ class ApiProto(_rt.OuterClass):
 
 
 _SYNTAX_BY_NUMBER = _rt.ByNumber(type_fpb.Syntax)
+
+_LENGTH_1 = _rt.VARINT.after(b"\x0a")
+_LENGTH_2 = _rt.VARINT.after(b"\x12")
+_LENGTH_3 = _rt.VARINT.after(b"\x1a")
+_LENGTH_4 = _rt.VARINT.after(b"\x22")
+_LENGTH_5 = _rt.VARINT.after(b"\x2a")
+_LENGTH_6 = _rt.VARINT.after(b"\x32")
+_VARINT_7 = _rt.VARINT.after(b"\x38")
+_LENGTH_8 = _rt.VARINT.after(b"\x42")
+_VARINT_3 = _rt.VARINT.after(b"\x18")
+_VARINT_5 = _rt.VARINT.after(b"\x28")
 
 _FILE = _rt.GeneratedFile(
     ApiProto,

@@ -19,7 +19,7 @@ from typing import (
 
 from .. import gencode as _rt
 
-_rt.require_format(1, __name__)
+_rt.require_format(2, __name__)
 
 
 class Edition(_rt.ProtocolMessageEnum):
@@ -143,11 +143,22 @@ class FileDescriptorSet(FileDescriptorSetOrBuilder, _rt.ExtendableMessage):
         self._file_ = None
         return self
 
-    def _write(self, out: list[bytes]) -> None:
-        if self._extensions:
-            return self._layout.write(self, out)
-        if self._file_:
-            self._fields[1].write_values(out, self._file_)
+    def toByteArray(self) -> bytes:
+        if self._bytes is not None:
+            return self._bytes
+        if self._source or self._unknown or self._extensions:
+            return _rt.Message.toByteArray(self)
+        out: list[bytes] = []
+        child: _rt.Message
+        try:
+            for child in self._file_ or ():
+                data = child.toByteArray()
+                out.append(_LENGTH_1[len(data)])
+                out.append(data)
+        except RecursionError:
+            raise _rt.too_deep("write") from None
+        self._bytes = data = _rt.join(out)
+        return data
 
     @final
     class Builder(FileDescriptorSetOrBuilder, _rt.ExtendableBuilder):
@@ -172,6 +183,8 @@ class FileDescriptorSet(FileDescriptorSetOrBuilder, _rt.ExtendableMessage):
 
         def build(self) -> FileDescriptorSet:
             return _rt.complete(self.buildPartial())
+
+        _frozen = buildPartial
 
         def setFile(
             self, index: int, value: FileDescriptorProto | FileDescriptorProto.Builder
@@ -686,40 +699,68 @@ class FileDescriptorProto(FileDescriptorProtoOrBuilder, _rt.GeneratedMessage):
         self._edition = None
         return self
 
-    def _write(self, out: list[bytes]) -> None:
-        if isinstance(self._name, str):
-            data = _rt.utf8(self._name)
-            out += b"\x0a", _rt.VARINT[len(data)], data
-        if isinstance(self._package, str):
-            data = _rt.utf8(self._package)
-            out += b"\x12", _rt.VARINT[len(data)], data
-        if self._dependency:
-            self._fields[3].write_values(out, self._dependency)
-        if self._message_type:
-            self._fields[4].write_values(out, self._message_type)
-        if self._enum_type:
-            self._fields[5].write_values(out, self._enum_type)
-        if self._service:
-            self._fields[6].write_values(out, self._service)
-        if self._extension:
-            self._fields[7].write_values(out, self._extension)
-        if type(self._options) is FileOptions:
-            data = self._options.toByteArray()
-            out += b"\x42", _rt.VARINT[len(data)], data
-        if type(self._source_code_info) is SourceCodeInfo:
-            data = self._source_code_info.toByteArray()
-            out += b"\x4a", _rt.VARINT[len(data)], data
-        if self._public_dependency:
-            self._fields[10].write_values(out, self._public_dependency)
-        if self._weak_dependency:
-            self._fields[11].write_values(out, self._weak_dependency)
-        if isinstance(self._syntax, str):
-            data = _rt.utf8(self._syntax)
-            out += b"\x62", _rt.VARINT[len(data)], data
-        if type(self._edition) is int:
-            out += b"\x70", _rt.VARINT[self._edition]
-        if self._option_dependency:
-            self._fields[15].write_values(out, self._option_dependency)
+    def toByteArray(self) -> bytes:
+        if self._bytes is not None:
+            return self._bytes
+        if self._source or self._unknown:
+            return _rt.Message.toByteArray(self)
+        out: list[bytes] = []
+        child: _rt.Message
+        try:
+            if isinstance(self._name, str):
+                data = _rt.utf8(self._name)
+                out.append(_LENGTH_1[len(data)])
+                out.append(data)
+            if isinstance(self._package, str):
+                data = _rt.utf8(self._package)
+                out.append(_LENGTH_2[len(data)])
+                out.append(data)
+            for text in self._dependency or ():
+                data = _rt.utf8(text)
+                out.append(_LENGTH_3[len(data)])
+                out.append(data)
+            for child in self._message_type or ():
+                data = child.toByteArray()
+                out.append(_LENGTH_4[len(data)])
+                out.append(data)
+            for child in self._enum_type or ():
+                data = child.toByteArray()
+                out.append(_LENGTH_5[len(data)])
+                out.append(data)
+            for child in self._service or ():
+                data = child.toByteArray()
+                out.append(_LENGTH_6[len(data)])
+                out.append(data)
+            for child in self._extension or ():
+                data = child.toByteArray()
+                out.append(_LENGTH_7[len(data)])
+                out.append(data)
+            if type(self._options) is FileOptions:
+                data = self._options.toByteArray()
+                out.append(_LENGTH_8[len(data)])
+                out.append(data)
+            if type(self._source_code_info) is SourceCodeInfo:
+                data = self._source_code_info.toByteArray()
+                out.append(_LENGTH_9[len(data)])
+                out.append(data)
+            if self._public_dependency:
+                self._fields[10].write_values(out, self._public_dependency)
+            if self._weak_dependency:
+                self._fields[11].write_values(out, self._weak_dependency)
+            if isinstance(self._syntax, str):
+                data = _rt.utf8(self._syntax)
+                out.append(_LENGTH_12[len(data)])
+                out.append(data)
+            if type(self._edition) is int:
+                out.append(_VARINT_14[self._edition])
+            for text in self._option_dependency or ():
+                data = _rt.utf8(text)
+                out.append(_LENGTH_15[len(data)])
+                out.append(data)
+        except RecursionError:
+            raise _rt.too_deep("write") from None
+        self._bytes = data = _rt.join(out)
+        return data
 
     @final
     class Builder(FileDescriptorProtoOrBuilder, _rt.GeneratedBuilder):
@@ -776,6 +817,8 @@ class FileDescriptorProto(FileDescriptorProtoOrBuilder, _rt.GeneratedMessage):
 
         def build(self) -> FileDescriptorProto:
             return _rt.complete(self.buildPartial())
+
+        _frozen = buildPartial
 
         def setName(self, value: str) -> Self:
             if type(value) is str and value.isascii():
@@ -1649,14 +1692,25 @@ class DescriptorProto(DescriptorProtoOrBuilder, _rt.GeneratedMessage):
             self._options = None
             return self
 
-        def _write(self, out: list[bytes]) -> None:
-            if type(self._start) is int:
-                out += b"\x08", _rt.VARINT[self._start]
-            if type(self._end) is int:
-                out += b"\x10", _rt.VARINT[self._end]
-            if type(self._options) is ExtensionRangeOptions:
-                data = self._options.toByteArray()
-                out += b"\x1a", _rt.VARINT[len(data)], data
+        def toByteArray(self) -> bytes:
+            if self._bytes is not None:
+                return self._bytes
+            if self._source or self._unknown:
+                return _rt.Message.toByteArray(self)
+            out: list[bytes] = []
+            try:
+                if type(self._start) is int:
+                    out.append(_VARINT_1[self._start])
+                if type(self._end) is int:
+                    out.append(_VARINT_2[self._end])
+                if type(self._options) is ExtensionRangeOptions:
+                    data = self._options.toByteArray()
+                    out.append(_LENGTH_3[len(data)])
+                    out.append(data)
+            except RecursionError:
+                raise _rt.too_deep("write") from None
+            self._bytes = data = _rt.join(out)
+            return data
 
         @final
         class Builder(_DescriptorProto_ExtensionRangeOrBuilder, _rt.GeneratedBuilder):
@@ -1683,6 +1737,8 @@ class DescriptorProto(DescriptorProtoOrBuilder, _rt.GeneratedMessage):
 
             def build(self) -> DescriptorProto.ExtensionRange:
                 return _rt.complete(self.buildPartial())
+
+            _frozen = buildPartial
 
             def setStart(self, value: SupportsIndex) -> Self:
                 if type(value) is int and -(2**31) <= value < 2**31:
@@ -1776,11 +1832,18 @@ class DescriptorProto(DescriptorProtoOrBuilder, _rt.GeneratedMessage):
             self._end = None
             return self
 
-        def _write(self, out: list[bytes]) -> None:
+        def toByteArray(self) -> bytes:
+            if self._bytes is not None:
+                return self._bytes
+            if self._source or self._unknown:
+                return _rt.Message.toByteArray(self)
+            out: list[bytes] = []
             if type(self._start) is int:
-                out += b"\x08", _rt.VARINT[self._start]
+                out.append(_VARINT_1[self._start])
             if type(self._end) is int:
-                out += b"\x10", _rt.VARINT[self._end]
+                out.append(_VARINT_2[self._end])
+            self._bytes = data = b"".join(out)
+            return data
 
         @final
         class Builder(_DescriptorProto_ReservedRangeOrBuilder, _rt.GeneratedBuilder):
@@ -1803,6 +1866,8 @@ class DescriptorProto(DescriptorProtoOrBuilder, _rt.GeneratedMessage):
 
             def buildPartial(self) -> DescriptorProto.ReservedRange:
                 return self.build()
+
+            _frozen = build
 
             def setStart(self, value: SupportsIndex) -> Self:
                 if type(value) is int and -(2**31) <= value < 2**31:
@@ -1934,31 +1999,60 @@ class DescriptorProto(DescriptorProtoOrBuilder, _rt.GeneratedMessage):
         self._visibility = None
         return self
 
-    def _write(self, out: list[bytes]) -> None:
-        if isinstance(self._name, str):
-            data = _rt.utf8(self._name)
-            out += b"\x0a", _rt.VARINT[len(data)], data
-        if self._field:
-            self._fields[2].write_values(out, self._field)
-        if self._nested_type:
-            self._fields[3].write_values(out, self._nested_type)
-        if self._enum_type:
-            self._fields[4].write_values(out, self._enum_type)
-        if self._extension_range:
-            self._fields[5].write_values(out, self._extension_range)
-        if self._extension:
-            self._fields[6].write_values(out, self._extension)
-        if type(self._options) is MessageOptions:
-            data = self._options.toByteArray()
-            out += b"\x3a", _rt.VARINT[len(data)], data
-        if self._oneof_decl:
-            self._fields[8].write_values(out, self._oneof_decl)
-        if self._reserved_range:
-            self._fields[9].write_values(out, self._reserved_range)
-        if self._reserved_name:
-            self._fields[10].write_values(out, self._reserved_name)
-        if type(self._visibility) is int:
-            out += b"\x58", _rt.VARINT[self._visibility]
+    def toByteArray(self) -> bytes:
+        if self._bytes is not None:
+            return self._bytes
+        if self._source or self._unknown:
+            return _rt.Message.toByteArray(self)
+        out: list[bytes] = []
+        child: _rt.Message
+        try:
+            if isinstance(self._name, str):
+                data = _rt.utf8(self._name)
+                out.append(_LENGTH_1[len(data)])
+                out.append(data)
+            for child in self._field or ():
+                data = child.toByteArray()
+                out.append(_LENGTH_2[len(data)])
+                out.append(data)
+            for child in self._nested_type or ():
+                data = child.toByteArray()
+                out.append(_LENGTH_3[len(data)])
+                out.append(data)
+            for child in self._enum_type or ():
+                data = child.toByteArray()
+                out.append(_LENGTH_4[len(data)])
+                out.append(data)
+            for child in self._extension_range or ():
+                data = child.toByteArray()
+                out.append(_LENGTH_5[len(data)])
+                out.append(data)
+            for child in self._extension or ():
+                data = child.toByteArray()
+                out.append(_LENGTH_6[len(data)])
+                out.append(data)
+            if type(self._options) is MessageOptions:
+                data = self._options.toByteArray()
+                out.append(_LENGTH_7[len(data)])
+                out.append(data)
+            for child in self._oneof_decl or ():
+                data = child.toByteArray()
+                out.append(_LENGTH_8[len(data)])
+                out.append(data)
+            for child in self._reserved_range or ():
+                data = child.toByteArray()
+                out.append(_LENGTH_9[len(data)])
+                out.append(data)
+            for text in self._reserved_name or ():
+                data = _rt.utf8(text)
+                out.append(_LENGTH_10[len(data)])
+                out.append(data)
+            if type(self._visibility) is int:
+                out.append(_VARINT_11[self._visibility])
+        except RecursionError:
+            raise _rt.too_deep("write") from None
+        self._bytes = data = _rt.join(out)
+        return data
 
     @final
     class Builder(DescriptorProtoOrBuilder, _rt.GeneratedBuilder):
@@ -2009,6 +2103,8 @@ class DescriptorProto(DescriptorProtoOrBuilder, _rt.GeneratedMessage):
 
         def build(self) -> DescriptorProto:
             return _rt.complete(self.buildPartial())
+
+        _frozen = buildPartial
 
         def setName(self, value: str) -> Self:
             if type(value) is str and value.isascii():
@@ -2810,19 +2906,28 @@ class ExtensionRangeOptions(ExtensionRangeOptionsOrBuilder, _rt.ExtendableMessag
             self._repeated = None
             return self
 
-        def _write(self, out: list[bytes]) -> None:
+        def toByteArray(self) -> bytes:
+            if self._bytes is not None:
+                return self._bytes
+            if self._source or self._unknown:
+                return _rt.Message.toByteArray(self)
+            out: list[bytes] = []
             if type(self._number) is int:
-                out += b"\x08", _rt.VARINT[self._number]
+                out.append(_VARINT_1[self._number])
             if isinstance(self._full_name, str):
                 data = _rt.utf8(self._full_name)
-                out += b"\x12", _rt.VARINT[len(data)], data
+                out.append(_LENGTH_2[len(data)])
+                out.append(data)
             if isinstance(self._type, str):
                 data = _rt.utf8(self._type)
-                out += b"\x1a", _rt.VARINT[len(data)], data
+                out.append(_LENGTH_3[len(data)])
+                out.append(data)
             if type(self._reserved) is bool:
-                out += b"\x28", _rt.VARINT[self._reserved]
+                out.append(_VARINT_5[self._reserved])
             if type(self._repeated) is bool:
-                out += b"\x30", _rt.VARINT[self._repeated]
+                out.append(_VARINT_6[self._repeated])
+            self._bytes = data = _rt.join(out)
+            return data
 
         @final
         class Builder(
@@ -2853,6 +2958,8 @@ class ExtensionRangeOptions(ExtensionRangeOptionsOrBuilder, _rt.ExtendableMessag
 
             def buildPartial(self) -> ExtensionRangeOptions.Declaration:
                 return self.build()
+
+            _frozen = build
 
             def setNumber(self, value: SupportsIndex) -> Self:
                 if type(value) is int and -(2**31) <= value < 2**31:
@@ -2982,18 +3089,32 @@ class ExtensionRangeOptions(ExtensionRangeOptionsOrBuilder, _rt.ExtendableMessag
         self._verification = None
         return self
 
-    def _write(self, out: list[bytes]) -> None:
-        if self._extensions:
-            return self._layout.write(self, out)
-        if self._declaration:
-            self._fields[2].write_values(out, self._declaration)
-        if type(self._verification) is int:
-            out += b"\x18", _rt.VARINT[self._verification]
-        if type(self._features) is FeatureSet:
-            data = self._features.toByteArray()
-            out += b"\x92\x03", _rt.VARINT[len(data)], data
-        if self._uninterpreted_option:
-            self._fields[999].write_values(out, self._uninterpreted_option)
+    def toByteArray(self) -> bytes:
+        if self._bytes is not None:
+            return self._bytes
+        if self._source or self._unknown or self._extensions:
+            return _rt.Message.toByteArray(self)
+        out: list[bytes] = []
+        child: _rt.Message
+        try:
+            for child in self._declaration or ():
+                data = child.toByteArray()
+                out.append(_LENGTH_2[len(data)])
+                out.append(data)
+            if type(self._verification) is int:
+                out.append(_VARINT_3[self._verification])
+            if type(self._features) is FeatureSet:
+                data = self._features.toByteArray()
+                out.append(_LENGTH_50[len(data)])
+                out.append(data)
+            for child in self._uninterpreted_option or ():
+                data = child.toByteArray()
+                out.append(_LENGTH_999[len(data)])
+                out.append(data)
+        except RecursionError:
+            raise _rt.too_deep("write") from None
+        self._bytes = data = _rt.join(out)
+        return data
 
     @final
     class Builder(ExtensionRangeOptionsOrBuilder, _rt.ExtendableBuilder):
@@ -3029,6 +3150,8 @@ class ExtensionRangeOptions(ExtensionRangeOptionsOrBuilder, _rt.ExtendableMessag
 
         def build(self) -> ExtensionRangeOptions:
             return _rt.complete(self.buildPartial())
+
+        _frozen = buildPartial
 
         def setUninterpretedOption(
             self, index: int, value: UninterpretedOption | UninterpretedOption.Builder
@@ -3558,35 +3681,51 @@ class FieldDescriptorProto(FieldDescriptorProtoOrBuilder, _rt.GeneratedMessage):
         self._proto3_optional = None
         return self
 
-    def _write(self, out: list[bytes]) -> None:
-        if isinstance(self._name, str):
-            data = _rt.utf8(self._name)
-            out += b"\x0a", _rt.VARINT[len(data)], data
-        if isinstance(self._extendee, str):
-            data = _rt.utf8(self._extendee)
-            out += b"\x12", _rt.VARINT[len(data)], data
-        if type(self._number) is int:
-            out += b"\x18", _rt.VARINT[self._number]
-        if type(self._label) is int:
-            out += b"\x20", _rt.VARINT[self._label]
-        if type(self._type) is int:
-            out += b"\x28", _rt.VARINT[self._type]
-        if isinstance(self._type_name, str):
-            data = _rt.utf8(self._type_name)
-            out += b"\x32", _rt.VARINT[len(data)], data
-        if isinstance(self._default_value, str):
-            data = _rt.utf8(self._default_value)
-            out += b"\x3a", _rt.VARINT[len(data)], data
-        if type(self._options) is FieldOptions:
-            data = self._options.toByteArray()
-            out += b"\x42", _rt.VARINT[len(data)], data
-        if type(self._oneof_index) is int:
-            out += b"\x48", _rt.VARINT[self._oneof_index]
-        if isinstance(self._json_name, str):
-            data = _rt.utf8(self._json_name)
-            out += b"\x52", _rt.VARINT[len(data)], data
-        if type(self._proto3_optional) is bool:
-            out += b"\x88\x01", _rt.VARINT[self._proto3_optional]
+    def toByteArray(self) -> bytes:
+        if self._bytes is not None:
+            return self._bytes
+        if self._source or self._unknown:
+            return _rt.Message.toByteArray(self)
+        out: list[bytes] = []
+        try:
+            if isinstance(self._name, str):
+                data = _rt.utf8(self._name)
+                out.append(_LENGTH_1[len(data)])
+                out.append(data)
+            if isinstance(self._extendee, str):
+                data = _rt.utf8(self._extendee)
+                out.append(_LENGTH_2[len(data)])
+                out.append(data)
+            if type(self._number) is int:
+                out.append(_VARINT_3[self._number])
+            if type(self._label) is int:
+                out.append(_VARINT_4[self._label])
+            if type(self._type) is int:
+                out.append(_VARINT_5[self._type])
+            if isinstance(self._type_name, str):
+                data = _rt.utf8(self._type_name)
+                out.append(_LENGTH_6[len(data)])
+                out.append(data)
+            if isinstance(self._default_value, str):
+                data = _rt.utf8(self._default_value)
+                out.append(_LENGTH_7[len(data)])
+                out.append(data)
+            if type(self._options) is FieldOptions:
+                data = self._options.toByteArray()
+                out.append(_LENGTH_8[len(data)])
+                out.append(data)
+            if type(self._oneof_index) is int:
+                out.append(_VARINT_9[self._oneof_index])
+            if isinstance(self._json_name, str):
+                data = _rt.utf8(self._json_name)
+                out.append(_LENGTH_10[len(data)])
+                out.append(data)
+            if type(self._proto3_optional) is bool:
+                out.append(_VARINT_17[self._proto3_optional])
+        except RecursionError:
+            raise _rt.too_deep("write") from None
+        self._bytes = data = _rt.join(out)
+        return data
 
     @final
     class Builder(FieldDescriptorProtoOrBuilder, _rt.GeneratedBuilder):
@@ -3629,6 +3768,8 @@ class FieldDescriptorProto(FieldDescriptorProtoOrBuilder, _rt.GeneratedMessage):
 
         def build(self) -> FieldDescriptorProto:
             return _rt.complete(self.buildPartial())
+
+        _frozen = buildPartial
 
         def setName(self, value: str) -> Self:
             if type(value) is str and value.isascii():
@@ -3876,13 +4017,25 @@ class OneofDescriptorProto(OneofDescriptorProtoOrBuilder, _rt.GeneratedMessage):
         self._options = None
         return self
 
-    def _write(self, out: list[bytes]) -> None:
-        if isinstance(self._name, str):
-            data = _rt.utf8(self._name)
-            out += b"\x0a", _rt.VARINT[len(data)], data
-        if type(self._options) is OneofOptions:
-            data = self._options.toByteArray()
-            out += b"\x12", _rt.VARINT[len(data)], data
+    def toByteArray(self) -> bytes:
+        if self._bytes is not None:
+            return self._bytes
+        if self._source or self._unknown:
+            return _rt.Message.toByteArray(self)
+        out: list[bytes] = []
+        try:
+            if isinstance(self._name, str):
+                data = _rt.utf8(self._name)
+                out.append(_LENGTH_1[len(data)])
+                out.append(data)
+            if type(self._options) is OneofOptions:
+                data = self._options.toByteArray()
+                out.append(_LENGTH_2[len(data)])
+                out.append(data)
+        except RecursionError:
+            raise _rt.too_deep("write") from None
+        self._bytes = data = _rt.join(out)
+        return data
 
     @final
     class Builder(OneofDescriptorProtoOrBuilder, _rt.GeneratedBuilder):
@@ -3907,6 +4060,8 @@ class OneofDescriptorProto(OneofDescriptorProtoOrBuilder, _rt.GeneratedMessage):
 
         def build(self) -> OneofDescriptorProto:
             return _rt.complete(self.buildPartial())
+
+        _frozen = buildPartial
 
         def setName(self, value: str) -> Self:
             if type(value) is str and value.isascii():
@@ -4189,11 +4344,18 @@ class EnumDescriptorProto(EnumDescriptorProtoOrBuilder, _rt.GeneratedMessage):
             self._end = None
             return self
 
-        def _write(self, out: list[bytes]) -> None:
+        def toByteArray(self) -> bytes:
+            if self._bytes is not None:
+                return self._bytes
+            if self._source or self._unknown:
+                return _rt.Message.toByteArray(self)
+            out: list[bytes] = []
             if type(self._start) is int:
-                out += b"\x08", _rt.VARINT[self._start]
+                out.append(_VARINT_1[self._start])
             if type(self._end) is int:
-                out += b"\x10", _rt.VARINT[self._end]
+                out.append(_VARINT_2[self._end])
+            self._bytes = data = b"".join(out)
+            return data
 
         @final
         class Builder(
@@ -4218,6 +4380,8 @@ class EnumDescriptorProto(EnumDescriptorProtoOrBuilder, _rt.GeneratedMessage):
 
             def buildPartial(self) -> EnumDescriptorProto.EnumReservedRange:
                 return self.build()
+
+            _frozen = build
 
             def setStart(self, value: SupportsIndex) -> Self:
                 if type(value) is int and -(2**31) <= value < 2**31:
@@ -4314,21 +4478,40 @@ class EnumDescriptorProto(EnumDescriptorProtoOrBuilder, _rt.GeneratedMessage):
         self._visibility = None
         return self
 
-    def _write(self, out: list[bytes]) -> None:
-        if isinstance(self._name, str):
-            data = _rt.utf8(self._name)
-            out += b"\x0a", _rt.VARINT[len(data)], data
-        if self._value:
-            self._fields[2].write_values(out, self._value)
-        if type(self._options) is EnumOptions:
-            data = self._options.toByteArray()
-            out += b"\x1a", _rt.VARINT[len(data)], data
-        if self._reserved_range:
-            self._fields[4].write_values(out, self._reserved_range)
-        if self._reserved_name:
-            self._fields[5].write_values(out, self._reserved_name)
-        if type(self._visibility) is int:
-            out += b"\x30", _rt.VARINT[self._visibility]
+    def toByteArray(self) -> bytes:
+        if self._bytes is not None:
+            return self._bytes
+        if self._source or self._unknown:
+            return _rt.Message.toByteArray(self)
+        out: list[bytes] = []
+        child: _rt.Message
+        try:
+            if isinstance(self._name, str):
+                data = _rt.utf8(self._name)
+                out.append(_LENGTH_1[len(data)])
+                out.append(data)
+            for child in self._value or ():
+                data = child.toByteArray()
+                out.append(_LENGTH_2[len(data)])
+                out.append(data)
+            if type(self._options) is EnumOptions:
+                data = self._options.toByteArray()
+                out.append(_LENGTH_3[len(data)])
+                out.append(data)
+            for child in self._reserved_range or ():
+                data = child.toByteArray()
+                out.append(_LENGTH_4[len(data)])
+                out.append(data)
+            for text in self._reserved_name or ():
+                data = _rt.utf8(text)
+                out.append(_LENGTH_5[len(data)])
+                out.append(data)
+            if type(self._visibility) is int:
+                out.append(_VARINT_6[self._visibility])
+        except RecursionError:
+            raise _rt.too_deep("write") from None
+        self._bytes = data = _rt.join(out)
+        return data
 
     @final
     class Builder(EnumDescriptorProtoOrBuilder, _rt.GeneratedBuilder):
@@ -4365,6 +4548,8 @@ class EnumDescriptorProto(EnumDescriptorProtoOrBuilder, _rt.GeneratedMessage):
 
         def build(self) -> EnumDescriptorProto:
             return _rt.complete(self.buildPartial())
+
+        _frozen = buildPartial
 
         def setName(self, value: str) -> Self:
             if type(value) is str and value.isascii():
@@ -4690,15 +4875,27 @@ class EnumValueDescriptorProto(EnumValueDescriptorProtoOrBuilder, _rt.GeneratedM
         self._options = None
         return self
 
-    def _write(self, out: list[bytes]) -> None:
-        if isinstance(self._name, str):
-            data = _rt.utf8(self._name)
-            out += b"\x0a", _rt.VARINT[len(data)], data
-        if type(self._number) is int:
-            out += b"\x10", _rt.VARINT[self._number]
-        if type(self._options) is EnumValueOptions:
-            data = self._options.toByteArray()
-            out += b"\x1a", _rt.VARINT[len(data)], data
+    def toByteArray(self) -> bytes:
+        if self._bytes is not None:
+            return self._bytes
+        if self._source or self._unknown:
+            return _rt.Message.toByteArray(self)
+        out: list[bytes] = []
+        try:
+            if isinstance(self._name, str):
+                data = _rt.utf8(self._name)
+                out.append(_LENGTH_1[len(data)])
+                out.append(data)
+            if type(self._number) is int:
+                out.append(_VARINT_2[self._number])
+            if type(self._options) is EnumValueOptions:
+                data = self._options.toByteArray()
+                out.append(_LENGTH_3[len(data)])
+                out.append(data)
+        except RecursionError:
+            raise _rt.too_deep("write") from None
+        self._bytes = data = _rt.join(out)
+        return data
 
     @final
     class Builder(EnumValueDescriptorProtoOrBuilder, _rt.GeneratedBuilder):
@@ -4725,6 +4922,8 @@ class EnumValueDescriptorProto(EnumValueDescriptorProtoOrBuilder, _rt.GeneratedM
 
         def build(self) -> EnumValueDescriptorProto:
             return _rt.complete(self.buildPartial())
+
+        _frozen = buildPartial
 
         def setName(self, value: str) -> Self:
             if type(value) is str and value.isascii():
@@ -4906,15 +5105,30 @@ class ServiceDescriptorProto(ServiceDescriptorProtoOrBuilder, _rt.GeneratedMessa
         self._options = None
         return self
 
-    def _write(self, out: list[bytes]) -> None:
-        if isinstance(self._name, str):
-            data = _rt.utf8(self._name)
-            out += b"\x0a", _rt.VARINT[len(data)], data
-        if self._method:
-            self._fields[2].write_values(out, self._method)
-        if type(self._options) is ServiceOptions:
-            data = self._options.toByteArray()
-            out += b"\x1a", _rt.VARINT[len(data)], data
+    def toByteArray(self) -> bytes:
+        if self._bytes is not None:
+            return self._bytes
+        if self._source or self._unknown:
+            return _rt.Message.toByteArray(self)
+        out: list[bytes] = []
+        child: _rt.Message
+        try:
+            if isinstance(self._name, str):
+                data = _rt.utf8(self._name)
+                out.append(_LENGTH_1[len(data)])
+                out.append(data)
+            for child in self._method or ():
+                data = child.toByteArray()
+                out.append(_LENGTH_2[len(data)])
+                out.append(data)
+            if type(self._options) is ServiceOptions:
+                data = self._options.toByteArray()
+                out.append(_LENGTH_3[len(data)])
+                out.append(data)
+        except RecursionError:
+            raise _rt.too_deep("write") from None
+        self._bytes = data = _rt.join(out)
+        return data
 
     @final
     class Builder(ServiceDescriptorProtoOrBuilder, _rt.GeneratedBuilder):
@@ -4941,6 +5155,8 @@ class ServiceDescriptorProto(ServiceDescriptorProtoOrBuilder, _rt.GeneratedMessa
 
         def build(self) -> ServiceDescriptorProto:
             return _rt.complete(self.buildPartial())
+
+        _frozen = buildPartial
 
         def setName(self, value: str) -> Self:
             if type(value) is str and value.isascii():
@@ -5226,23 +5442,37 @@ class MethodDescriptorProto(MethodDescriptorProtoOrBuilder, _rt.GeneratedMessage
         self._server_streaming = None
         return self
 
-    def _write(self, out: list[bytes]) -> None:
-        if isinstance(self._name, str):
-            data = _rt.utf8(self._name)
-            out += b"\x0a", _rt.VARINT[len(data)], data
-        if isinstance(self._input_type, str):
-            data = _rt.utf8(self._input_type)
-            out += b"\x12", _rt.VARINT[len(data)], data
-        if isinstance(self._output_type, str):
-            data = _rt.utf8(self._output_type)
-            out += b"\x1a", _rt.VARINT[len(data)], data
-        if type(self._options) is MethodOptions:
-            data = self._options.toByteArray()
-            out += b"\x22", _rt.VARINT[len(data)], data
-        if type(self._client_streaming) is bool:
-            out += b"\x28", _rt.VARINT[self._client_streaming]
-        if type(self._server_streaming) is bool:
-            out += b"\x30", _rt.VARINT[self._server_streaming]
+    def toByteArray(self) -> bytes:
+        if self._bytes is not None:
+            return self._bytes
+        if self._source or self._unknown:
+            return _rt.Message.toByteArray(self)
+        out: list[bytes] = []
+        try:
+            if isinstance(self._name, str):
+                data = _rt.utf8(self._name)
+                out.append(_LENGTH_1[len(data)])
+                out.append(data)
+            if isinstance(self._input_type, str):
+                data = _rt.utf8(self._input_type)
+                out.append(_LENGTH_2[len(data)])
+                out.append(data)
+            if isinstance(self._output_type, str):
+                data = _rt.utf8(self._output_type)
+                out.append(_LENGTH_3[len(data)])
+                out.append(data)
+            if type(self._options) is MethodOptions:
+                data = self._options.toByteArray()
+                out.append(_LENGTH_4[len(data)])
+                out.append(data)
+            if type(self._client_streaming) is bool:
+                out.append(_VARINT_5[self._client_streaming])
+            if type(self._server_streaming) is bool:
+                out.append(_VARINT_6[self._server_streaming])
+        except RecursionError:
+            raise _rt.too_deep("write") from None
+        self._bytes = data = _rt.join(out)
+        return data
 
     @final
     class Builder(MethodDescriptorProtoOrBuilder, _rt.GeneratedBuilder):
@@ -5275,6 +5505,8 @@ class MethodDescriptorProto(MethodDescriptorProtoOrBuilder, _rt.GeneratedMessage
 
         def build(self) -> MethodDescriptorProto:
             return _rt.complete(self.buildPartial())
+
+        _frozen = buildPartial
 
         def setName(self, value: str) -> Self:
             if type(value) is str and value.isascii():
@@ -5953,62 +6185,84 @@ class FileOptions(FileOptionsOrBuilder, _rt.ExtendableMessage):
         self._uninterpreted_option = None
         return self
 
-    def _write(self, out: list[bytes]) -> None:
-        if self._extensions:
-            return self._layout.write(self, out)
-        if isinstance(self._java_package, str):
-            data = _rt.utf8(self._java_package)
-            out += b"\x0a", _rt.VARINT[len(data)], data
-        if isinstance(self._java_outer_classname, str):
-            data = _rt.utf8(self._java_outer_classname)
-            out += b"\x42", _rt.VARINT[len(data)], data
-        if type(self._optimize_for) is int:
-            out += b"\x48", _rt.VARINT[self._optimize_for]
-        if type(self._java_multiple_files) is bool:
-            out += b"\x50", _rt.VARINT[self._java_multiple_files]
-        if isinstance(self._go_package, str):
-            data = _rt.utf8(self._go_package)
-            out += b"\x5a", _rt.VARINT[len(data)], data
-        if type(self._cc_generic_services) is bool:
-            out += b"\x80\x01", _rt.VARINT[self._cc_generic_services]
-        if type(self._java_generic_services) is bool:
-            out += b"\x88\x01", _rt.VARINT[self._java_generic_services]
-        if type(self._py_generic_services) is bool:
-            out += b"\x90\x01", _rt.VARINT[self._py_generic_services]
-        if type(self._java_generate_equals_and_hash) is bool:
-            out += b"\xa0\x01", _rt.VARINT[self._java_generate_equals_and_hash]
-        if type(self._deprecated) is bool:
-            out += b"\xb8\x01", _rt.VARINT[self._deprecated]
-        if type(self._java_string_check_utf8) is bool:
-            out += b"\xd8\x01", _rt.VARINT[self._java_string_check_utf8]
-        if type(self._cc_enable_arenas) is bool:
-            out += b"\xf8\x01", _rt.VARINT[self._cc_enable_arenas]
-        if isinstance(self._objc_class_prefix, str):
-            data = _rt.utf8(self._objc_class_prefix)
-            out += b"\xa2\x02", _rt.VARINT[len(data)], data
-        if isinstance(self._csharp_namespace, str):
-            data = _rt.utf8(self._csharp_namespace)
-            out += b"\xaa\x02", _rt.VARINT[len(data)], data
-        if isinstance(self._swift_prefix, str):
-            data = _rt.utf8(self._swift_prefix)
-            out += b"\xba\x02", _rt.VARINT[len(data)], data
-        if isinstance(self._php_class_prefix, str):
-            data = _rt.utf8(self._php_class_prefix)
-            out += b"\xc2\x02", _rt.VARINT[len(data)], data
-        if isinstance(self._php_namespace, str):
-            data = _rt.utf8(self._php_namespace)
-            out += b"\xca\x02", _rt.VARINT[len(data)], data
-        if isinstance(self._php_metadata_namespace, str):
-            data = _rt.utf8(self._php_metadata_namespace)
-            out += b"\xe2\x02", _rt.VARINT[len(data)], data
-        if isinstance(self._ruby_package, str):
-            data = _rt.utf8(self._ruby_package)
-            out += b"\xea\x02", _rt.VARINT[len(data)], data
-        if type(self._features) is FeatureSet:
-            data = self._features.toByteArray()
-            out += b"\x92\x03", _rt.VARINT[len(data)], data
-        if self._uninterpreted_option:
-            self._fields[999].write_values(out, self._uninterpreted_option)
+    def toByteArray(self) -> bytes:
+        if self._bytes is not None:
+            return self._bytes
+        if self._source or self._unknown or self._extensions:
+            return _rt.Message.toByteArray(self)
+        out: list[bytes] = []
+        child: _rt.Message
+        try:
+            if isinstance(self._java_package, str):
+                data = _rt.utf8(self._java_package)
+                out.append(_LENGTH_1[len(data)])
+                out.append(data)
+            if isinstance(self._java_outer_classname, str):
+                data = _rt.utf8(self._java_outer_classname)
+                out.append(_LENGTH_8[len(data)])
+                out.append(data)
+            if type(self._optimize_for) is int:
+                out.append(_VARINT_9[self._optimize_for])
+            if type(self._java_multiple_files) is bool:
+                out.append(_VARINT_10[self._java_multiple_files])
+            if isinstance(self._go_package, str):
+                data = _rt.utf8(self._go_package)
+                out.append(_LENGTH_11[len(data)])
+                out.append(data)
+            if type(self._cc_generic_services) is bool:
+                out.append(_VARINT_16[self._cc_generic_services])
+            if type(self._java_generic_services) is bool:
+                out.append(_VARINT_17[self._java_generic_services])
+            if type(self._py_generic_services) is bool:
+                out.append(_VARINT_18[self._py_generic_services])
+            if type(self._java_generate_equals_and_hash) is bool:
+                out.append(_VARINT_20[self._java_generate_equals_and_hash])
+            if type(self._deprecated) is bool:
+                out.append(_VARINT_23[self._deprecated])
+            if type(self._java_string_check_utf8) is bool:
+                out.append(_VARINT_27[self._java_string_check_utf8])
+            if type(self._cc_enable_arenas) is bool:
+                out.append(_VARINT_31[self._cc_enable_arenas])
+            if isinstance(self._objc_class_prefix, str):
+                data = _rt.utf8(self._objc_class_prefix)
+                out.append(_LENGTH_36[len(data)])
+                out.append(data)
+            if isinstance(self._csharp_namespace, str):
+                data = _rt.utf8(self._csharp_namespace)
+                out.append(_LENGTH_37[len(data)])
+                out.append(data)
+            if isinstance(self._swift_prefix, str):
+                data = _rt.utf8(self._swift_prefix)
+                out.append(_LENGTH_39[len(data)])
+                out.append(data)
+            if isinstance(self._php_class_prefix, str):
+                data = _rt.utf8(self._php_class_prefix)
+                out.append(_LENGTH_40[len(data)])
+                out.append(data)
+            if isinstance(self._php_namespace, str):
+                data = _rt.utf8(self._php_namespace)
+                out.append(_LENGTH_41[len(data)])
+                out.append(data)
+            if isinstance(self._php_metadata_namespace, str):
+                data = _rt.utf8(self._php_metadata_namespace)
+                out.append(_LENGTH_44[len(data)])
+                out.append(data)
+            if isinstance(self._ruby_package, str):
+                data = _rt.utf8(self._ruby_package)
+                out.append(_LENGTH_45[len(data)])
+                out.append(data)
+            if type(self._features) is FeatureSet:
+                data = self._features.toByteArray()
+                out.append(_LENGTH_50[len(data)])
+                out.append(data)
+            for child in self._uninterpreted_option or ():
+                data = child.toByteArray()
+                out.append(_LENGTH_999[len(data)])
+                out.append(data)
+        except RecursionError:
+            raise _rt.too_deep("write") from None
+        self._bytes = data = _rt.join(out)
+        return data
 
     @final
     class Builder(FileOptionsOrBuilder, _rt.ExtendableBuilder):
@@ -6076,6 +6330,8 @@ class FileOptions(FileOptionsOrBuilder, _rt.ExtendableMessage):
 
         def build(self) -> FileOptions:
             return _rt.complete(self.buildPartial())
+
+        _frozen = buildPartial
 
         def setJavaPackage(self, value: str) -> Self:
             if type(value) is str and value.isascii():
@@ -6647,24 +6903,36 @@ class MessageOptions(MessageOptionsOrBuilder, _rt.ExtendableMessage):
         self._uninterpreted_option = None
         return self
 
-    def _write(self, out: list[bytes]) -> None:
-        if self._extensions:
-            return self._layout.write(self, out)
-        if type(self._message_set_wire_format) is bool:
-            out += b"\x08", _rt.VARINT[self._message_set_wire_format]
-        if type(self._no_standard_descriptor_accessor) is bool:
-            out += b"\x10", _rt.VARINT[self._no_standard_descriptor_accessor]
-        if type(self._deprecated) is bool:
-            out += b"\x18", _rt.VARINT[self._deprecated]
-        if type(self._map_entry) is bool:
-            out += b"\x38", _rt.VARINT[self._map_entry]
-        if type(self._deprecated_legacy_json_field_conflicts) is bool:
-            out += b"\x58", _rt.VARINT[self._deprecated_legacy_json_field_conflicts]
-        if type(self._features) is FeatureSet:
-            data = self._features.toByteArray()
-            out += b"\x62", _rt.VARINT[len(data)], data
-        if self._uninterpreted_option:
-            self._fields[999].write_values(out, self._uninterpreted_option)
+    def toByteArray(self) -> bytes:
+        if self._bytes is not None:
+            return self._bytes
+        if self._source or self._unknown or self._extensions:
+            return _rt.Message.toByteArray(self)
+        out: list[bytes] = []
+        child: _rt.Message
+        try:
+            if type(self._message_set_wire_format) is bool:
+                out.append(_VARINT_1[self._message_set_wire_format])
+            if type(self._no_standard_descriptor_accessor) is bool:
+                out.append(_VARINT_2[self._no_standard_descriptor_accessor])
+            if type(self._deprecated) is bool:
+                out.append(_VARINT_3[self._deprecated])
+            if type(self._map_entry) is bool:
+                out.append(_VARINT_7[self._map_entry])
+            if type(self._deprecated_legacy_json_field_conflicts) is bool:
+                out.append(_VARINT_11[self._deprecated_legacy_json_field_conflicts])
+            if type(self._features) is FeatureSet:
+                data = self._features.toByteArray()
+                out.append(_LENGTH_12[len(data)])
+                out.append(data)
+            for child in self._uninterpreted_option or ():
+                data = child.toByteArray()
+                out.append(_LENGTH_999[len(data)])
+                out.append(data)
+        except RecursionError:
+            raise _rt.too_deep("write") from None
+        self._bytes = data = _rt.join(out)
+        return data
 
     @final
     class Builder(MessageOptionsOrBuilder, _rt.ExtendableBuilder):
@@ -6708,6 +6976,8 @@ class MessageOptions(MessageOptionsOrBuilder, _rt.ExtendableMessage):
 
         def build(self) -> MessageOptions:
             return _rt.complete(self.buildPartial())
+
+        _frozen = buildPartial
 
         def setMessageSetWireFormat(self, value: _rt.Boolean) -> Self:
             if type(value) is bool:
@@ -7357,12 +7627,20 @@ class FieldOptions(FieldOptionsOrBuilder, _rt.ExtendableMessage):
             self._value = None
             return self
 
-        def _write(self, out: list[bytes]) -> None:
+        def toByteArray(self) -> bytes:
+            if self._bytes is not None:
+                return self._bytes
+            if self._source or self._unknown:
+                return _rt.Message.toByteArray(self)
+            out: list[bytes] = []
             if isinstance(self._value, str):
                 data = _rt.utf8(self._value)
-                out += b"\x12", _rt.VARINT[len(data)], data
+                out.append(_LENGTH_2[len(data)])
+                out.append(data)
             if type(self._edition) is int:
-                out += b"\x18", _rt.VARINT[self._edition]
+                out.append(_VARINT_3[self._edition])
+            self._bytes = data = _rt.join(out)
+            return data
 
         @final
         class Builder(_FieldOptions_EditionDefaultOrBuilder, _rt.GeneratedBuilder):
@@ -7385,6 +7663,8 @@ class FieldOptions(FieldOptionsOrBuilder, _rt.ExtendableMessage):
 
             def buildPartial(self) -> FieldOptions.EditionDefault:
                 return self.build()
+
+            _frozen = build
 
             def setEdition(self, value: Edition) -> Self:
                 if type(value) is Edition:
@@ -7496,19 +7776,28 @@ class FieldOptions(FieldOptionsOrBuilder, _rt.ExtendableMessage):
             self._removal_error = None
             return self
 
-        def _write(self, out: list[bytes]) -> None:
+        def toByteArray(self) -> bytes:
+            if self._bytes is not None:
+                return self._bytes
+            if self._source or self._unknown:
+                return _rt.Message.toByteArray(self)
+            out: list[bytes] = []
             if type(self._edition_introduced) is int:
-                out += b"\x08", _rt.VARINT[self._edition_introduced]
+                out.append(_VARINT_1[self._edition_introduced])
             if type(self._edition_deprecated) is int:
-                out += b"\x10", _rt.VARINT[self._edition_deprecated]
+                out.append(_VARINT_2[self._edition_deprecated])
             if isinstance(self._deprecation_warning, str):
                 data = _rt.utf8(self._deprecation_warning)
-                out += b"\x1a", _rt.VARINT[len(data)], data
+                out.append(_LENGTH_3[len(data)])
+                out.append(data)
             if type(self._edition_removed) is int:
-                out += b"\x20", _rt.VARINT[self._edition_removed]
+                out.append(_VARINT_4[self._edition_removed])
             if isinstance(self._removal_error, str):
                 data = _rt.utf8(self._removal_error)
-                out += b"\x2a", _rt.VARINT[len(data)], data
+                out.append(_LENGTH_5[len(data)])
+                out.append(data)
+            self._bytes = data = _rt.join(out)
+            return data
 
         @final
         class Builder(_FieldOptions_FeatureSupportOrBuilder, _rt.GeneratedBuilder):
@@ -7537,6 +7826,8 @@ class FieldOptions(FieldOptionsOrBuilder, _rt.ExtendableMessage):
 
             def buildPartial(self) -> FieldOptions.FeatureSupport:
                 return self.build()
+
+            _frozen = build
 
             def setEditionIntroduced(self, value: Edition) -> Self:
                 if type(value) is Edition:
@@ -7727,39 +8018,54 @@ class FieldOptions(FieldOptionsOrBuilder, _rt.ExtendableMessage):
         self._uninterpreted_option = None
         return self
 
-    def _write(self, out: list[bytes]) -> None:
-        if self._extensions:
-            return self._layout.write(self, out)
-        if type(self._ctype) is int:
-            out += b"\x08", _rt.VARINT[self._ctype]
-        if type(self._packed) is bool:
-            out += b"\x10", _rt.VARINT[self._packed]
-        if type(self._deprecated) is bool:
-            out += b"\x18", _rt.VARINT[self._deprecated]
-        if type(self._lazy) is bool:
-            out += b"\x28", _rt.VARINT[self._lazy]
-        if type(self._jstype) is int:
-            out += b"\x30", _rt.VARINT[self._jstype]
-        if type(self._weak) is bool:
-            out += b"\x50", _rt.VARINT[self._weak]
-        if type(self._unverified_lazy) is bool:
-            out += b"\x78", _rt.VARINT[self._unverified_lazy]
-        if type(self._debug_redact) is bool:
-            out += b"\x80\x01", _rt.VARINT[self._debug_redact]
-        if type(self._retention) is int:
-            out += b"\x88\x01", _rt.VARINT[self._retention]
-        if self._targets:
-            self._fields[19].write_values(out, self._targets)
-        if self._edition_defaults:
-            self._fields[20].write_values(out, self._edition_defaults)
-        if type(self._features) is FeatureSet:
-            data = self._features.toByteArray()
-            out += b"\xaa\x01", _rt.VARINT[len(data)], data
-        if type(self._feature_support) is FieldOptions.FeatureSupport:
-            data = self._feature_support.toByteArray()
-            out += b"\xb2\x01", _rt.VARINT[len(data)], data
-        if self._uninterpreted_option:
-            self._fields[999].write_values(out, self._uninterpreted_option)
+    def toByteArray(self) -> bytes:
+        if self._bytes is not None:
+            return self._bytes
+        if self._source or self._unknown or self._extensions:
+            return _rt.Message.toByteArray(self)
+        out: list[bytes] = []
+        child: _rt.Message
+        try:
+            if type(self._ctype) is int:
+                out.append(_VARINT_1[self._ctype])
+            if type(self._packed) is bool:
+                out.append(_VARINT_2[self._packed])
+            if type(self._deprecated) is bool:
+                out.append(_VARINT_3[self._deprecated])
+            if type(self._lazy) is bool:
+                out.append(_VARINT_5[self._lazy])
+            if type(self._jstype) is int:
+                out.append(_VARINT_6[self._jstype])
+            if type(self._weak) is bool:
+                out.append(_VARINT_10[self._weak])
+            if type(self._unverified_lazy) is bool:
+                out.append(_VARINT_15[self._unverified_lazy])
+            if type(self._debug_redact) is bool:
+                out.append(_VARINT_16[self._debug_redact])
+            if type(self._retention) is int:
+                out.append(_VARINT_17[self._retention])
+            if self._targets:
+                self._fields[19].write_values(out, self._targets)
+            for child in self._edition_defaults or ():
+                data = child.toByteArray()
+                out.append(_LENGTH_20[len(data)])
+                out.append(data)
+            if type(self._features) is FeatureSet:
+                data = self._features.toByteArray()
+                out.append(_LENGTH_21[len(data)])
+                out.append(data)
+            if type(self._feature_support) is FieldOptions.FeatureSupport:
+                data = self._feature_support.toByteArray()
+                out.append(_LENGTH_22[len(data)])
+                out.append(data)
+            for child in self._uninterpreted_option or ():
+                data = child.toByteArray()
+                out.append(_LENGTH_999[len(data)])
+                out.append(data)
+        except RecursionError:
+            raise _rt.too_deep("write") from None
+        self._bytes = data = _rt.join(out)
+        return data
 
     @final
     class Builder(FieldOptionsOrBuilder, _rt.ExtendableBuilder):
@@ -7815,6 +8121,8 @@ class FieldOptions(FieldOptionsOrBuilder, _rt.ExtendableMessage):
 
         def build(self) -> FieldOptions:
             return _rt.complete(self.buildPartial())
+
+        _frozen = buildPartial
 
         def setCtype(self, value: FieldOptions.CType) -> Self:
             if type(value) is FieldOptions.CType:
@@ -8213,14 +8521,26 @@ class OneofOptions(OneofOptionsOrBuilder, _rt.ExtendableMessage):
         self._uninterpreted_option = None
         return self
 
-    def _write(self, out: list[bytes]) -> None:
-        if self._extensions:
-            return self._layout.write(self, out)
-        if type(self._features) is FeatureSet:
-            data = self._features.toByteArray()
-            out += b"\x0a", _rt.VARINT[len(data)], data
-        if self._uninterpreted_option:
-            self._fields[999].write_values(out, self._uninterpreted_option)
+    def toByteArray(self) -> bytes:
+        if self._bytes is not None:
+            return self._bytes
+        if self._source or self._unknown or self._extensions:
+            return _rt.Message.toByteArray(self)
+        out: list[bytes] = []
+        child: _rt.Message
+        try:
+            if type(self._features) is FeatureSet:
+                data = self._features.toByteArray()
+                out.append(_LENGTH_1[len(data)])
+                out.append(data)
+            for child in self._uninterpreted_option or ():
+                data = child.toByteArray()
+                out.append(_LENGTH_999[len(data)])
+                out.append(data)
+        except RecursionError:
+            raise _rt.too_deep("write") from None
+        self._bytes = data = _rt.join(out)
+        return data
 
     @final
     class Builder(OneofOptionsOrBuilder, _rt.ExtendableBuilder):
@@ -8250,6 +8570,8 @@ class OneofOptions(OneofOptionsOrBuilder, _rt.ExtendableMessage):
 
         def build(self) -> OneofOptions:
             return _rt.complete(self.buildPartial())
+
+        _frozen = buildPartial
 
         def setFeatures(self, value: FeatureSet | FeatureSet.Builder) -> Self:
             if type(value) is FeatureSet:
@@ -8518,20 +8840,32 @@ class EnumOptions(EnumOptionsOrBuilder, _rt.ExtendableMessage):
         self._uninterpreted_option = None
         return self
 
-    def _write(self, out: list[bytes]) -> None:
-        if self._extensions:
-            return self._layout.write(self, out)
-        if type(self._allow_alias) is bool:
-            out += b"\x10", _rt.VARINT[self._allow_alias]
-        if type(self._deprecated) is bool:
-            out += b"\x18", _rt.VARINT[self._deprecated]
-        if type(self._deprecated_legacy_json_field_conflicts) is bool:
-            out += b"\x30", _rt.VARINT[self._deprecated_legacy_json_field_conflicts]
-        if type(self._features) is FeatureSet:
-            data = self._features.toByteArray()
-            out += b"\x3a", _rt.VARINT[len(data)], data
-        if self._uninterpreted_option:
-            self._fields[999].write_values(out, self._uninterpreted_option)
+    def toByteArray(self) -> bytes:
+        if self._bytes is not None:
+            return self._bytes
+        if self._source or self._unknown or self._extensions:
+            return _rt.Message.toByteArray(self)
+        out: list[bytes] = []
+        child: _rt.Message
+        try:
+            if type(self._allow_alias) is bool:
+                out.append(_VARINT_2[self._allow_alias])
+            if type(self._deprecated) is bool:
+                out.append(_VARINT_3[self._deprecated])
+            if type(self._deprecated_legacy_json_field_conflicts) is bool:
+                out.append(_VARINT_6[self._deprecated_legacy_json_field_conflicts])
+            if type(self._features) is FeatureSet:
+                data = self._features.toByteArray()
+                out.append(_LENGTH_7[len(data)])
+                out.append(data)
+            for child in self._uninterpreted_option or ():
+                data = child.toByteArray()
+                out.append(_LENGTH_999[len(data)])
+                out.append(data)
+        except RecursionError:
+            raise _rt.too_deep("write") from None
+        self._bytes = data = _rt.join(out)
+        return data
 
     @final
     class Builder(EnumOptionsOrBuilder, _rt.ExtendableBuilder):
@@ -8569,6 +8903,8 @@ class EnumOptions(EnumOptionsOrBuilder, _rt.ExtendableMessage):
 
         def build(self) -> EnumOptions:
             return _rt.complete(self.buildPartial())
+
+        _frozen = buildPartial
 
         def setAllowAlias(self, value: _rt.Boolean) -> Self:
             if type(value) is bool:
@@ -8871,21 +9207,34 @@ class EnumValueOptions(EnumValueOptionsOrBuilder, _rt.ExtendableMessage):
         self._uninterpreted_option = None
         return self
 
-    def _write(self, out: list[bytes]) -> None:
-        if self._extensions:
-            return self._layout.write(self, out)
-        if type(self._deprecated) is bool:
-            out += b"\x08", _rt.VARINT[self._deprecated]
-        if type(self._features) is FeatureSet:
-            data = self._features.toByteArray()
-            out += b"\x12", _rt.VARINT[len(data)], data
-        if type(self._debug_redact) is bool:
-            out += b"\x18", _rt.VARINT[self._debug_redact]
-        if type(self._feature_support) is FieldOptions.FeatureSupport:
-            data = self._feature_support.toByteArray()
-            out += b"\x22", _rt.VARINT[len(data)], data
-        if self._uninterpreted_option:
-            self._fields[999].write_values(out, self._uninterpreted_option)
+    def toByteArray(self) -> bytes:
+        if self._bytes is not None:
+            return self._bytes
+        if self._source or self._unknown or self._extensions:
+            return _rt.Message.toByteArray(self)
+        out: list[bytes] = []
+        child: _rt.Message
+        try:
+            if type(self._deprecated) is bool:
+                out.append(_VARINT_1[self._deprecated])
+            if type(self._features) is FeatureSet:
+                data = self._features.toByteArray()
+                out.append(_LENGTH_2[len(data)])
+                out.append(data)
+            if type(self._debug_redact) is bool:
+                out.append(_VARINT_3[self._debug_redact])
+            if type(self._feature_support) is FieldOptions.FeatureSupport:
+                data = self._feature_support.toByteArray()
+                out.append(_LENGTH_4[len(data)])
+                out.append(data)
+            for child in self._uninterpreted_option or ():
+                data = child.toByteArray()
+                out.append(_LENGTH_999[len(data)])
+                out.append(data)
+        except RecursionError:
+            raise _rt.too_deep("write") from None
+        self._bytes = data = _rt.join(out)
+        return data
 
     @final
     class Builder(EnumValueOptionsOrBuilder, _rt.ExtendableBuilder):
@@ -8921,6 +9270,8 @@ class EnumValueOptions(EnumValueOptionsOrBuilder, _rt.ExtendableMessage):
 
         def build(self) -> EnumValueOptions:
             return _rt.complete(self.buildPartial())
+
+        _frozen = buildPartial
 
         def setDeprecated(self, value: _rt.Boolean) -> Self:
             if type(value) is bool:
@@ -9178,16 +9529,28 @@ class ServiceOptions(ServiceOptionsOrBuilder, _rt.ExtendableMessage):
         self._uninterpreted_option = None
         return self
 
-    def _write(self, out: list[bytes]) -> None:
-        if self._extensions:
-            return self._layout.write(self, out)
-        if type(self._deprecated) is bool:
-            out += b"\x88\x02", _rt.VARINT[self._deprecated]
-        if type(self._features) is FeatureSet:
-            data = self._features.toByteArray()
-            out += b"\x92\x02", _rt.VARINT[len(data)], data
-        if self._uninterpreted_option:
-            self._fields[999].write_values(out, self._uninterpreted_option)
+    def toByteArray(self) -> bytes:
+        if self._bytes is not None:
+            return self._bytes
+        if self._source or self._unknown or self._extensions:
+            return _rt.Message.toByteArray(self)
+        out: list[bytes] = []
+        child: _rt.Message
+        try:
+            if type(self._deprecated) is bool:
+                out.append(_VARINT_33[self._deprecated])
+            if type(self._features) is FeatureSet:
+                data = self._features.toByteArray()
+                out.append(_LENGTH_34[len(data)])
+                out.append(data)
+            for child in self._uninterpreted_option or ():
+                data = child.toByteArray()
+                out.append(_LENGTH_999[len(data)])
+                out.append(data)
+        except RecursionError:
+            raise _rt.too_deep("write") from None
+        self._bytes = data = _rt.join(out)
+        return data
 
     @final
     class Builder(ServiceOptionsOrBuilder, _rt.ExtendableBuilder):
@@ -9219,6 +9582,8 @@ class ServiceOptions(ServiceOptionsOrBuilder, _rt.ExtendableMessage):
 
         def build(self) -> ServiceOptions:
             return _rt.complete(self.buildPartial())
+
+        _frozen = buildPartial
 
         def setFeatures(self, value: FeatureSet | FeatureSet.Builder) -> Self:
             if type(value) is FeatureSet:
@@ -9472,18 +9837,30 @@ class MethodOptions(MethodOptionsOrBuilder, _rt.ExtendableMessage):
         self._uninterpreted_option = None
         return self
 
-    def _write(self, out: list[bytes]) -> None:
-        if self._extensions:
-            return self._layout.write(self, out)
-        if type(self._deprecated) is bool:
-            out += b"\x88\x02", _rt.VARINT[self._deprecated]
-        if type(self._idempotency_level) is int:
-            out += b"\x90\x02", _rt.VARINT[self._idempotency_level]
-        if type(self._features) is FeatureSet:
-            data = self._features.toByteArray()
-            out += b"\x9a\x02", _rt.VARINT[len(data)], data
-        if self._uninterpreted_option:
-            self._fields[999].write_values(out, self._uninterpreted_option)
+    def toByteArray(self) -> bytes:
+        if self._bytes is not None:
+            return self._bytes
+        if self._source or self._unknown or self._extensions:
+            return _rt.Message.toByteArray(self)
+        out: list[bytes] = []
+        child: _rt.Message
+        try:
+            if type(self._deprecated) is bool:
+                out.append(_VARINT_33[self._deprecated])
+            if type(self._idempotency_level) is int:
+                out.append(_VARINT_34[self._idempotency_level])
+            if type(self._features) is FeatureSet:
+                data = self._features.toByteArray()
+                out.append(_LENGTH_35[len(data)])
+                out.append(data)
+            for child in self._uninterpreted_option or ():
+                data = child.toByteArray()
+                out.append(_LENGTH_999[len(data)])
+                out.append(data)
+        except RecursionError:
+            raise _rt.too_deep("write") from None
+        self._bytes = data = _rt.join(out)
+        return data
 
     @final
     class Builder(MethodOptionsOrBuilder, _rt.ExtendableBuilder):
@@ -9517,6 +9894,8 @@ class MethodOptions(MethodOptionsOrBuilder, _rt.ExtendableMessage):
 
         def build(self) -> MethodOptions:
             return _rt.complete(self.buildPartial())
+
+        _frozen = buildPartial
 
         def setDeprecated(self, value: _rt.Boolean) -> Self:
             if type(value) is bool:
@@ -9862,12 +10241,20 @@ class UninterpretedOption(UninterpretedOptionOrBuilder, _rt.GeneratedMessage):
             self._is_extension = None
             return self
 
-        def _write(self, out: list[bytes]) -> None:
+        def toByteArray(self) -> bytes:
+            if self._bytes is not None:
+                return self._bytes
+            if self._source or self._unknown:
+                return _rt.Message.toByteArray(self)
+            out: list[bytes] = []
             if isinstance(self._name_part, str):
                 data = _rt.utf8(self._name_part)
-                out += b"\x0a", _rt.VARINT[len(data)], data
+                out.append(_LENGTH_1[len(data)])
+                out.append(data)
             if type(self._is_extension) is bool:
-                out += b"\x10", _rt.VARINT[self._is_extension]
+                out.append(_VARINT_2[self._is_extension])
+            self._bytes = data = _rt.join(out)
+            return data
 
         @final
         class Builder(_UninterpretedOption_NamePartOrBuilder, _rt.GeneratedBuilder):
@@ -9890,6 +10277,8 @@ class UninterpretedOption(UninterpretedOptionOrBuilder, _rt.GeneratedMessage):
 
             def build(self) -> UninterpretedOption.NamePart:
                 return _rt.complete(self.buildPartial())
+
+            _frozen = buildPartial
 
             def setNamePart(self, value: str) -> Self:
                 if type(value) is str and value.isascii():
@@ -9993,24 +10382,37 @@ class UninterpretedOption(UninterpretedOptionOrBuilder, _rt.GeneratedMessage):
         self._aggregate_value = None
         return self
 
-    def _write(self, out: list[bytes]) -> None:
-        if self._name:
-            self._fields[2].write_values(out, self._name)
+    def toByteArray(self) -> bytes:
+        if self._bytes is not None:
+            return self._bytes
+        if self._source or self._unknown:
+            return _rt.Message.toByteArray(self)
+        out: list[bytes] = []
+        child: _rt.Message
+        for child in self._name or ():
+            data = child.toByteArray()
+            out.append(_LENGTH_2[len(data)])
+            out.append(data)
         if isinstance(self._identifier_value, str):
             data = _rt.utf8(self._identifier_value)
-            out += b"\x1a", _rt.VARINT[len(data)], data
+            out.append(_LENGTH_3[len(data)])
+            out.append(data)
         if type(self._positive_int_value) is int:
-            out += b"\x20", _rt.VARINT[self._positive_int_value]
+            out.append(_VARINT_4[self._positive_int_value])
         if type(self._negative_int_value) is int:
-            out += b"\x28", _rt.VARINT[self._negative_int_value]
+            out.append(_VARINT_5[self._negative_int_value])
         if type(self._double_value) is float:
             out += b"\x31", _rt.pack_double(self._double_value)
         if type(self._string_value) is bytes:
             data = self._string_value
-            out += b"\x3a", _rt.VARINT[len(data)], data
+            out.append(_LENGTH_7[len(data)])
+            out.append(data)
         if isinstance(self._aggregate_value, str):
             data = _rt.utf8(self._aggregate_value)
-            out += b"\x42", _rt.VARINT[len(data)], data
+            out.append(_LENGTH_8[len(data)])
+            out.append(data)
+        self._bytes = data = _rt.join(out)
+        return data
 
     @final
     class Builder(UninterpretedOptionOrBuilder, _rt.GeneratedBuilder):
@@ -10043,6 +10445,8 @@ class UninterpretedOption(UninterpretedOptionOrBuilder, _rt.GeneratedMessage):
 
         def build(self) -> UninterpretedOption:
             return _rt.complete(self.buildPartial())
+
+        _frozen = buildPartial
 
         def setName(
             self,
@@ -10453,6 +10857,8 @@ class FeatureSet(FeatureSetOrBuilder, _rt.ExtendableMessage):
             def buildPartial(self) -> FeatureSet.VisibilityFeature:
                 return self.build()
 
+            _frozen = build
+
     def __new__(
         cls,
         *,
@@ -10535,25 +10941,33 @@ class FeatureSet(FeatureSetOrBuilder, _rt.ExtendableMessage):
         self._default_symbol_visibility = None
         return self
 
-    def _write(self, out: list[bytes]) -> None:
-        if self._extensions:
-            return self._layout.write(self, out)
-        if type(self._field_presence) is int:
-            out += b"\x08", _rt.VARINT[self._field_presence]
-        if type(self._enum_type) is int:
-            out += b"\x10", _rt.VARINT[self._enum_type]
-        if type(self._repeated_field_encoding) is int:
-            out += b"\x18", _rt.VARINT[self._repeated_field_encoding]
-        if type(self._utf8_validation) is int:
-            out += b"\x20", _rt.VARINT[self._utf8_validation]
-        if type(self._message_encoding) is int:
-            out += b"\x28", _rt.VARINT[self._message_encoding]
-        if type(self._json_format) is int:
-            out += b"\x30", _rt.VARINT[self._json_format]
-        if type(self._enforce_naming_style) is int:
-            out += b"\x38", _rt.VARINT[self._enforce_naming_style]
-        if type(self._default_symbol_visibility) is int:
-            out += b"\x40", _rt.VARINT[self._default_symbol_visibility]
+    def toByteArray(self) -> bytes:
+        if self._bytes is not None:
+            return self._bytes
+        if self._source or self._unknown or self._extensions:
+            return _rt.Message.toByteArray(self)
+        out: list[bytes] = []
+        try:
+            if type(self._field_presence) is int:
+                out.append(_VARINT_1[self._field_presence])
+            if type(self._enum_type) is int:
+                out.append(_VARINT_2[self._enum_type])
+            if type(self._repeated_field_encoding) is int:
+                out.append(_VARINT_3[self._repeated_field_encoding])
+            if type(self._utf8_validation) is int:
+                out.append(_VARINT_4[self._utf8_validation])
+            if type(self._message_encoding) is int:
+                out.append(_VARINT_5[self._message_encoding])
+            if type(self._json_format) is int:
+                out.append(_VARINT_6[self._json_format])
+            if type(self._enforce_naming_style) is int:
+                out.append(_VARINT_7[self._enforce_naming_style])
+            if type(self._default_symbol_visibility) is int:
+                out.append(_VARINT_8[self._default_symbol_visibility])
+        except RecursionError:
+            raise _rt.too_deep("write") from None
+        self._bytes = data = b"".join(out)
+        return data
 
     @final
     class Builder(FeatureSetOrBuilder, _rt.ExtendableBuilder):
@@ -10592,6 +11006,8 @@ class FeatureSet(FeatureSetOrBuilder, _rt.ExtendableMessage):
 
         def build(self) -> FeatureSet:
             return _rt.complete(self.buildPartial())
+
+        _frozen = buildPartial
 
         def setFieldPresence(self, value: FeatureSet.FieldPresence) -> Self:
             if type(value) is FeatureSet.FieldPresence:
@@ -10895,15 +11311,27 @@ class FeatureSetDefaults(FeatureSetDefaultsOrBuilder, _rt.GeneratedMessage):
             self._fixed_features = None
             return self
 
-        def _write(self, out: list[bytes]) -> None:
-            if type(self._edition) is int:
-                out += b"\x18", _rt.VARINT[self._edition]
-            if type(self._overridable_features) is FeatureSet:
-                data = self._overridable_features.toByteArray()
-                out += b"\x22", _rt.VARINT[len(data)], data
-            if type(self._fixed_features) is FeatureSet:
-                data = self._fixed_features.toByteArray()
-                out += b"\x2a", _rt.VARINT[len(data)], data
+        def toByteArray(self) -> bytes:
+            if self._bytes is not None:
+                return self._bytes
+            if self._source or self._unknown:
+                return _rt.Message.toByteArray(self)
+            out: list[bytes] = []
+            try:
+                if type(self._edition) is int:
+                    out.append(_VARINT_3[self._edition])
+                if type(self._overridable_features) is FeatureSet:
+                    data = self._overridable_features.toByteArray()
+                    out.append(_LENGTH_4[len(data)])
+                    out.append(data)
+                if type(self._fixed_features) is FeatureSet:
+                    data = self._fixed_features.toByteArray()
+                    out.append(_LENGTH_5[len(data)])
+                    out.append(data)
+            except RecursionError:
+                raise _rt.too_deep("write") from None
+            self._bytes = data = _rt.join(out)
+            return data
 
         @final
         class Builder(
@@ -10932,6 +11360,8 @@ class FeatureSetDefaults(FeatureSetDefaultsOrBuilder, _rt.GeneratedMessage):
 
             def build(self) -> FeatureSetDefaults.FeatureSetEditionDefault:
                 return _rt.complete(self.buildPartial())
+
+            _frozen = buildPartial
 
             def setEdition(self, value: Edition) -> Self:
                 if type(value) is Edition:
@@ -11035,13 +11465,26 @@ class FeatureSetDefaults(FeatureSetDefaultsOrBuilder, _rt.GeneratedMessage):
         self._maximum_edition = None
         return self
 
-    def _write(self, out: list[bytes]) -> None:
-        if self._defaults:
-            self._fields[1].write_values(out, self._defaults)
-        if type(self._minimum_edition) is int:
-            out += b"\x20", _rt.VARINT[self._minimum_edition]
-        if type(self._maximum_edition) is int:
-            out += b"\x28", _rt.VARINT[self._maximum_edition]
+    def toByteArray(self) -> bytes:
+        if self._bytes is not None:
+            return self._bytes
+        if self._source or self._unknown:
+            return _rt.Message.toByteArray(self)
+        out: list[bytes] = []
+        child: _rt.Message
+        try:
+            for child in self._defaults or ():
+                data = child.toByteArray()
+                out.append(_LENGTH_1[len(data)])
+                out.append(data)
+            if type(self._minimum_edition) is int:
+                out.append(_VARINT_4[self._minimum_edition])
+            if type(self._maximum_edition) is int:
+                out.append(_VARINT_5[self._maximum_edition])
+        except RecursionError:
+            raise _rt.too_deep("write") from None
+        self._bytes = data = _rt.join(out)
+        return data
 
     @final
     class Builder(FeatureSetDefaultsOrBuilder, _rt.GeneratedBuilder):
@@ -11066,6 +11509,8 @@ class FeatureSetDefaults(FeatureSetDefaultsOrBuilder, _rt.GeneratedMessage):
 
         def build(self) -> FeatureSetDefaults:
             return _rt.complete(self.buildPartial())
+
+        _frozen = buildPartial
 
         def setDefaults(
             self,
@@ -11401,19 +11846,30 @@ class SourceCodeInfo(SourceCodeInfoOrBuilder, _rt.ExtendableMessage):
             self._leading_detached_comments = None
             return self
 
-        def _write(self, out: list[bytes]) -> None:
+        def toByteArray(self) -> bytes:
+            if self._bytes is not None:
+                return self._bytes
+            if self._source or self._unknown:
+                return _rt.Message.toByteArray(self)
+            out: list[bytes] = []
             if self._path:
                 self._fields[1].write_values(out, self._path)
             if self._span:
                 self._fields[2].write_values(out, self._span)
             if isinstance(self._leading_comments, str):
                 data = _rt.utf8(self._leading_comments)
-                out += b"\x1a", _rt.VARINT[len(data)], data
+                out.append(_LENGTH_3[len(data)])
+                out.append(data)
             if isinstance(self._trailing_comments, str):
                 data = _rt.utf8(self._trailing_comments)
-                out += b"\x22", _rt.VARINT[len(data)], data
-            if self._leading_detached_comments:
-                self._fields[6].write_values(out, self._leading_detached_comments)
+                out.append(_LENGTH_4[len(data)])
+                out.append(data)
+            for text in self._leading_detached_comments or ():
+                data = _rt.utf8(text)
+                out.append(_LENGTH_6[len(data)])
+                out.append(data)
+            self._bytes = data = _rt.join(out)
+            return data
 
         @final
         class Builder(_SourceCodeInfo_LocationOrBuilder, _rt.GeneratedBuilder):
@@ -11445,6 +11901,8 @@ class SourceCodeInfo(SourceCodeInfoOrBuilder, _rt.ExtendableMessage):
 
             def buildPartial(self) -> SourceCodeInfo.Location:
                 return self.build()
+
+            _frozen = build
 
             def setPath(self, index: int, value: SupportsIndex) -> Self:
                 self._fields[1].set_at(self, index, value)
@@ -11588,11 +12046,22 @@ class SourceCodeInfo(SourceCodeInfoOrBuilder, _rt.ExtendableMessage):
         self._location = None
         return self
 
-    def _write(self, out: list[bytes]) -> None:
-        if self._extensions:
-            return self._layout.write(self, out)
-        if self._location:
-            self._fields[1].write_values(out, self._location)
+    def toByteArray(self) -> bytes:
+        if self._bytes is not None:
+            return self._bytes
+        if self._source or self._unknown or self._extensions:
+            return _rt.Message.toByteArray(self)
+        out: list[bytes] = []
+        child: _rt.Message
+        try:
+            for child in self._location or ():
+                data = child.toByteArray()
+                out.append(_LENGTH_1[len(data)])
+                out.append(data)
+        except RecursionError:
+            raise _rt.too_deep("write") from None
+        self._bytes = data = _rt.join(out)
+        return data
 
     @final
     class Builder(SourceCodeInfoOrBuilder, _rt.ExtendableBuilder):
@@ -11617,6 +12086,8 @@ class SourceCodeInfo(SourceCodeInfoOrBuilder, _rt.ExtendableMessage):
 
         def build(self) -> SourceCodeInfo:
             return _rt.complete(self.buildPartial())
+
+        _frozen = buildPartial
 
         def setLocation(
             self,
@@ -11896,18 +12367,26 @@ class GeneratedCodeInfo(GeneratedCodeInfoOrBuilder, _rt.GeneratedMessage):
             self._semantic = None
             return self
 
-        def _write(self, out: list[bytes]) -> None:
+        def toByteArray(self) -> bytes:
+            if self._bytes is not None:
+                return self._bytes
+            if self._source or self._unknown:
+                return _rt.Message.toByteArray(self)
+            out: list[bytes] = []
             if self._path:
                 self._fields[1].write_values(out, self._path)
             if isinstance(self._source_file, str):
                 data = _rt.utf8(self._source_file)
-                out += b"\x12", _rt.VARINT[len(data)], data
+                out.append(_LENGTH_2[len(data)])
+                out.append(data)
             if type(self._begin) is int:
-                out += b"\x18", _rt.VARINT[self._begin]
+                out.append(_VARINT_3[self._begin])
             if type(self._end) is int:
-                out += b"\x20", _rt.VARINT[self._end]
+                out.append(_VARINT_4[self._end])
             if type(self._semantic) is int:
-                out += b"\x28", _rt.VARINT[self._semantic]
+                out.append(_VARINT_5[self._semantic])
+            self._bytes = data = _rt.join(out)
+            return data
 
         @final
         class Builder(_GeneratedCodeInfo_AnnotationOrBuilder, _rt.GeneratedBuilder):
@@ -11936,6 +12415,8 @@ class GeneratedCodeInfo(GeneratedCodeInfoOrBuilder, _rt.GeneratedMessage):
 
             def buildPartial(self) -> GeneratedCodeInfo.Annotation:
                 return self.build()
+
+            _frozen = build
 
             def setPath(self, index: int, value: SupportsIndex) -> Self:
                 self._fields[1].set_at(self, index, value)
@@ -12049,9 +12530,19 @@ class GeneratedCodeInfo(GeneratedCodeInfoOrBuilder, _rt.GeneratedMessage):
         self._annotation = None
         return self
 
-    def _write(self, out: list[bytes]) -> None:
-        if self._annotation:
-            self._fields[1].write_values(out, self._annotation)
+    def toByteArray(self) -> bytes:
+        if self._bytes is not None:
+            return self._bytes
+        if self._source or self._unknown:
+            return _rt.Message.toByteArray(self)
+        out: list[bytes] = []
+        child: _rt.Message
+        for child in self._annotation or ():
+            data = child.toByteArray()
+            out.append(_LENGTH_1[len(data)])
+            out.append(data)
+        self._bytes = data = _rt.join(out)
+        return data
 
     @final
     class Builder(GeneratedCodeInfoOrBuilder, _rt.GeneratedBuilder):
@@ -12072,6 +12563,8 @@ class GeneratedCodeInfo(GeneratedCodeInfoOrBuilder, _rt.GeneratedMessage):
 
         def buildPartial(self) -> GeneratedCodeInfo:
             return self.build()
+
+        _frozen = build
 
         def setAnnotation(
             self,
@@ -12214,6 +12707,56 @@ _DEFAULT_SYMBOL_VISIBILITY_BY_NUMBER = _rt.ByNumber(
     FeatureSet.VisibilityFeature.DefaultSymbolVisibility
 )
 _SEMANTIC_BY_NUMBER = _rt.ByNumber(GeneratedCodeInfo.Annotation.Semantic)
+
+_LENGTH_1 = _rt.VARINT.after(b"\x0a")
+_LENGTH_2 = _rt.VARINT.after(b"\x12")
+_LENGTH_3 = _rt.VARINT.after(b"\x1a")
+_LENGTH_15 = _rt.VARINT.after(b"\x7a")
+_LENGTH_4 = _rt.VARINT.after(b"\x22")
+_LENGTH_5 = _rt.VARINT.after(b"\x2a")
+_LENGTH_6 = _rt.VARINT.after(b"\x32")
+_LENGTH_7 = _rt.VARINT.after(b"\x3a")
+_LENGTH_8 = _rt.VARINT.after(b"\x42")
+_LENGTH_9 = _rt.VARINT.after(b"\x4a")
+_LENGTH_12 = _rt.VARINT.after(b"\x62")
+_VARINT_14 = _rt.VARINT.after(b"\x70")
+_LENGTH_10 = _rt.VARINT.after(b"\x52")
+_VARINT_11 = _rt.VARINT.after(b"\x58")
+_VARINT_1 = _rt.VARINT.after(b"\x08")
+_VARINT_2 = _rt.VARINT.after(b"\x10")
+_LENGTH_999 = _rt.VARINT.after(b"\xba\x3e")
+_LENGTH_50 = _rt.VARINT.after(b"\x92\x03")
+_VARINT_3 = _rt.VARINT.after(b"\x18")
+_VARINT_5 = _rt.VARINT.after(b"\x28")
+_VARINT_6 = _rt.VARINT.after(b"\x30")
+_VARINT_4 = _rt.VARINT.after(b"\x20")
+_VARINT_9 = _rt.VARINT.after(b"\x48")
+_VARINT_17 = _rt.VARINT.after(b"\x88\x01")
+_VARINT_10 = _rt.VARINT.after(b"\x50")
+_VARINT_20 = _rt.VARINT.after(b"\xa0\x01")
+_VARINT_27 = _rt.VARINT.after(b"\xd8\x01")
+_LENGTH_11 = _rt.VARINT.after(b"\x5a")
+_VARINT_16 = _rt.VARINT.after(b"\x80\x01")
+_VARINT_18 = _rt.VARINT.after(b"\x90\x01")
+_VARINT_23 = _rt.VARINT.after(b"\xb8\x01")
+_VARINT_31 = _rt.VARINT.after(b"\xf8\x01")
+_LENGTH_36 = _rt.VARINT.after(b"\xa2\x02")
+_LENGTH_37 = _rt.VARINT.after(b"\xaa\x02")
+_LENGTH_39 = _rt.VARINT.after(b"\xba\x02")
+_LENGTH_40 = _rt.VARINT.after(b"\xc2\x02")
+_LENGTH_41 = _rt.VARINT.after(b"\xca\x02")
+_LENGTH_44 = _rt.VARINT.after(b"\xe2\x02")
+_LENGTH_45 = _rt.VARINT.after(b"\xea\x02")
+_VARINT_7 = _rt.VARINT.after(b"\x38")
+_VARINT_15 = _rt.VARINT.after(b"\x78")
+_LENGTH_20 = _rt.VARINT.after(b"\xa2\x01")
+_LENGTH_21 = _rt.VARINT.after(b"\xaa\x01")
+_LENGTH_22 = _rt.VARINT.after(b"\xb2\x01")
+_LENGTH_34 = _rt.VARINT.after(b"\x92\x02")
+_VARINT_33 = _rt.VARINT.after(b"\x88\x02")
+_VARINT_34 = _rt.VARINT.after(b"\x90\x02")
+_LENGTH_35 = _rt.VARINT.after(b"\x9a\x02")
+_VARINT_8 = _rt.VARINT.after(b"\x40")
 
 _FILE = _rt.GeneratedFile(
     DescriptorProtos,

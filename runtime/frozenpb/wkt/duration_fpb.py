@@ -8,7 +8,7 @@ from typing import Final, Self, SupportsIndex, final
 
 from .. import gencode as _rt
 
-_rt.require_format(1, __name__)
+_rt.require_format(2, __name__)
 
 
 class DurationOrBuilder(_rt.MessageOrBuilder):
@@ -81,11 +81,18 @@ class Duration(DurationOrBuilder, _rt.GeneratedMessage):
         self._nanos = None
         return self
 
-    def _write(self, out: list[bytes]) -> None:
+    def toByteArray(self) -> bytes:
+        if self._bytes is not None:
+            return self._bytes
+        if self._source or self._unknown:
+            return _rt.Message.toByteArray(self)
+        out: list[bytes] = []
         if self._seconds:
-            out += b"\x08", _rt.VARINT[self._seconds]
+            out.append(_VARINT_1[self._seconds])
         if self._nanos:
-            out += b"\x10", _rt.VARINT[self._nanos]
+            out.append(_VARINT_2[self._nanos])
+        self._bytes = data = b"".join(out)
+        return data
 
     @final
     class Builder(DurationOrBuilder, _rt.GeneratedBuilder):
@@ -108,6 +115,8 @@ class Duration(DurationOrBuilder, _rt.GeneratedMessage):
 
         def buildPartial(self) -> Duration:
             return self.build()
+
+        _frozen = build
 
         def setSeconds(self, value: SupportsIndex) -> Self:
             if type(value) is int and -(2**63) <= value < 2**63:
@@ -137,6 +146,9 @@ class DurationProto(_rt.OuterClass):
 
     __slots__ = ()
 
+
+_VARINT_1 = _rt.VARINT.after(b"\x08")
+_VARINT_2 = _rt.VARINT.after(b"\x10")
 
 _FILE = _rt.GeneratedFile(
     DurationProto,

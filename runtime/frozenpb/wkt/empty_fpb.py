@@ -8,7 +8,7 @@ from typing import final
 
 from .. import gencode as _rt
 
-_rt.require_format(1, __name__)
+_rt.require_format(2, __name__)
 
 
 class EmptyOrBuilder(_rt.MessageOrBuilder):
@@ -64,6 +64,8 @@ class Empty(EmptyOrBuilder, _rt.GeneratedMessage):
 
         def buildPartial(self) -> Empty:
             return self.build()
+
+        _frozen = build
 
 
 class EmptyProto(_rt.OuterClass):

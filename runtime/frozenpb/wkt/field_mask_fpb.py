@@ -8,7 +8,7 @@ from typing import Final, Self, final
 
 from .. import gencode as _rt
 
-_rt.require_format(1, __name__)
+_rt.require_format(2, __name__)
 
 
 class FieldMaskOrBuilder(_rt.MessageOrBuilder):
@@ -78,9 +78,18 @@ class FieldMask(FieldMaskOrBuilder, _rt.GeneratedMessage):
         self._paths = None
         return self
 
-    def _write(self, out: list[bytes]) -> None:
-        if self._paths:
-            self._fields[1].write_values(out, self._paths)
+    def toByteArray(self) -> bytes:
+        if self._bytes is not None:
+            return self._bytes
+        if self._source or self._unknown:
+            return _rt.Message.toByteArray(self)
+        out: list[bytes] = []
+        for text in self._paths or ():
+            data = text.encode()
+            out.append(_LENGTH_1[len(data)])
+            out.append(data)
+        self._bytes = data = _rt.join(out)
+        return data
 
     @final
     class Builder(FieldMaskOrBuilder, _rt.GeneratedBuilder):
@@ -101,6 +110,8 @@ class FieldMask(FieldMaskOrBuilder, _rt.GeneratedMessage):
 
         def buildPartial(self) -> FieldMask:
             return self.build()
+
+        _frozen = build
 
         def setPaths(self, index: int, value: str) -> Self:
             self._fields[1].set_at(self, index, value)
@@ -132,6 +143,8 @@ class FieldMaskProto(_rt.OuterClass):
 
     __slots__ = ()
 
+
+_LENGTH_1 = _rt.VARINT.after(b"\x0a")
 
 _FILE = _rt.GeneratedFile(
     FieldMaskProto,

@@ -10,7 +10,7 @@ from typing import Final, Self, TypeAlias, final
 from .. import gencode as _rt
 from . import descriptor_fpb
 
-_rt.require_format(1, __name__)
+_rt.require_format(2, __name__)
 
 
 class JavaFeaturesOrBuilder(_rt.MessageOrBuilder):
@@ -191,6 +191,8 @@ class JavaFeatures(JavaFeaturesOrBuilder, _rt.GeneratedMessage):
             def buildPartial(self) -> JavaFeatures.NestInFileClassFeature:
                 return self.build()
 
+            _frozen = build
+
     def __new__(
         cls,
         *,
@@ -253,17 +255,24 @@ class JavaFeatures(JavaFeaturesOrBuilder, _rt.GeneratedMessage):
         self._nest_in_file_class = None
         return self
 
-    def _write(self, out: list[bytes]) -> None:
+    def toByteArray(self) -> bytes:
+        if self._bytes is not None:
+            return self._bytes
+        if self._source or self._unknown:
+            return _rt.Message.toByteArray(self)
+        out: list[bytes] = []
         if type(self._legacy_closed_enum) is bool:
-            out += b"\x08", _rt.VARINT[self._legacy_closed_enum]
+            out.append(_VARINT_1[self._legacy_closed_enum])
         if type(self._utf8_validation) is int:
-            out += b"\x10", _rt.VARINT[self._utf8_validation]
+            out.append(_VARINT_2[self._utf8_validation])
         if type(self._large_enum) is bool:
-            out += b"\x18", _rt.VARINT[self._large_enum]
+            out.append(_VARINT_3[self._large_enum])
         if type(self._use_old_outer_classname_default) is bool:
-            out += b"\x20", _rt.VARINT[self._use_old_outer_classname_default]
+            out.append(_VARINT_4[self._use_old_outer_classname_default])
         if type(self._nest_in_file_class) is int:
-            out += b"\x28", _rt.VARINT[self._nest_in_file_class]
+            out.append(_VARINT_5[self._nest_in_file_class])
+        self._bytes = data = b"".join(out)
+        return data
 
     @final
     class Builder(JavaFeaturesOrBuilder, _rt.GeneratedBuilder):
@@ -294,6 +303,8 @@ class JavaFeatures(JavaFeaturesOrBuilder, _rt.GeneratedMessage):
 
         def buildPartial(self) -> JavaFeatures:
             return self.build()
+
+        _frozen = build
 
         def setLegacyClosedEnum(self, value: _rt.Boolean) -> Self:
             if type(value) is bool:
@@ -375,6 +386,12 @@ _UTF8_VALIDATION_BY_NUMBER = _rt.ByNumber(JavaFeatures.Utf8Validation)
 _NEST_IN_FILE_CLASS_BY_NUMBER = _rt.ByNumber(
     JavaFeatures.NestInFileClassFeature.NestInFileClass
 )
+
+_VARINT_1 = _rt.VARINT.after(b"\x08")
+_VARINT_2 = _rt.VARINT.after(b"\x10")
+_VARINT_3 = _rt.VARINT.after(b"\x18")
+_VARINT_4 = _rt.VARINT.after(b"\x20")
+_VARINT_5 = _rt.VARINT.after(b"\x28")
 
 _FILE = _rt.GeneratedFile(
     JavaFeaturesProto,

@@ -11,7 +11,7 @@ from typing import Final, Self, SupportsIndex, TypeAlias, final, overload
 from .. import gencode as _rt
 from . import descriptor_fpb
 
-_rt.require_format(1, __name__)
+_rt.require_format(2, __name__)
 
 
 class VersionOrBuilder(_rt.MessageOrBuilder):
@@ -152,16 +152,24 @@ class Version(VersionOrBuilder, _rt.GeneratedMessage):
         self._suffix = None
         return self
 
-    def _write(self, out: list[bytes]) -> None:
+    def toByteArray(self) -> bytes:
+        if self._bytes is not None:
+            return self._bytes
+        if self._source or self._unknown:
+            return _rt.Message.toByteArray(self)
+        out: list[bytes] = []
         if type(self._major) is int:
-            out += b"\x08", _rt.VARINT[self._major]
+            out.append(_VARINT_1[self._major])
         if type(self._minor) is int:
-            out += b"\x10", _rt.VARINT[self._minor]
+            out.append(_VARINT_2[self._minor])
         if type(self._patch) is int:
-            out += b"\x18", _rt.VARINT[self._patch]
+            out.append(_VARINT_3[self._patch])
         if isinstance(self._suffix, str):
             data = _rt.utf8(self._suffix)
-            out += b"\x22", _rt.VARINT[len(data)], data
+            out.append(_LENGTH_4[len(data)])
+            out.append(data)
+        self._bytes = data = _rt.join(out)
+        return data
 
     @final
     class Builder(VersionOrBuilder, _rt.GeneratedBuilder):
@@ -188,6 +196,8 @@ class Version(VersionOrBuilder, _rt.GeneratedMessage):
 
         def buildPartial(self) -> Version:
             return self.build()
+
+        _frozen = build
 
         def setMajor(self, value: SupportsIndex) -> Self:
             if type(value) is int and -(2**31) <= value < 2**31:
@@ -454,19 +464,38 @@ class CodeGeneratorRequest(CodeGeneratorRequestOrBuilder, _rt.GeneratedMessage):
         self._compiler_version = None
         return self
 
-    def _write(self, out: list[bytes]) -> None:
-        if self._file_to_generate:
-            self._fields[1].write_values(out, self._file_to_generate)
-        if isinstance(self._parameter, str):
-            data = _rt.utf8(self._parameter)
-            out += b"\x12", _rt.VARINT[len(data)], data
-        if type(self._compiler_version) is Version:
-            data = self._compiler_version.toByteArray()
-            out += b"\x1a", _rt.VARINT[len(data)], data
-        if self._proto_file:
-            self._fields[15].write_values(out, self._proto_file)
-        if self._source_file_descriptors:
-            self._fields[17].write_values(out, self._source_file_descriptors)
+    def toByteArray(self) -> bytes:
+        if self._bytes is not None:
+            return self._bytes
+        if self._source or self._unknown:
+            return _rt.Message.toByteArray(self)
+        out: list[bytes] = []
+        child: _rt.Message
+        try:
+            for text in self._file_to_generate or ():
+                data = _rt.utf8(text)
+                out.append(_LENGTH_1[len(data)])
+                out.append(data)
+            if isinstance(self._parameter, str):
+                data = _rt.utf8(self._parameter)
+                out.append(_LENGTH_2[len(data)])
+                out.append(data)
+            if type(self._compiler_version) is Version:
+                data = self._compiler_version.toByteArray()
+                out.append(_LENGTH_3[len(data)])
+                out.append(data)
+            for child in self._proto_file or ():
+                data = child.toByteArray()
+                out.append(_LENGTH_15[len(data)])
+                out.append(data)
+            for child in self._source_file_descriptors or ():
+                data = child.toByteArray()
+                out.append(_LENGTH_17[len(data)])
+                out.append(data)
+        except RecursionError:
+            raise _rt.too_deep("write") from None
+        self._bytes = data = _rt.join(out)
+        return data
 
     @final
     class Builder(CodeGeneratorRequestOrBuilder, _rt.GeneratedBuilder):
@@ -502,6 +531,8 @@ class CodeGeneratorRequest(CodeGeneratorRequestOrBuilder, _rt.GeneratedMessage):
 
         def build(self) -> CodeGeneratorRequest:
             return _rt.complete(self.buildPartial())
+
+        _frozen = buildPartial
 
         def setFileToGenerate(self, index: int, value: str) -> Self:
             self._fields[1].set_at(self, index, value)
@@ -996,19 +1027,30 @@ class CodeGeneratorResponse(CodeGeneratorResponseOrBuilder, _rt.GeneratedMessage
             self._generated_code_info = None
             return self
 
-        def _write(self, out: list[bytes]) -> None:
+        def toByteArray(self) -> bytes:
+            if self._bytes is not None:
+                return self._bytes
+            if self._source or self._unknown:
+                return _rt.Message.toByteArray(self)
+            out: list[bytes] = []
             if isinstance(self._name, str):
                 data = _rt.utf8(self._name)
-                out += b"\x0a", _rt.VARINT[len(data)], data
+                out.append(_LENGTH_1[len(data)])
+                out.append(data)
             if isinstance(self._insertion_point, str):
                 data = _rt.utf8(self._insertion_point)
-                out += b"\x12", _rt.VARINT[len(data)], data
+                out.append(_LENGTH_2[len(data)])
+                out.append(data)
             if isinstance(self._content, str):
                 data = _rt.utf8(self._content)
-                out += b"\x7a", _rt.VARINT[len(data)], data
+                out.append(_LENGTH_15[len(data)])
+                out.append(data)
             if type(self._generated_code_info) is descriptor_fpb.GeneratedCodeInfo:
                 data = self._generated_code_info.toByteArray()
-                out += b"\x82\x01", _rt.VARINT[len(data)], data
+                out.append(_LENGTH_16[len(data)])
+                out.append(data)
+            self._bytes = data = _rt.join(out)
+            return data
 
         @final
         class Builder(_CodeGeneratorResponse_FileOrBuilder, _rt.GeneratedBuilder):
@@ -1037,6 +1079,8 @@ class CodeGeneratorResponse(CodeGeneratorResponseOrBuilder, _rt.GeneratedMessage
 
             def buildPartial(self) -> CodeGeneratorResponse.File:
                 return self.build()
+
+            _frozen = build
 
             def setName(self, value: str) -> Self:
                 if type(value) is str and value.isascii():
@@ -1175,18 +1219,29 @@ class CodeGeneratorResponse(CodeGeneratorResponseOrBuilder, _rt.GeneratedMessage
         self._file_ = None
         return self
 
-    def _write(self, out: list[bytes]) -> None:
+    def toByteArray(self) -> bytes:
+        if self._bytes is not None:
+            return self._bytes
+        if self._source or self._unknown:
+            return _rt.Message.toByteArray(self)
+        out: list[bytes] = []
+        child: _rt.Message
         if isinstance(self._error, str):
             data = _rt.utf8(self._error)
-            out += b"\x0a", _rt.VARINT[len(data)], data
+            out.append(_LENGTH_1[len(data)])
+            out.append(data)
         if type(self._supported_features) is int:
-            out += b"\x10", _rt.VARINT[self._supported_features]
+            out.append(_VARINT_2[self._supported_features])
         if type(self._minimum_edition) is int:
-            out += b"\x18", _rt.VARINT[self._minimum_edition]
+            out.append(_VARINT_3[self._minimum_edition])
         if type(self._maximum_edition) is int:
-            out += b"\x20", _rt.VARINT[self._maximum_edition]
-        if self._file_:
-            self._fields[15].write_values(out, self._file_)
+            out.append(_VARINT_4[self._maximum_edition])
+        for child in self._file_ or ():
+            data = child.toByteArray()
+            out.append(_LENGTH_15[len(data)])
+            out.append(data)
+        self._bytes = data = _rt.join(out)
+        return data
 
     @final
     class Builder(CodeGeneratorResponseOrBuilder, _rt.GeneratedBuilder):
@@ -1215,6 +1270,8 @@ class CodeGeneratorResponse(CodeGeneratorResponseOrBuilder, _rt.GeneratedMessage
 
         def buildPartial(self) -> CodeGeneratorResponse:
             return self.build()
+
+        _frozen = build
 
         def setError(self, value: str) -> Self:
             if type(value) is str and value.isascii():
@@ -1336,6 +1393,18 @@ class PluginProtos(_rt.OuterClass):
     CodeGeneratorRequestOrBuilder: TypeAlias = CodeGeneratorRequestOrBuilder
     CodeGeneratorResponseOrBuilder: TypeAlias = CodeGeneratorResponseOrBuilder
 
+
+_VARINT_1 = _rt.VARINT.after(b"\x08")
+_VARINT_2 = _rt.VARINT.after(b"\x10")
+_VARINT_3 = _rt.VARINT.after(b"\x18")
+_LENGTH_4 = _rt.VARINT.after(b"\x22")
+_LENGTH_1 = _rt.VARINT.after(b"\x0a")
+_LENGTH_2 = _rt.VARINT.after(b"\x12")
+_LENGTH_15 = _rt.VARINT.after(b"\x7a")
+_LENGTH_17 = _rt.VARINT.after(b"\x8a\x01")
+_LENGTH_3 = _rt.VARINT.after(b"\x1a")
+_VARINT_4 = _rt.VARINT.after(b"\x20")
+_LENGTH_16 = _rt.VARINT.after(b"\x82\x01")
 
 _FILE = _rt.GeneratedFile(
     PluginProtos,

@@ -8,7 +8,7 @@ from typing import Final, Self, final
 
 from .. import gencode as _rt
 
-_rt.require_format(1, __name__)
+_rt.require_format(2, __name__)
 
 
 class SourceContextOrBuilder(_rt.MessageOrBuilder):
@@ -66,10 +66,18 @@ class SourceContext(SourceContextOrBuilder, _rt.GeneratedMessage):
         self._file_name = None
         return self
 
-    def _write(self, out: list[bytes]) -> None:
+    def toByteArray(self) -> bytes:
+        if self._bytes is not None:
+            return self._bytes
+        if self._source or self._unknown:
+            return _rt.Message.toByteArray(self)
+        out: list[bytes] = []
         if self._file_name:
             data = self._file_name.encode()
-            out += b"\x0a", _rt.VARINT[len(data)], data
+            out.append(_LENGTH_1[len(data)])
+            out.append(data)
+        self._bytes = data = _rt.join(out)
+        return data
 
     @final
     class Builder(SourceContextOrBuilder, _rt.GeneratedBuilder):
@@ -90,6 +98,8 @@ class SourceContext(SourceContextOrBuilder, _rt.GeneratedMessage):
 
         def buildPartial(self) -> SourceContext:
             return self.build()
+
+        _frozen = build
 
         def setFileName(self, value: str) -> Self:
             if type(value) is str and value.isascii():
@@ -112,6 +122,8 @@ class SourceContextProto(_rt.OuterClass):
 
     __slots__ = ()
 
+
+_LENGTH_1 = _rt.VARINT.after(b"\x0a")
 
 _FILE = _rt.GeneratedFile(
     SourceContextProto,

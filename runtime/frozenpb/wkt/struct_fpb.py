@@ -11,7 +11,7 @@ from typing import Any, Final, Self, SupportsFloat, SupportsIndex, final, overlo
 
 from .. import gencode as _rt
 
-_rt.require_format(1, __name__)
+_rt.require_format(2, __name__)
 
 
 class NullValue(_rt.ProtocolMessageEnum):
@@ -90,9 +90,19 @@ class Struct(StructOrBuilder, _rt.GeneratedMessage):
         self._fields_ = None
         return self
 
-    def _write(self, out: list[bytes]) -> None:
-        if self._fields_:
-            self._fields[1].write_values(out, self._fields_)
+    def toByteArray(self) -> bytes:
+        if self._bytes is not None:
+            return self._bytes
+        if self._source or self._unknown:
+            return _rt.Message.toByteArray(self)
+        out: list[bytes] = []
+        try:
+            if self._fields_:
+                self._fields[1].write_values(out, self._fields_)
+        except RecursionError:
+            raise _rt.too_deep("write") from None
+        self._bytes = data = _rt.join(out)
+        return data
 
     @final
     class Builder(StructOrBuilder, _rt.GeneratedBuilder):
@@ -113,6 +123,8 @@ class Struct(StructOrBuilder, _rt.GeneratedMessage):
 
         def buildPartial(self) -> Struct:
             return self.build()
+
+        _frozen = build
 
         def putFields(self, key: str, value: Value) -> Self:
             self._fields[1].put(self, key, value)
@@ -327,22 +339,35 @@ class Value(ValueOrBuilder, _rt.GeneratedMessage):
         self._kind_case = None
         return self
 
-    def _write(self, out: list[bytes]) -> None:
-        if self._kind_case == 1:
-            out += b"\x08", _rt.VARINT[self._kind]
-        if self._kind_case == 2:
-            out += b"\x11", _rt.pack_double(self._kind)
-        if self._kind_case == 3:
-            data = self._kind.encode()
-            out += b"\x1a", _rt.VARINT[len(data)], data
-        if self._kind_case == 4:
-            out += b"\x20", _rt.VARINT[self._kind]
-        if self._kind_case == 5:
-            data = self._kind.toByteArray()
-            out += b"\x2a", _rt.VARINT[len(data)], data
-        if self._kind_case == 6:
-            data = self._kind.toByteArray()
-            out += b"\x32", _rt.VARINT[len(data)], data
+    def toByteArray(self) -> bytes:
+        if self._bytes is not None:
+            return self._bytes
+        if self._source or self._unknown:
+            return _rt.Message.toByteArray(self)
+        out: list[bytes] = []
+        try:
+            if self._kind_case == 1:
+                out.append(_VARINT_1[self._kind])
+            if self._kind_case == 2:
+                out += b"\x11", _rt.pack_double(self._kind)
+            if self._kind_case == 3:
+                data = self._kind.encode()
+                out.append(_LENGTH_3[len(data)])
+                out.append(data)
+            if self._kind_case == 4:
+                out.append(_VARINT_4[self._kind])
+            if self._kind_case == 5:
+                data = self._kind.toByteArray()
+                out.append(_LENGTH_5[len(data)])
+                out.append(data)
+            if self._kind_case == 6:
+                data = self._kind.toByteArray()
+                out.append(_LENGTH_6[len(data)])
+                out.append(data)
+        except RecursionError:
+            raise _rt.too_deep("write") from None
+        self._bytes = data = _rt.join(out)
+        return data
 
     @final
     class Builder(ValueOrBuilder, _rt.GeneratedBuilder):
@@ -367,6 +392,8 @@ class Value(ValueOrBuilder, _rt.GeneratedMessage):
 
         def buildPartial(self) -> Value:
             return self.build()
+
+        _frozen = build
 
         def setNullValue(self, value: NullValue) -> Self:
             if type(value) is NullValue and value._value_ is not None:
@@ -541,9 +568,22 @@ class ListValue(ListValueOrBuilder, _rt.GeneratedMessage):
         self._values = None
         return self
 
-    def _write(self, out: list[bytes]) -> None:
-        if self._values:
-            self._fields[1].write_values(out, self._values)
+    def toByteArray(self) -> bytes:
+        if self._bytes is not None:
+            return self._bytes
+        if self._source or self._unknown:
+            return _rt.Message.toByteArray(self)
+        out: list[bytes] = []
+        child: _rt.Message
+        try:
+            for child in self._values or ():
+                data = child.toByteArray()
+                out.append(_LENGTH_1[len(data)])
+                out.append(data)
+        except RecursionError:
+            raise _rt.too_deep("write") from None
+        self._bytes = data = _rt.join(out)
+        return data
 
     @final
     class Builder(ListValueOrBuilder, _rt.GeneratedBuilder):
@@ -564,6 +604,8 @@ class ListValue(ListValueOrBuilder, _rt.GeneratedMessage):
 
         def buildPartial(self) -> ListValue:
             return self.build()
+
+        _frozen = build
 
         def setValues(self, index: int, value: Value | Value.Builder) -> Self:
             self._fields[1].set_at(self, index, value)
@@ -613,6 +655,13 @@ class StructProto(_rt.OuterClass):
 
 _KIND_CASE_BY_NUMBER = _rt.ByNumber(Value.KindCase)
 _NULL_VALUE_BY_NUMBER = _rt.ByNumber(NullValue)
+
+_VARINT_1 = _rt.VARINT.after(b"\x08")
+_LENGTH_3 = _rt.VARINT.after(b"\x1a")
+_VARINT_4 = _rt.VARINT.after(b"\x20")
+_LENGTH_5 = _rt.VARINT.after(b"\x2a")
+_LENGTH_6 = _rt.VARINT.after(b"\x32")
+_LENGTH_1 = _rt.VARINT.after(b"\x0a")
 
 _FILE = _rt.GeneratedFile(
     StructProto,

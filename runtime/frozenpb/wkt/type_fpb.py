@@ -11,7 +11,7 @@ from typing import Final, Self, SupportsIndex, final, overload
 from .. import gencode as _rt
 from . import any_fpb, source_context_fpb
 
-_rt.require_format(1, __name__)
+_rt.require_format(2, __name__)
 
 
 class Syntax(_rt.ProtocolMessageEnum):
@@ -251,24 +251,41 @@ class Type(TypeOrBuilder, _rt.GeneratedMessage):
         self._edition = None
         return self
 
-    def _write(self, out: list[bytes]) -> None:
+    def toByteArray(self) -> bytes:
+        if self._bytes is not None:
+            return self._bytes
+        if self._source or self._unknown:
+            return _rt.Message.toByteArray(self)
+        out: list[bytes] = []
+        child: _rt.Message
         if self._name:
             data = self._name.encode()
-            out += b"\x0a", _rt.VARINT[len(data)], data
-        if self._fields_:
-            self._fields[2].write_values(out, self._fields_)
-        if self._oneofs:
-            self._fields[3].write_values(out, self._oneofs)
-        if self._options:
-            self._fields[4].write_values(out, self._options)
+            out.append(_LENGTH_1[len(data)])
+            out.append(data)
+        for child in self._fields_ or ():
+            data = child.toByteArray()
+            out.append(_LENGTH_2[len(data)])
+            out.append(data)
+        for text in self._oneofs or ():
+            data = text.encode()
+            out.append(_LENGTH_3[len(data)])
+            out.append(data)
+        for child in self._options or ():
+            data = child.toByteArray()
+            out.append(_LENGTH_4[len(data)])
+            out.append(data)
         if type(self._source_context) is source_context_fpb.SourceContext:
             data = self._source_context.toByteArray()
-            out += b"\x2a", _rt.VARINT[len(data)], data
+            out.append(_LENGTH_5[len(data)])
+            out.append(data)
         if self._syntax:
-            out += b"\x30", _rt.VARINT[self._syntax]
+            out.append(_VARINT_6[self._syntax])
         if self._edition:
             data = self._edition.encode()
-            out += b"\x3a", _rt.VARINT[len(data)], data
+            out.append(_LENGTH_7[len(data)])
+            out.append(data)
+        self._bytes = data = _rt.join(out)
+        return data
 
     @final
     class Builder(TypeOrBuilder, _rt.GeneratedBuilder):
@@ -303,6 +320,8 @@ class Type(TypeOrBuilder, _rt.GeneratedMessage):
 
         def buildPartial(self) -> Type:
             return self.build()
+
+        _frozen = build
 
         def setName(self, value: str) -> Self:
             if type(value) is str and value.isascii():
@@ -766,31 +785,45 @@ class Field(FieldOrBuilder, _rt.GeneratedMessage):
         self._default_value = None
         return self
 
-    def _write(self, out: list[bytes]) -> None:
+    def toByteArray(self) -> bytes:
+        if self._bytes is not None:
+            return self._bytes
+        if self._source or self._unknown:
+            return _rt.Message.toByteArray(self)
+        out: list[bytes] = []
+        child: _rt.Message
         if self._kind:
-            out += b"\x08", _rt.VARINT[self._kind]
+            out.append(_VARINT_1[self._kind])
         if self._cardinality:
-            out += b"\x10", _rt.VARINT[self._cardinality]
+            out.append(_VARINT_2[self._cardinality])
         if self._number:
-            out += b"\x18", _rt.VARINT[self._number]
+            out.append(_VARINT_3[self._number])
         if self._name:
             data = self._name.encode()
-            out += b"\x22", _rt.VARINT[len(data)], data
+            out.append(_LENGTH_4[len(data)])
+            out.append(data)
         if self._type_url:
             data = self._type_url.encode()
-            out += b"\x32", _rt.VARINT[len(data)], data
+            out.append(_LENGTH_6[len(data)])
+            out.append(data)
         if self._oneof_index:
-            out += b"\x38", _rt.VARINT[self._oneof_index]
+            out.append(_VARINT_7[self._oneof_index])
         if self._packed:
-            out += b"\x40", _rt.VARINT[self._packed]
-        if self._options:
-            self._fields[9].write_values(out, self._options)
+            out.append(_VARINT_8[self._packed])
+        for child in self._options or ():
+            data = child.toByteArray()
+            out.append(_LENGTH_9[len(data)])
+            out.append(data)
         if self._json_name:
             data = self._json_name.encode()
-            out += b"\x52", _rt.VARINT[len(data)], data
+            out.append(_LENGTH_10[len(data)])
+            out.append(data)
         if self._default_value:
             data = self._default_value.encode()
-            out += b"\x5a", _rt.VARINT[len(data)], data
+            out.append(_LENGTH_11[len(data)])
+            out.append(data)
+        self._bytes = data = _rt.join(out)
+        return data
 
     @final
     class Builder(FieldOrBuilder, _rt.GeneratedBuilder):
@@ -829,6 +862,8 @@ class Field(FieldOrBuilder, _rt.GeneratedMessage):
 
         def buildPartial(self) -> Field:
             return self.build()
+
+        _frozen = build
 
         def setKind(self, value: Field.Kind) -> Self:
             if type(value) is Field.Kind and value._value_ is not None:
@@ -1189,22 +1224,37 @@ class Enum(EnumOrBuilder, _rt.GeneratedMessage):
         self._edition = None
         return self
 
-    def _write(self, out: list[bytes]) -> None:
+    def toByteArray(self) -> bytes:
+        if self._bytes is not None:
+            return self._bytes
+        if self._source or self._unknown:
+            return _rt.Message.toByteArray(self)
+        out: list[bytes] = []
+        child: _rt.Message
         if self._name:
             data = self._name.encode()
-            out += b"\x0a", _rt.VARINT[len(data)], data
-        if self._enumvalue:
-            self._fields[2].write_values(out, self._enumvalue)
-        if self._options:
-            self._fields[3].write_values(out, self._options)
+            out.append(_LENGTH_1[len(data)])
+            out.append(data)
+        for child in self._enumvalue or ():
+            data = child.toByteArray()
+            out.append(_LENGTH_2[len(data)])
+            out.append(data)
+        for child in self._options or ():
+            data = child.toByteArray()
+            out.append(_LENGTH_3[len(data)])
+            out.append(data)
         if type(self._source_context) is source_context_fpb.SourceContext:
             data = self._source_context.toByteArray()
-            out += b"\x22", _rt.VARINT[len(data)], data
+            out.append(_LENGTH_4[len(data)])
+            out.append(data)
         if self._syntax:
-            out += b"\x28", _rt.VARINT[self._syntax]
+            out.append(_VARINT_5[self._syntax])
         if self._edition:
             data = self._edition.encode()
-            out += b"\x32", _rt.VARINT[len(data)], data
+            out.append(_LENGTH_6[len(data)])
+            out.append(data)
+        self._bytes = data = _rt.join(out)
+        return data
 
     @final
     class Builder(EnumOrBuilder, _rt.GeneratedBuilder):
@@ -1237,6 +1287,8 @@ class Enum(EnumOrBuilder, _rt.GeneratedMessage):
 
         def buildPartial(self) -> Enum:
             return self.build()
+
+        _frozen = build
 
         def setName(self, value: str) -> Self:
             if type(value) is str and value.isascii():
@@ -1502,14 +1554,25 @@ class EnumValue(EnumValueOrBuilder, _rt.GeneratedMessage):
         self._options = None
         return self
 
-    def _write(self, out: list[bytes]) -> None:
+    def toByteArray(self) -> bytes:
+        if self._bytes is not None:
+            return self._bytes
+        if self._source or self._unknown:
+            return _rt.Message.toByteArray(self)
+        out: list[bytes] = []
+        child: _rt.Message
         if self._name:
             data = self._name.encode()
-            out += b"\x0a", _rt.VARINT[len(data)], data
+            out.append(_LENGTH_1[len(data)])
+            out.append(data)
         if self._number:
-            out += b"\x10", _rt.VARINT[self._number]
-        if self._options:
-            self._fields[3].write_values(out, self._options)
+            out.append(_VARINT_2[self._number])
+        for child in self._options or ():
+            data = child.toByteArray()
+            out.append(_LENGTH_3[len(data)])
+            out.append(data)
+        self._bytes = data = _rt.join(out)
+        return data
 
     @final
     class Builder(EnumValueOrBuilder, _rt.GeneratedBuilder):
@@ -1534,6 +1597,8 @@ class EnumValue(EnumValueOrBuilder, _rt.GeneratedMessage):
 
         def buildPartial(self) -> EnumValue:
             return self.build()
+
+        _frozen = build
 
         def setName(self, value: str) -> Self:
             if type(value) is str and value.isascii():
@@ -1688,13 +1753,22 @@ class Option(OptionOrBuilder, _rt.GeneratedMessage):
         self._value = None
         return self
 
-    def _write(self, out: list[bytes]) -> None:
+    def toByteArray(self) -> bytes:
+        if self._bytes is not None:
+            return self._bytes
+        if self._source or self._unknown:
+            return _rt.Message.toByteArray(self)
+        out: list[bytes] = []
         if self._name:
             data = self._name.encode()
-            out += b"\x0a", _rt.VARINT[len(data)], data
+            out.append(_LENGTH_1[len(data)])
+            out.append(data)
         if type(self._value) is any_fpb.Any:
             data = self._value.toByteArray()
-            out += b"\x12", _rt.VARINT[len(data)], data
+            out.append(_LENGTH_2[len(data)])
+            out.append(data)
+        self._bytes = data = _rt.join(out)
+        return data
 
     @final
     class Builder(OptionOrBuilder, _rt.GeneratedBuilder):
@@ -1719,6 +1793,8 @@ class Option(OptionOrBuilder, _rt.GeneratedMessage):
 
         def buildPartial(self) -> Option:
             return self.build()
+
+        _frozen = build
 
         def setName(self, value: str) -> Self:
             if type(value) is str and value.isascii():
@@ -1763,6 +1839,24 @@ class TypeProto(_rt.OuterClass):
 _SYNTAX_BY_NUMBER = _rt.ByNumber(Syntax)
 _KIND_BY_NUMBER = _rt.ByNumber(Field.Kind)
 _CARDINALITY_BY_NUMBER = _rt.ByNumber(Field.Cardinality)
+
+_LENGTH_1 = _rt.VARINT.after(b"\x0a")
+_LENGTH_2 = _rt.VARINT.after(b"\x12")
+_LENGTH_3 = _rt.VARINT.after(b"\x1a")
+_LENGTH_4 = _rt.VARINT.after(b"\x22")
+_LENGTH_5 = _rt.VARINT.after(b"\x2a")
+_VARINT_6 = _rt.VARINT.after(b"\x30")
+_LENGTH_7 = _rt.VARINT.after(b"\x3a")
+_VARINT_1 = _rt.VARINT.after(b"\x08")
+_VARINT_2 = _rt.VARINT.after(b"\x10")
+_VARINT_3 = _rt.VARINT.after(b"\x18")
+_LENGTH_6 = _rt.VARINT.after(b"\x32")
+_VARINT_7 = _rt.VARINT.after(b"\x38")
+_VARINT_8 = _rt.VARINT.after(b"\x40")
+_LENGTH_9 = _rt.VARINT.after(b"\x4a")
+_LENGTH_10 = _rt.VARINT.after(b"\x52")
+_LENGTH_11 = _rt.VARINT.after(b"\x5a")
+_VARINT_5 = _rt.VARINT.after(b"\x28")
 
 _FILE = _rt.GeneratedFile(
     TypeProto,

@@ -8,7 +8,7 @@ from typing import Final, Self, SupportsFloat, SupportsIndex, final
 
 from .. import gencode as _rt
 
-_rt.require_format(1, __name__)
+_rt.require_format(2, __name__)
 
 
 class DoubleValueOrBuilder(_rt.MessageOrBuilder):
@@ -63,9 +63,16 @@ class DoubleValue(DoubleValueOrBuilder, _rt.GeneratedMessage):
         self._value = None
         return self
 
-    def _write(self, out: list[bytes]) -> None:
+    def toByteArray(self) -> bytes:
+        if self._bytes is not None:
+            return self._bytes
+        if self._source or self._unknown:
+            return _rt.Message.toByteArray(self)
+        out: list[bytes] = []
         if (data := _rt.pack_double(self._value)) != _rt.ZERO_DOUBLE:
             out += b"\x09", data
+        self._bytes = data = b"".join(out)
+        return data
 
     @final
     class Builder(DoubleValueOrBuilder, _rt.GeneratedBuilder):
@@ -86,6 +93,8 @@ class DoubleValue(DoubleValueOrBuilder, _rt.GeneratedMessage):
 
         def buildPartial(self) -> DoubleValue:
             return self.build()
+
+        _frozen = build
 
         def setValue(self, value: SupportsFloat) -> Self:
             if type(value) is float:
@@ -151,9 +160,16 @@ class FloatValue(FloatValueOrBuilder, _rt.GeneratedMessage):
         self._value = None
         return self
 
-    def _write(self, out: list[bytes]) -> None:
+    def toByteArray(self) -> bytes:
+        if self._bytes is not None:
+            return self._bytes
+        if self._source or self._unknown:
+            return _rt.Message.toByteArray(self)
+        out: list[bytes] = []
         if (data := _rt.pack_float(self._value)) != _rt.ZERO_FLOAT:
             out += b"\x0d", data
+        self._bytes = data = b"".join(out)
+        return data
 
     @final
     class Builder(FloatValueOrBuilder, _rt.GeneratedBuilder):
@@ -174,6 +190,8 @@ class FloatValue(FloatValueOrBuilder, _rt.GeneratedMessage):
 
         def buildPartial(self) -> FloatValue:
             return self.build()
+
+        _frozen = build
 
         def setValue(self, value: SupportsFloat) -> Self:
             if type(value) is float:
@@ -239,9 +257,16 @@ class Int64Value(Int64ValueOrBuilder, _rt.GeneratedMessage):
         self._value = None
         return self
 
-    def _write(self, out: list[bytes]) -> None:
+    def toByteArray(self) -> bytes:
+        if self._bytes is not None:
+            return self._bytes
+        if self._source or self._unknown:
+            return _rt.Message.toByteArray(self)
+        out: list[bytes] = []
         if self._value:
-            out += b"\x08", _rt.VARINT[self._value]
+            out.append(_VARINT_1[self._value])
+        self._bytes = data = b"".join(out)
+        return data
 
     @final
     class Builder(Int64ValueOrBuilder, _rt.GeneratedBuilder):
@@ -262,6 +287,8 @@ class Int64Value(Int64ValueOrBuilder, _rt.GeneratedMessage):
 
         def buildPartial(self) -> Int64Value:
             return self.build()
+
+        _frozen = build
 
         def setValue(self, value: SupportsIndex) -> Self:
             if type(value) is int and -(2**63) <= value < 2**63:
@@ -327,9 +354,16 @@ class UInt64Value(UInt64ValueOrBuilder, _rt.GeneratedMessage):
         self._value = None
         return self
 
-    def _write(self, out: list[bytes]) -> None:
+    def toByteArray(self) -> bytes:
+        if self._bytes is not None:
+            return self._bytes
+        if self._source or self._unknown:
+            return _rt.Message.toByteArray(self)
+        out: list[bytes] = []
         if self._value:
-            out += b"\x08", _rt.VARINT[self._value]
+            out.append(_VARINT_1[self._value])
+        self._bytes = data = b"".join(out)
+        return data
 
     @final
     class Builder(UInt64ValueOrBuilder, _rt.GeneratedBuilder):
@@ -350,6 +384,8 @@ class UInt64Value(UInt64ValueOrBuilder, _rt.GeneratedMessage):
 
         def buildPartial(self) -> UInt64Value:
             return self.build()
+
+        _frozen = build
 
         def setValue(self, value: SupportsIndex) -> Self:
             if type(value) is int and 0 <= value < 2**64:
@@ -415,9 +451,16 @@ class Int32Value(Int32ValueOrBuilder, _rt.GeneratedMessage):
         self._value = None
         return self
 
-    def _write(self, out: list[bytes]) -> None:
+    def toByteArray(self) -> bytes:
+        if self._bytes is not None:
+            return self._bytes
+        if self._source or self._unknown:
+            return _rt.Message.toByteArray(self)
+        out: list[bytes] = []
         if self._value:
-            out += b"\x08", _rt.VARINT[self._value]
+            out.append(_VARINT_1[self._value])
+        self._bytes = data = b"".join(out)
+        return data
 
     @final
     class Builder(Int32ValueOrBuilder, _rt.GeneratedBuilder):
@@ -438,6 +481,8 @@ class Int32Value(Int32ValueOrBuilder, _rt.GeneratedMessage):
 
         def buildPartial(self) -> Int32Value:
             return self.build()
+
+        _frozen = build
 
         def setValue(self, value: SupportsIndex) -> Self:
             if type(value) is int and -(2**31) <= value < 2**31:
@@ -503,9 +548,16 @@ class UInt32Value(UInt32ValueOrBuilder, _rt.GeneratedMessage):
         self._value = None
         return self
 
-    def _write(self, out: list[bytes]) -> None:
+    def toByteArray(self) -> bytes:
+        if self._bytes is not None:
+            return self._bytes
+        if self._source or self._unknown:
+            return _rt.Message.toByteArray(self)
+        out: list[bytes] = []
         if self._value:
-            out += b"\x08", _rt.VARINT[self._value]
+            out.append(_VARINT_1[self._value])
+        self._bytes = data = b"".join(out)
+        return data
 
     @final
     class Builder(UInt32ValueOrBuilder, _rt.GeneratedBuilder):
@@ -526,6 +578,8 @@ class UInt32Value(UInt32ValueOrBuilder, _rt.GeneratedMessage):
 
         def buildPartial(self) -> UInt32Value:
             return self.build()
+
+        _frozen = build
 
         def setValue(self, value: SupportsIndex) -> Self:
             if type(value) is int and 0 <= value < 2**32:
@@ -591,9 +645,16 @@ class BoolValue(BoolValueOrBuilder, _rt.GeneratedMessage):
         self._value = None
         return self
 
-    def _write(self, out: list[bytes]) -> None:
+    def toByteArray(self) -> bytes:
+        if self._bytes is not None:
+            return self._bytes
+        if self._source or self._unknown:
+            return _rt.Message.toByteArray(self)
+        out: list[bytes] = []
         if self._value:
-            out += b"\x08", _rt.VARINT[self._value]
+            out.append(_VARINT_1[self._value])
+        self._bytes = data = b"".join(out)
+        return data
 
     @final
     class Builder(BoolValueOrBuilder, _rt.GeneratedBuilder):
@@ -614,6 +675,8 @@ class BoolValue(BoolValueOrBuilder, _rt.GeneratedMessage):
 
         def buildPartial(self) -> BoolValue:
             return self.build()
+
+        _frozen = build
 
         def setValue(self, value: _rt.Boolean) -> Self:
             if type(value) is bool:
@@ -682,10 +745,18 @@ class StringValue(StringValueOrBuilder, _rt.GeneratedMessage):
         self._value = None
         return self
 
-    def _write(self, out: list[bytes]) -> None:
+    def toByteArray(self) -> bytes:
+        if self._bytes is not None:
+            return self._bytes
+        if self._source or self._unknown:
+            return _rt.Message.toByteArray(self)
+        out: list[bytes] = []
         if self._value:
             data = self._value.encode()
-            out += b"\x0a", _rt.VARINT[len(data)], data
+            out.append(_LENGTH_1[len(data)])
+            out.append(data)
+        self._bytes = data = _rt.join(out)
+        return data
 
     @final
     class Builder(StringValueOrBuilder, _rt.GeneratedBuilder):
@@ -706,6 +777,8 @@ class StringValue(StringValueOrBuilder, _rt.GeneratedMessage):
 
         def buildPartial(self) -> StringValue:
             return self.build()
+
+        _frozen = build
 
         def setValue(self, value: str) -> Self:
             if type(value) is str and value.isascii():
@@ -775,10 +848,18 @@ class BytesValue(BytesValueOrBuilder, _rt.GeneratedMessage):
         self._value = None
         return self
 
-    def _write(self, out: list[bytes]) -> None:
+    def toByteArray(self) -> bytes:
+        if self._bytes is not None:
+            return self._bytes
+        if self._source or self._unknown:
+            return _rt.Message.toByteArray(self)
+        out: list[bytes] = []
         if self._value:
             data = self._value
-            out += b"\x0a", _rt.VARINT[len(data)], data
+            out.append(_LENGTH_1[len(data)])
+            out.append(data)
+        self._bytes = data = _rt.join(out)
+        return data
 
     @final
     class Builder(BytesValueOrBuilder, _rt.GeneratedBuilder):
@@ -800,6 +881,8 @@ class BytesValue(BytesValueOrBuilder, _rt.GeneratedMessage):
         def buildPartial(self) -> BytesValue:
             return self.build()
 
+        _frozen = build
+
         def setValue(self, value: _rt.Buffer) -> Self:
             if type(value) is bytes:
                 self._value = value
@@ -817,6 +900,9 @@ class WrappersProto(_rt.OuterClass):
 
     __slots__ = ()
 
+
+_VARINT_1 = _rt.VARINT.after(b"\x08")
+_LENGTH_1 = _rt.VARINT.after(b"\x0a")
 
 _FILE = _rt.GeneratedFile(
     WrappersProto,

@@ -4,7 +4,6 @@
 
 from __future__ import annotations
 
-import builtins as _builtins
 from collections.abc import Iterable, Mapping, MutableMapping, Sequence
 from types import MappingProxyType
 from typing import (
@@ -22,7 +21,7 @@ from frozenpb import gencode as _rt
 
 from . import tensor_fpb, tensor_shape_fpb, types_fpb
 
-_rt.require_format(1, __name__)
+_rt.require_format(2, __name__)
 
 
 class AttrValueOrBuilder(_rt.MessageOrBuilder):
@@ -527,23 +526,42 @@ class AttrValue(AttrValueOrBuilder, _rt.GeneratedMessage):
             self._func = None
             return self
 
-        def _write(self, out: list[bytes]) -> None:
-            if self._s:
-                self._fields[2].write_values(out, self._s)
-            if self._i:
-                self._fields[3].write_values(out, self._i)
-            if self._f:
-                self._fields[4].write_values(out, self._f)
-            if self._b:
-                self._fields[5].write_values(out, self._b)
-            if self._type:
-                self._fields[6].write_values(out, self._type)
-            if self._shape:
-                self._fields[7].write_values(out, self._shape)
-            if self._tensor:
-                self._fields[8].write_values(out, self._tensor)
-            if self._func:
-                self._fields[9].write_values(out, self._func)
+        def toByteArray(self) -> bytes:
+            if self._bytes is not None:
+                return self._bytes
+            if self._source or self._unknown:
+                return _rt.Message.toByteArray(self)
+            out: list[bytes] = []
+            child: _rt.Message
+            try:
+                for value in self._s or ():
+                    data = value
+                    out.append(_LENGTH_2[len(data)])
+                    out.append(data)
+                if self._i:
+                    self._fields[3].write_values(out, self._i)
+                if self._f:
+                    self._fields[4].write_values(out, self._f)
+                if self._b:
+                    self._fields[5].write_values(out, self._b)
+                if self._type:
+                    self._fields[6].write_values(out, self._type)
+                for child in self._shape or ():
+                    data = child.toByteArray()
+                    out.append(_LENGTH_7[len(data)])
+                    out.append(data)
+                for child in self._tensor or ():
+                    data = child.toByteArray()
+                    out.append(_LENGTH_8[len(data)])
+                    out.append(data)
+                for child in self._func or ():
+                    data = child.toByteArray()
+                    out.append(_LENGTH_9[len(data)])
+                    out.append(data)
+            except RecursionError:
+                raise _rt.too_deep("write") from None
+            self._bytes = data = _rt.join(out)
+            return data
 
         @final
         class Builder(_AttrValue_ListValueOrBuilder, _rt.GeneratedBuilder):
@@ -578,6 +596,8 @@ class AttrValue(AttrValueOrBuilder, _rt.GeneratedMessage):
 
             def buildPartial(self) -> AttrValue.ListValue:
                 return self.build()
+
+            _frozen = build
 
             def setS(self, index: int, value: _rt.Buffer) -> Self:
                 self._fields[2].set_at(self, index, value)
@@ -970,33 +990,49 @@ class AttrValue(AttrValueOrBuilder, _rt.GeneratedMessage):
         self._value_case = None
         return self
 
-    def _write(self, out: _builtins.list[bytes]) -> None:
-        if self._value_case == 1:
-            data = self._value.toByteArray()
-            out += b"\x0a", _rt.VARINT[len(data)], data
-        if self._value_case == 2:
-            data = self._value
-            out += b"\x12", _rt.VARINT[len(data)], data
-        if self._value_case == 3:
-            out += b"\x18", _rt.VARINT[self._value]
-        if self._value_case == 4:
-            out += b"\x25", _rt.pack_float(self._value)
-        if self._value_case == 5:
-            out += b"\x28", _rt.VARINT[self._value]
-        if self._value_case == 6:
-            out += b"\x30", _rt.VARINT[self._value]
-        if self._value_case == 7:
-            data = self._value.toByteArray()
-            out += b"\x3a", _rt.VARINT[len(data)], data
-        if self._value_case == 8:
-            data = self._value.toByteArray()
-            out += b"\x42", _rt.VARINT[len(data)], data
-        if self._value_case == 9:
-            data = self._value.encode()
-            out += b"\x4a", _rt.VARINT[len(data)], data
-        if self._value_case == 10:
-            data = self._value.toByteArray()
-            out += b"\x52", _rt.VARINT[len(data)], data
+    def toByteArray(self) -> bytes:
+        if self._bytes is not None:
+            return self._bytes
+        if self._source or self._unknown:
+            return _rt.Message.toByteArray(self)
+        out: list[bytes] = []
+        try:
+            if self._value_case == 1:
+                data = self._value.toByteArray()
+                out.append(_LENGTH_1[len(data)])
+                out.append(data)
+            if self._value_case == 2:
+                data = self._value
+                out.append(_LENGTH_2[len(data)])
+                out.append(data)
+            if self._value_case == 3:
+                out.append(_VARINT_3[self._value])
+            if self._value_case == 4:
+                out += b"\x25", _rt.pack_float(self._value)
+            if self._value_case == 5:
+                out.append(_VARINT_5[self._value])
+            if self._value_case == 6:
+                out.append(_VARINT_6[self._value])
+            if self._value_case == 7:
+                data = self._value.toByteArray()
+                out.append(_LENGTH_7[len(data)])
+                out.append(data)
+            if self._value_case == 8:
+                data = self._value.toByteArray()
+                out.append(_LENGTH_8[len(data)])
+                out.append(data)
+            if self._value_case == 9:
+                data = self._value.encode()
+                out.append(_LENGTH_9[len(data)])
+                out.append(data)
+            if self._value_case == 10:
+                data = self._value.toByteArray()
+                out.append(_LENGTH_10[len(data)])
+                out.append(data)
+        except RecursionError:
+            raise _rt.too_deep("write") from None
+        self._bytes = data = _rt.join(out)
+        return data
 
     @final
     class Builder(AttrValueOrBuilder, _rt.GeneratedBuilder):
@@ -1021,6 +1057,8 @@ class AttrValue(AttrValueOrBuilder, _rt.GeneratedMessage):
 
         def buildPartial(self) -> AttrValue:
             return self.build()
+
+        _frozen = build
 
         def setList(
             self, value: AttrValue.ListValue | AttrValue.ListValue.Builder
@@ -1287,12 +1325,23 @@ class NameAttrList(NameAttrListOrBuilder, _rt.GeneratedMessage):
         self._attr = None
         return self
 
-    def _write(self, out: list[bytes]) -> None:
-        if self._name:
-            data = self._name.encode()
-            out += b"\x0a", _rt.VARINT[len(data)], data
-        if self._attr:
-            self._fields[2].write_values(out, self._attr)
+    def toByteArray(self) -> bytes:
+        if self._bytes is not None:
+            return self._bytes
+        if self._source or self._unknown:
+            return _rt.Message.toByteArray(self)
+        out: list[bytes] = []
+        try:
+            if self._name:
+                data = self._name.encode()
+                out.append(_LENGTH_1[len(data)])
+                out.append(data)
+            if self._attr:
+                self._fields[2].write_values(out, self._attr)
+        except RecursionError:
+            raise _rt.too_deep("write") from None
+        self._bytes = data = _rt.join(out)
+        return data
 
     @final
     class Builder(NameAttrListOrBuilder, _rt.GeneratedBuilder):
@@ -1315,6 +1364,8 @@ class NameAttrList(NameAttrListOrBuilder, _rt.GeneratedMessage):
 
         def buildPartial(self) -> NameAttrList:
             return self.build()
+
+        _frozen = build
 
         def setName(self, value: str) -> Self:
             if type(value) is str and value.isascii():
@@ -1360,6 +1411,16 @@ class AttrValueProtos(_rt.OuterClass):
 
 _VALUE_CASE_BY_NUMBER = _rt.ByNumber(AttrValue.ValueCase)
 _DATA_TYPE_BY_NUMBER = _rt.ByNumber(types_fpb.DataType)
+
+_LENGTH_1 = _rt.VARINT.after(b"\x0a")
+_LENGTH_2 = _rt.VARINT.after(b"\x12")
+_VARINT_3 = _rt.VARINT.after(b"\x18")
+_VARINT_5 = _rt.VARINT.after(b"\x28")
+_VARINT_6 = _rt.VARINT.after(b"\x30")
+_LENGTH_7 = _rt.VARINT.after(b"\x3a")
+_LENGTH_8 = _rt.VARINT.after(b"\x42")
+_LENGTH_9 = _rt.VARINT.after(b"\x4a")
+_LENGTH_10 = _rt.VARINT.after(b"\x52")
 
 _FILE = _rt.GeneratedFile(
     AttrValueProtos,

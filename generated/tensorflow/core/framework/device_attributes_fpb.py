@@ -8,7 +8,7 @@ from typing import Final, Self, SupportsIndex, final
 
 from frozenpb import gencode as _rt
 
-_rt.require_format(1, __name__)
+_rt.require_format(2, __name__)
 
 
 class DeviceLocalityOrBuilder(_rt.MessageOrBuilder):
@@ -86,11 +86,18 @@ class DeviceLocality(DeviceLocalityOrBuilder, _rt.GeneratedMessage):
         self._numa_node = None
         return self
 
-    def _write(self, out: list[bytes]) -> None:
+    def toByteArray(self) -> bytes:
+        if self._bytes is not None:
+            return self._bytes
+        if self._source or self._unknown:
+            return _rt.Message.toByteArray(self)
+        out: list[bytes] = []
         if self._bus_id:
-            out += b"\x08", _rt.VARINT[self._bus_id]
+            out.append(_VARINT_1[self._bus_id])
         if self._numa_node:
-            out += b"\x10", _rt.VARINT[self._numa_node]
+            out.append(_VARINT_2[self._numa_node])
+        self._bytes = data = b"".join(out)
+        return data
 
     @final
     class Builder(DeviceLocalityOrBuilder, _rt.GeneratedBuilder):
@@ -113,6 +120,8 @@ class DeviceLocality(DeviceLocalityOrBuilder, _rt.GeneratedMessage):
 
         def buildPartial(self) -> DeviceLocality:
             return self.build()
+
+        _frozen = build
 
         def setBusId(self, value: SupportsIndex) -> Self:
             if type(value) is int and -(2**31) <= value < 2**31:
@@ -298,23 +307,34 @@ class DeviceAttributes(DeviceAttributesOrBuilder, _rt.GeneratedMessage):
         self._physical_device_desc = None
         return self
 
-    def _write(self, out: list[bytes]) -> None:
+    def toByteArray(self) -> bytes:
+        if self._bytes is not None:
+            return self._bytes
+        if self._source or self._unknown:
+            return _rt.Message.toByteArray(self)
+        out: list[bytes] = []
         if self._name:
             data = self._name.encode()
-            out += b"\x0a", _rt.VARINT[len(data)], data
+            out.append(_LENGTH_1[len(data)])
+            out.append(data)
         if self._device_type:
             data = self._device_type.encode()
-            out += b"\x12", _rt.VARINT[len(data)], data
+            out.append(_LENGTH_2[len(data)])
+            out.append(data)
         if self._memory_limit:
-            out += b"\x20", _rt.VARINT[self._memory_limit]
+            out.append(_VARINT_4[self._memory_limit])
         if type(self._locality) is DeviceLocality:
             data = self._locality.toByteArray()
-            out += b"\x2a", _rt.VARINT[len(data)], data
+            out.append(_LENGTH_5[len(data)])
+            out.append(data)
         if self._incarnation:
             out += b"\x31", _rt.pack_fixed64(self._incarnation)
         if self._physical_device_desc:
             data = self._physical_device_desc.encode()
-            out += b"\x3a", _rt.VARINT[len(data)], data
+            out.append(_LENGTH_7[len(data)])
+            out.append(data)
+        self._bytes = data = _rt.join(out)
+        return data
 
     @final
     class Builder(DeviceAttributesOrBuilder, _rt.GeneratedBuilder):
@@ -347,6 +367,8 @@ class DeviceAttributes(DeviceAttributesOrBuilder, _rt.GeneratedMessage):
 
         def buildPartial(self) -> DeviceAttributes:
             return self.build()
+
+        _frozen = build
 
         def setName(self, value: str) -> Self:
             """Such as "/job:worker/replica:0/task:0/device:GPU:0"."""
@@ -443,6 +465,14 @@ class DeviceAttributesProtos(_rt.OuterClass):
 
     __slots__ = ()
 
+
+_VARINT_1 = _rt.VARINT.after(b"\x08")
+_VARINT_2 = _rt.VARINT.after(b"\x10")
+_LENGTH_1 = _rt.VARINT.after(b"\x0a")
+_LENGTH_2 = _rt.VARINT.after(b"\x12")
+_VARINT_4 = _rt.VARINT.after(b"\x20")
+_LENGTH_5 = _rt.VARINT.after(b"\x2a")
+_LENGTH_7 = _rt.VARINT.after(b"\x3a")
 
 _FILE = _rt.GeneratedFile(
     DeviceAttributesProtos,

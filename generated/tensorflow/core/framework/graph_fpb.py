@@ -11,7 +11,7 @@ from frozenpb import gencode as _rt
 
 from . import node_def_fpb, versions_fpb
 
-_rt.require_format(1, __name__)
+_rt.require_format(2, __name__)
 
 
 class GraphDefOrBuilder(_rt.MessageOrBuilder):
@@ -144,14 +144,28 @@ class GraphDef(GraphDefOrBuilder, _rt.GeneratedMessage):
         self._versions = None
         return self
 
-    def _write(self, out: list[bytes]) -> None:
-        if self._node:
-            self._fields[1].write_values(out, self._node)
-        if self._version:
-            out += b"\x18", _rt.VARINT[self._version]
-        if type(self._versions) is versions_fpb.VersionDef:
-            data = self._versions.toByteArray()
-            out += b"\x22", _rt.VARINT[len(data)], data
+    def toByteArray(self) -> bytes:
+        if self._bytes is not None:
+            return self._bytes
+        if self._source or self._unknown:
+            return _rt.Message.toByteArray(self)
+        out: list[bytes] = []
+        child: _rt.Message
+        try:
+            for child in self._node or ():
+                data = child.toByteArray()
+                out.append(_LENGTH_1[len(data)])
+                out.append(data)
+            if self._version:
+                out.append(_VARINT_3[self._version])
+            if type(self._versions) is versions_fpb.VersionDef:
+                data = self._versions.toByteArray()
+                out.append(_LENGTH_4[len(data)])
+                out.append(data)
+        except RecursionError:
+            raise _rt.too_deep("write") from None
+        self._bytes = data = _rt.join(out)
+        return data
 
     @final
     class Builder(GraphDefOrBuilder, _rt.GeneratedBuilder):
@@ -178,6 +192,8 @@ class GraphDef(GraphDefOrBuilder, _rt.GeneratedMessage):
 
         def buildPartial(self) -> GraphDef:
             return self.build()
+
+        _frozen = build
 
         def setNode(
             self, index: int, value: node_def_fpb.NodeDef | node_def_fpb.NodeDef.Builder
@@ -271,6 +287,10 @@ class GraphProtos(_rt.OuterClass):
 
     __slots__ = ()
 
+
+_LENGTH_1 = _rt.VARINT.after(b"\x0a")
+_VARINT_3 = _rt.VARINT.after(b"\x18")
+_LENGTH_4 = _rt.VARINT.after(b"\x22")
 
 _FILE = _rt.GeneratedFile(
     GraphProtos,

@@ -12,7 +12,7 @@ from frozenpb import gencode as _rt
 
 from . import attr_value_fpb
 
-_rt.require_format(1, __name__)
+_rt.require_format(2, __name__)
 
 
 class NodeDefOrBuilder(_rt.MessageOrBuilder):
@@ -179,20 +179,35 @@ class NodeDef(NodeDefOrBuilder, _rt.GeneratedMessage):
         self._attr = None
         return self
 
-    def _write(self, out: list[bytes]) -> None:
-        if self._name:
-            data = self._name.encode()
-            out += b"\x0a", _rt.VARINT[len(data)], data
-        if self._op:
-            data = self._op.encode()
-            out += b"\x12", _rt.VARINT[len(data)], data
-        if self._input:
-            self._fields[3].write_values(out, self._input)
-        if self._device:
-            data = self._device.encode()
-            out += b"\x22", _rt.VARINT[len(data)], data
-        if self._attr:
-            self._fields[5].write_values(out, self._attr)
+    def toByteArray(self) -> bytes:
+        if self._bytes is not None:
+            return self._bytes
+        if self._source or self._unknown:
+            return _rt.Message.toByteArray(self)
+        out: list[bytes] = []
+        try:
+            if self._name:
+                data = self._name.encode()
+                out.append(_LENGTH_1[len(data)])
+                out.append(data)
+            if self._op:
+                data = self._op.encode()
+                out.append(_LENGTH_2[len(data)])
+                out.append(data)
+            for text in self._input or ():
+                data = text.encode()
+                out.append(_LENGTH_3[len(data)])
+                out.append(data)
+            if self._device:
+                data = self._device.encode()
+                out.append(_LENGTH_4[len(data)])
+                out.append(data)
+            if self._attr:
+                self._fields[5].write_values(out, self._attr)
+        except RecursionError:
+            raise _rt.too_deep("write") from None
+        self._bytes = data = _rt.join(out)
+        return data
 
     @final
     class Builder(NodeDefOrBuilder, _rt.GeneratedBuilder):
@@ -221,6 +236,8 @@ class NodeDef(NodeDefOrBuilder, _rt.GeneratedMessage):
 
         def buildPartial(self) -> NodeDef:
             return self.build()
+
+        _frozen = build
 
         def setName(self, value: str) -> Self:
             """Unique within the graph."""
@@ -322,6 +339,11 @@ class NodeProto(_rt.OuterClass):
 
     __slots__ = ()
 
+
+_LENGTH_1 = _rt.VARINT.after(b"\x0a")
+_LENGTH_2 = _rt.VARINT.after(b"\x12")
+_LENGTH_3 = _rt.VARINT.after(b"\x1a")
+_LENGTH_4 = _rt.VARINT.after(b"\x22")
 
 _FILE = _rt.GeneratedFile(
     NodeProto,

@@ -11,7 +11,7 @@ from frozenpb import gencode as _rt
 
 from . import tensor_fpb
 
-_rt.require_format(1, __name__)
+_rt.require_format(2, __name__)
 
 
 class SummaryOrBuilder(_rt.MessageOrBuilder):
@@ -202,18 +202,28 @@ class Summary(SummaryOrBuilder, _rt.GeneratedMessage):
             self._value_case = None
             return self
 
-        def _write(self, out: list[bytes]) -> None:
+        def toByteArray(self) -> bytes:
+            if self._bytes is not None:
+                return self._bytes
+            if self._source or self._unknown:
+                return _rt.Message.toByteArray(self)
+            out: list[bytes] = []
             if self._tag:
                 data = self._tag.encode()
-                out += b"\x0a", _rt.VARINT[len(data)], data
+                out.append(_LENGTH_1[len(data)])
+                out.append(data)
             if self._value_case == 2:
                 out += b"\x15", _rt.pack_float(self._value)
             if self._node_name:
                 data = self._node_name.encode()
-                out += b"\x3a", _rt.VARINT[len(data)], data
+                out.append(_LENGTH_7[len(data)])
+                out.append(data)
             if self._value_case == 8:
                 data = self._value.toByteArray()
-                out += b"\x42", _rt.VARINT[len(data)], data
+                out.append(_LENGTH_8[len(data)])
+                out.append(data)
+            self._bytes = data = _rt.join(out)
+            return data
 
         @final
         class Builder(_Summary_ValueOrBuilder, _rt.GeneratedBuilder):
@@ -242,6 +252,8 @@ class Summary(SummaryOrBuilder, _rt.GeneratedMessage):
 
             def buildPartial(self) -> Summary.Value:
                 return self.build()
+
+            _frozen = build
 
             def setTag(self, value: str) -> Self:
                 """The name of the chart that it belongs to."""
@@ -346,9 +358,19 @@ class Summary(SummaryOrBuilder, _rt.GeneratedMessage):
         self._value = None
         return self
 
-    def _write(self, out: list[bytes]) -> None:
-        if self._value:
-            self._fields[1].write_values(out, self._value)
+    def toByteArray(self) -> bytes:
+        if self._bytes is not None:
+            return self._bytes
+        if self._source or self._unknown:
+            return _rt.Message.toByteArray(self)
+        out: list[bytes] = []
+        child: _rt.Message
+        for child in self._value or ():
+            data = child.toByteArray()
+            out.append(_LENGTH_1[len(data)])
+            out.append(data)
+        self._bytes = data = _rt.join(out)
+        return data
 
     @final
     class Builder(SummaryOrBuilder, _rt.GeneratedBuilder):
@@ -369,6 +391,8 @@ class Summary(SummaryOrBuilder, _rt.GeneratedMessage):
 
         def buildPartial(self) -> Summary:
             return self.build()
+
+        _frozen = build
 
         def setValue(
             self, index: int, value: Summary.Value | Summary.Value.Builder
@@ -423,6 +447,10 @@ class SummaryProtos(_rt.OuterClass):
 
 
 _VALUE_CASE_BY_NUMBER = _rt.ByNumber(Summary.Value.ValueCase)
+
+_LENGTH_1 = _rt.VARINT.after(b"\x0a")
+_LENGTH_7 = _rt.VARINT.after(b"\x3a")
+_LENGTH_8 = _rt.VARINT.after(b"\x42")
 
 _FILE = _rt.GeneratedFile(
     SummaryProtos,

@@ -11,7 +11,7 @@ from frozenpb import gencode as _rt
 
 from . import tensor_shape_fpb, types_fpb
 
-_rt.require_format(1, __name__)
+_rt.require_format(2, __name__)
 
 
 class TensorProtoOrBuilder(_rt.MessageOrBuilder):
@@ -379,25 +379,34 @@ class TensorProto(TensorProtoOrBuilder, _rt.GeneratedMessage):
         self._uint64_val = None
         return self
 
-    def _write(self, out: list[bytes]) -> None:
+    def toByteArray(self) -> bytes:
+        if self._bytes is not None:
+            return self._bytes
+        if self._source or self._unknown:
+            return _rt.Message.toByteArray(self)
+        out: list[bytes] = []
         if self._dtype:
-            out += b"\x08", _rt.VARINT[self._dtype]
+            out.append(_VARINT_1[self._dtype])
         if type(self._tensor_shape) is tensor_shape_fpb.TensorShapeProto:
             data = self._tensor_shape.toByteArray()
-            out += b"\x12", _rt.VARINT[len(data)], data
+            out.append(_LENGTH_2[len(data)])
+            out.append(data)
         if self._version_number:
-            out += b"\x18", _rt.VARINT[self._version_number]
+            out.append(_VARINT_3[self._version_number])
         if self._tensor_content:
             data = self._tensor_content
-            out += b"\x22", _rt.VARINT[len(data)], data
+            out.append(_LENGTH_4[len(data)])
+            out.append(data)
         if self._float_val:
             self._fields[5].write_values(out, self._float_val)
         if self._double_val:
             self._fields[6].write_values(out, self._double_val)
         if self._int_val:
             self._fields[7].write_values(out, self._int_val)
-        if self._string_val:
-            self._fields[8].write_values(out, self._string_val)
+        for value in self._string_val or ():
+            data = value
+            out.append(_LENGTH_8[len(data)])
+            out.append(data)
         if self._int64_val:
             self._fields[10].write_values(out, self._int64_val)
         if self._bool_val:
@@ -406,6 +415,8 @@ class TensorProto(TensorProtoOrBuilder, _rt.GeneratedMessage):
             self._fields[16].write_values(out, self._uint32_val)
         if self._uint64_val:
             self._fields[17].write_values(out, self._uint64_val)
+        self._bytes = data = _rt.join(out)
+        return data
 
     @final
     class Builder(TensorProtoOrBuilder, _rt.GeneratedBuilder):
@@ -450,6 +461,8 @@ class TensorProto(TensorProtoOrBuilder, _rt.GeneratedMessage):
 
         def buildPartial(self) -> TensorProto:
             return self.build()
+
+        _frozen = build
 
         def setDtype(self, value: types_fpb.DataType) -> Self:
             if type(value) is types_fpb.DataType and value._value_ is not None:
@@ -689,6 +702,12 @@ class TensorProtos(_rt.OuterClass):
 
 
 _DATA_TYPE_BY_NUMBER = _rt.ByNumber(types_fpb.DataType)
+
+_VARINT_1 = _rt.VARINT.after(b"\x08")
+_LENGTH_2 = _rt.VARINT.after(b"\x12")
+_VARINT_3 = _rt.VARINT.after(b"\x18")
+_LENGTH_4 = _rt.VARINT.after(b"\x22")
+_LENGTH_8 = _rt.VARINT.after(b"\x42")
 
 _FILE = _rt.GeneratedFile(
     TensorProtos,

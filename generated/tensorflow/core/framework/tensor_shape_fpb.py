@@ -9,7 +9,7 @@ from typing import Final, Self, SupportsIndex, TypeAlias, final, overload
 
 from frozenpb import gencode as _rt
 
-_rt.require_format(1, __name__)
+_rt.require_format(2, __name__)
 
 
 class TensorShapeProtoOrBuilder(_rt.MessageOrBuilder):
@@ -144,12 +144,20 @@ class TensorShapeProto(TensorShapeProtoOrBuilder, _rt.GeneratedMessage):
             self._name = None
             return self
 
-        def _write(self, out: list[bytes]) -> None:
+        def toByteArray(self) -> bytes:
+            if self._bytes is not None:
+                return self._bytes
+            if self._source or self._unknown:
+                return _rt.Message.toByteArray(self)
+            out: list[bytes] = []
             if self._size:
-                out += b"\x08", _rt.VARINT[self._size]
+                out.append(_VARINT_1[self._size])
             if self._name:
                 data = self._name.encode()
-                out += b"\x12", _rt.VARINT[len(data)], data
+                out.append(_LENGTH_2[len(data)])
+                out.append(data)
+            self._bytes = data = _rt.join(out)
+            return data
 
         @final
         class Builder(_TensorShapeProto_DimOrBuilder, _rt.GeneratedBuilder):
@@ -172,6 +180,8 @@ class TensorShapeProto(TensorShapeProtoOrBuilder, _rt.GeneratedMessage):
 
             def buildPartial(self) -> TensorShapeProto.Dim:
                 return self.build()
+
+            _frozen = build
 
             def setSize(self, value: SupportsIndex) -> Self:
                 """-1 if it is not known."""
@@ -246,11 +256,21 @@ class TensorShapeProto(TensorShapeProtoOrBuilder, _rt.GeneratedMessage):
         self._unknown_rank = None
         return self
 
-    def _write(self, out: list[bytes]) -> None:
-        if self._dim:
-            self._fields[2].write_values(out, self._dim)
+    def toByteArray(self) -> bytes:
+        if self._bytes is not None:
+            return self._bytes
+        if self._source or self._unknown:
+            return _rt.Message.toByteArray(self)
+        out: list[bytes] = []
+        child: _rt.Message
+        for child in self._dim or ():
+            data = child.toByteArray()
+            out.append(_LENGTH_2[len(data)])
+            out.append(data)
         if self._unknown_rank:
-            out += b"\x18", _rt.VARINT[self._unknown_rank]
+            out.append(_VARINT_3[self._unknown_rank])
+        self._bytes = data = _rt.join(out)
+        return data
 
     @final
     class Builder(TensorShapeProtoOrBuilder, _rt.GeneratedBuilder):
@@ -273,6 +293,8 @@ class TensorShapeProto(TensorShapeProtoOrBuilder, _rt.GeneratedMessage):
 
         def buildPartial(self) -> TensorShapeProto:
             return self.build()
+
+        _frozen = build
 
         def setDim(
             self, index: int, value: TensorShapeProto.Dim | TensorShapeProto.Dim.Builder
@@ -345,6 +367,10 @@ class TensorShapeProtos(_rt.OuterClass):
 
     __slots__ = ()
 
+
+_LENGTH_2 = _rt.VARINT.after(b"\x12")
+_VARINT_3 = _rt.VARINT.after(b"\x18")
+_VARINT_1 = _rt.VARINT.after(b"\x08")
 
 _FILE = _rt.GeneratedFile(
     TensorShapeProtos,

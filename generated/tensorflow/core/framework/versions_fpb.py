@@ -9,7 +9,7 @@ from typing import Final, Self, SupportsIndex, final
 
 from frozenpb import gencode as _rt
 
-_rt.require_format(1, __name__)
+_rt.require_format(2, __name__)
 
 
 class VersionDefOrBuilder(_rt.MessageOrBuilder):
@@ -117,13 +117,20 @@ class VersionDef(VersionDefOrBuilder, _rt.GeneratedMessage):
         self._bad_consumers = None
         return self
 
-    def _write(self, out: list[bytes]) -> None:
+    def toByteArray(self) -> bytes:
+        if self._bytes is not None:
+            return self._bytes
+        if self._source or self._unknown:
+            return _rt.Message.toByteArray(self)
+        out: list[bytes] = []
         if self._producer:
-            out += b"\x08", _rt.VARINT[self._producer]
+            out.append(_VARINT_1[self._producer])
         if self._min_consumer:
-            out += b"\x10", _rt.VARINT[self._min_consumer]
+            out.append(_VARINT_2[self._min_consumer])
         if self._bad_consumers:
             self._fields[3].write_values(out, self._bad_consumers)
+        self._bytes = data = _rt.join(out)
+        return data
 
     @final
     class Builder(VersionDefOrBuilder, _rt.GeneratedBuilder):
@@ -150,6 +157,8 @@ class VersionDef(VersionDefOrBuilder, _rt.GeneratedMessage):
 
         def buildPartial(self) -> VersionDef:
             return self.build()
+
+        _frozen = build
 
         def setProducer(self, value: SupportsIndex) -> Self:
             if type(value) is int and -(2**31) <= value < 2**31:
@@ -203,6 +212,9 @@ class VersionsProtos(_rt.OuterClass):
 
     __slots__ = ()
 
+
+_VARINT_1 = _rt.VARINT.after(b"\x08")
+_VARINT_2 = _rt.VARINT.after(b"\x10")
 
 _FILE = _rt.GeneratedFile(
     VersionsProtos,

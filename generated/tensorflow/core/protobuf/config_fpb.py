@@ -11,7 +11,7 @@ from frozenpb import gencode as _rt
 
 from ..framework import graph_fpb
 
-_rt.require_format(1, __name__)
+_rt.require_format(2, __name__)
 
 
 class SessionMetadataOrBuilder(_rt.MessageOrBuilder):
@@ -89,12 +89,20 @@ class SessionMetadata(SessionMetadataOrBuilder, _rt.GeneratedMessage):
         self._version = None
         return self
 
-    def _write(self, out: list[bytes]) -> None:
+    def toByteArray(self) -> bytes:
+        if self._bytes is not None:
+            return self._bytes
+        if self._source or self._unknown:
+            return _rt.Message.toByteArray(self)
+        out: list[bytes] = []
         if self._name:
             data = self._name.encode()
-            out += b"\x0a", _rt.VARINT[len(data)], data
+            out.append(_LENGTH_1[len(data)])
+            out.append(data)
         if self._version:
-            out += b"\x10", _rt.VARINT[self._version]
+            out.append(_VARINT_2[self._version])
+        self._bytes = data = _rt.join(out)
+        return data
 
     @final
     class Builder(SessionMetadataOrBuilder, _rt.GeneratedBuilder):
@@ -117,6 +125,8 @@ class SessionMetadata(SessionMetadataOrBuilder, _rt.GeneratedMessage):
 
         def buildPartial(self) -> SessionMetadata:
             return self.build()
+
+        _frozen = build
 
         def setName(self, value: str) -> Self:
             if type(value) is str and value.isascii():
@@ -227,9 +237,22 @@ class RunMetadata(RunMetadataOrBuilder, _rt.GeneratedMessage):
         self._partition_graphs = None
         return self
 
-    def _write(self, out: list[bytes]) -> None:
-        if self._partition_graphs:
-            self._fields[3].write_values(out, self._partition_graphs)
+    def toByteArray(self) -> bytes:
+        if self._bytes is not None:
+            return self._bytes
+        if self._source or self._unknown:
+            return _rt.Message.toByteArray(self)
+        out: list[bytes] = []
+        child: _rt.Message
+        try:
+            for child in self._partition_graphs or ():
+                data = child.toByteArray()
+                out.append(_LENGTH_3[len(data)])
+                out.append(data)
+        except RecursionError:
+            raise _rt.too_deep("write") from None
+        self._bytes = data = _rt.join(out)
+        return data
 
     @final
     class Builder(RunMetadataOrBuilder, _rt.GeneratedBuilder):
@@ -252,6 +275,8 @@ class RunMetadata(RunMetadataOrBuilder, _rt.GeneratedMessage):
 
         def buildPartial(self) -> RunMetadata:
             return self.build()
+
+        _frozen = build
 
         def setPartitionGraphs(
             self, index: int, value: graph_fpb.GraphDef | graph_fpb.GraphDef.Builder
@@ -311,6 +336,10 @@ class ConfigProtos(_rt.OuterClass):
 
     __slots__ = ()
 
+
+_LENGTH_1 = _rt.VARINT.after(b"\x0a")
+_VARINT_2 = _rt.VARINT.after(b"\x10")
+_LENGTH_3 = _rt.VARINT.after(b"\x1a")
 
 _FILE = _rt.GeneratedFile(
     ConfigProtos,

@@ -8,7 +8,7 @@ from enum import nonmember
 
 from frozenpb import gencode as _rt
 
-_rt.require_format(1, __name__)
+_rt.require_format(2, __name__)
 
 
 class Code(_rt.ProtocolMessageEnum):

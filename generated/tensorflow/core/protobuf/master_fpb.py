@@ -12,7 +12,7 @@ from frozenpb import gencode as _rt
 from ..framework import device_attributes_fpb
 from . import config_fpb, error_codes_fpb, named_tensor_fpb
 
-_rt.require_format(1, __name__)
+_rt.require_format(2, __name__)
 
 
 class RunStepRequestOrBuilder(_rt.MessageOrBuilder):
@@ -233,23 +233,39 @@ class RunStepRequest(RunStepRequestOrBuilder, _rt.GeneratedMessage):
         self._request_id = None
         return self
 
-    def _write(self, out: list[bytes]) -> None:
+    def toByteArray(self) -> bytes:
+        if self._bytes is not None:
+            return self._bytes
+        if self._source or self._unknown:
+            return _rt.Message.toByteArray(self)
+        out: list[bytes] = []
+        child: _rt.Message
         if self._session_handle:
             data = self._session_handle.encode()
-            out += b"\x0a", _rt.VARINT[len(data)], data
-        if self._feed:
-            self._fields[2].write_values(out, self._feed)
-        if self._fetch:
-            self._fields[3].write_values(out, self._fetch)
-        if self._target:
-            self._fields[4].write_values(out, self._target)
+            out.append(_LENGTH_1[len(data)])
+            out.append(data)
+        for child in self._feed or ():
+            data = child.toByteArray()
+            out.append(_LENGTH_2[len(data)])
+            out.append(data)
+        for text in self._fetch or ():
+            data = text.encode()
+            out.append(_LENGTH_3[len(data)])
+            out.append(data)
+        for text in self._target or ():
+            data = text.encode()
+            out.append(_LENGTH_4[len(data)])
+            out.append(data)
         if self._partial_run_handle:
             data = self._partial_run_handle.encode()
-            out += b"\x32", _rt.VARINT[len(data)], data
+            out.append(_LENGTH_6[len(data)])
+            out.append(data)
         if self._store_errors_in_response_body:
-            out += b"\x38", _rt.VARINT[self._store_errors_in_response_body]
+            out.append(_VARINT_7[self._store_errors_in_response_body])
         if self._request_id:
-            out += b"\x40", _rt.VARINT[self._request_id]
+            out.append(_VARINT_8[self._request_id])
+        self._bytes = data = _rt.join(out)
+        return data
 
     @final
     class Builder(RunStepRequestOrBuilder, _rt.GeneratedBuilder):
@@ -282,6 +298,8 @@ class RunStepRequest(RunStepRequestOrBuilder, _rt.GeneratedMessage):
 
         def buildPartial(self) -> RunStepRequest:
             return self.build()
+
+        _frozen = build
 
         def setSessionHandle(self, value: str) -> Self:
             if type(value) is str and value.isascii():
@@ -616,17 +634,32 @@ class RunStepResponse(RunStepResponseOrBuilder, _rt.GeneratedMessage):
         self._status_error_message = None
         return self
 
-    def _write(self, out: list[bytes]) -> None:
-        if self._tensor:
-            self._fields[1].write_values(out, self._tensor)
-        if type(self._metadata) is config_fpb.RunMetadata:
-            data = self._metadata.toByteArray()
-            out += b"\x12", _rt.VARINT[len(data)], data
-        if self._status_code:
-            out += b"\x18", _rt.VARINT[self._status_code]
-        if self._status_error_message:
-            data = self._status_error_message.encode()
-            out += b"\x22", _rt.VARINT[len(data)], data
+    def toByteArray(self) -> bytes:
+        if self._bytes is not None:
+            return self._bytes
+        if self._source or self._unknown:
+            return _rt.Message.toByteArray(self)
+        out: list[bytes] = []
+        child: _rt.Message
+        try:
+            for child in self._tensor or ():
+                data = child.toByteArray()
+                out.append(_LENGTH_1[len(data)])
+                out.append(data)
+            if type(self._metadata) is config_fpb.RunMetadata:
+                data = self._metadata.toByteArray()
+                out.append(_LENGTH_2[len(data)])
+                out.append(data)
+            if self._status_code:
+                out.append(_VARINT_3[self._status_code])
+            if self._status_error_message:
+                data = self._status_error_message.encode()
+                out.append(_LENGTH_4[len(data)])
+                out.append(data)
+        except RecursionError:
+            raise _rt.too_deep("write") from None
+        self._bytes = data = _rt.join(out)
+        return data
 
     @final
     class Builder(RunStepResponseOrBuilder, _rt.GeneratedBuilder):
@@ -655,6 +688,8 @@ class RunStepResponse(RunStepResponseOrBuilder, _rt.GeneratedMessage):
 
         def buildPartial(self) -> RunStepResponse:
             return self.build()
+
+        _frozen = build
 
         def setTensor(
             self,
@@ -841,10 +876,18 @@ class ListDevicesRequest(ListDevicesRequestOrBuilder, _rt.GeneratedMessage):
         self._session_handle = None
         return self
 
-    def _write(self, out: list[bytes]) -> None:
+    def toByteArray(self) -> bytes:
+        if self._bytes is not None:
+            return self._bytes
+        if self._source or self._unknown:
+            return _rt.Message.toByteArray(self)
+        out: list[bytes] = []
         if self._session_handle:
             data = self._session_handle.encode()
-            out += b"\x0a", _rt.VARINT[len(data)], data
+            out.append(_LENGTH_1[len(data)])
+            out.append(data)
+        self._bytes = data = _rt.join(out)
+        return data
 
     @final
     class Builder(ListDevicesRequestOrBuilder, _rt.GeneratedBuilder):
@@ -865,6 +908,8 @@ class ListDevicesRequest(ListDevicesRequestOrBuilder, _rt.GeneratedMessage):
 
         def buildPartial(self) -> ListDevicesRequest:
             return self.build()
+
+        _frozen = build
 
         def setSessionHandle(self, value: str) -> Self:
             if type(value) is str and value.isascii():
@@ -1011,11 +1056,23 @@ class ListDevicesResponse(ListDevicesResponseOrBuilder, _rt.GeneratedMessage):
         self._remote_device = None
         return self
 
-    def _write(self, out: list[bytes]) -> None:
-        if self._local_device:
-            self._fields[1].write_values(out, self._local_device)
-        if self._remote_device:
-            self._fields[2].write_values(out, self._remote_device)
+    def toByteArray(self) -> bytes:
+        if self._bytes is not None:
+            return self._bytes
+        if self._source or self._unknown:
+            return _rt.Message.toByteArray(self)
+        out: list[bytes] = []
+        child: _rt.Message
+        for child in self._local_device or ():
+            data = child.toByteArray()
+            out.append(_LENGTH_1[len(data)])
+            out.append(data)
+        for child in self._remote_device or ():
+            data = child.toByteArray()
+            out.append(_LENGTH_2[len(data)])
+            out.append(data)
+        self._bytes = data = _rt.join(out)
+        return data
 
     @final
     class Builder(ListDevicesResponseOrBuilder, _rt.GeneratedBuilder):
@@ -1042,6 +1099,8 @@ class ListDevicesResponse(ListDevicesResponseOrBuilder, _rt.GeneratedMessage):
 
         def buildPartial(self) -> ListDevicesResponse:
             return self.build()
+
+        _frozen = build
 
         def setLocalDevice(
             self,
@@ -1207,6 +1266,15 @@ class DistributedRuntimeProtos(_rt.OuterClass):
 
 
 _CODE_BY_NUMBER = _rt.ByNumber(error_codes_fpb.Code)
+
+_LENGTH_1 = _rt.VARINT.after(b"\x0a")
+_LENGTH_2 = _rt.VARINT.after(b"\x12")
+_LENGTH_3 = _rt.VARINT.after(b"\x1a")
+_LENGTH_4 = _rt.VARINT.after(b"\x22")
+_LENGTH_6 = _rt.VARINT.after(b"\x32")
+_VARINT_7 = _rt.VARINT.after(b"\x38")
+_VARINT_8 = _rt.VARINT.after(b"\x40")
+_VARINT_3 = _rt.VARINT.after(b"\x18")
 
 _FILE = _rt.GeneratedFile(
     DistributedRuntimeProtos,

@@ -8,7 +8,7 @@ from frozenpb import gencode as _rt
 
 from . import master_fpb
 
-_rt.require_format(1, __name__)
+_rt.require_format(2, __name__)
 
 
 class MasterServiceProtos(_rt.OuterClass):

@@ -10,7 +10,7 @@ from frozenpb import gencode as _rt
 
 from ..framework import tensor_fpb
 
-_rt.require_format(1, __name__)
+_rt.require_format(2, __name__)
 
 
 class NamedTensorProtoOrBuilder(_rt.MessageOrBuilder):
@@ -104,13 +104,22 @@ class NamedTensorProto(NamedTensorProtoOrBuilder, _rt.GeneratedMessage):
         self._tensor = None
         return self
 
-    def _write(self, out: list[bytes]) -> None:
+    def toByteArray(self) -> bytes:
+        if self._bytes is not None:
+            return self._bytes
+        if self._source or self._unknown:
+            return _rt.Message.toByteArray(self)
+        out: list[bytes] = []
         if self._name:
             data = self._name.encode()
-            out += b"\x0a", _rt.VARINT[len(data)], data
+            out.append(_LENGTH_1[len(data)])
+            out.append(data)
         if type(self._tensor) is tensor_fpb.TensorProto:
             data = self._tensor.toByteArray()
-            out += b"\x12", _rt.VARINT[len(data)], data
+            out.append(_LENGTH_2[len(data)])
+            out.append(data)
+        self._bytes = data = _rt.join(out)
+        return data
 
     @final
     class Builder(NamedTensorProtoOrBuilder, _rt.GeneratedBuilder):
@@ -135,6 +144,8 @@ class NamedTensorProto(NamedTensorProtoOrBuilder, _rt.GeneratedMessage):
 
         def buildPartial(self) -> NamedTensorProto:
             return self.build()
+
+        _frozen = build
 
         def setName(self, value: str) -> Self:
             if type(value) is str and value.isascii():
@@ -177,6 +188,9 @@ class NamedTensorProtos(_rt.OuterClass):
 
     __slots__ = ()
 
+
+_LENGTH_1 = _rt.VARINT.after(b"\x0a")
+_LENGTH_2 = _rt.VARINT.after(b"\x12")
 
 _FILE = _rt.GeneratedFile(
     NamedTensorProtos,

@@ -10,7 +10,7 @@ from frozenpb import gencode as _rt
 
 from . import master_fpb
 
-_rt.require_format(1, __name__)
+_rt.require_format(2, __name__)
 
 
 class NewReplaySessionOrBuilder(_rt.MessageOrBuilder):
@@ -106,13 +106,22 @@ class NewReplaySession(NewReplaySessionOrBuilder, _rt.GeneratedMessage):
         self._session_handle = None
         return self
 
-    def _write(self, out: list[bytes]) -> None:
+    def toByteArray(self) -> bytes:
+        if self._bytes is not None:
+            return self._bytes
+        if self._source or self._unknown:
+            return _rt.Message.toByteArray(self)
+        out: list[bytes] = []
         if type(self._devices) is master_fpb.ListDevicesResponse:
             data = self._devices.toByteArray()
-            out += b"\x0a", _rt.VARINT[len(data)], data
+            out.append(_LENGTH_1[len(data)])
+            out.append(data)
         if self._session_handle:
             data = self._session_handle.encode()
-            out += b"\x12", _rt.VARINT[len(data)], data
+            out.append(_LENGTH_2[len(data)])
+            out.append(data)
+        self._bytes = data = _rt.join(out)
+        return data
 
     @final
     class Builder(NewReplaySessionOrBuilder, _rt.GeneratedBuilder):
@@ -137,6 +146,8 @@ class NewReplaySession(NewReplaySessionOrBuilder, _rt.GeneratedMessage):
 
         def buildPartial(self) -> NewReplaySession:
             return self.build()
+
+        _frozen = build
 
         def setDevices(
             self,
@@ -185,6 +196,9 @@ class ReplayLog(_rt.OuterClass):
     NewReplaySession: TypeAlias = NewReplaySession
     NewReplaySessionOrBuilder: TypeAlias = NewReplaySessionOrBuilder
 
+
+_LENGTH_1 = _rt.VARINT.after(b"\x0a")
+_LENGTH_2 = _rt.VARINT.after(b"\x12")
 
 _FILE = _rt.GeneratedFile(
     ReplayLog,

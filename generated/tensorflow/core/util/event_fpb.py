@@ -11,7 +11,7 @@ from frozenpb import gencode as _rt
 
 from ..framework import summary_fpb
 
-_rt.require_format(1, __name__)
+_rt.require_format(2, __name__)
 
 
 class EventOrBuilder(_rt.MessageOrBuilder):
@@ -200,23 +200,34 @@ class Event(EventOrBuilder, _rt.GeneratedMessage):
         self._what_case = None
         return self
 
-    def _write(self, out: list[bytes]) -> None:
+    def toByteArray(self) -> bytes:
+        if self._bytes is not None:
+            return self._bytes
+        if self._source or self._unknown:
+            return _rt.Message.toByteArray(self)
+        out: list[bytes] = []
         if (data := _rt.pack_double(self._wall_time)) != _rt.ZERO_DOUBLE:
             out += b"\x09", data
         if self._step:
-            out += b"\x10", _rt.VARINT[self._step]
+            out.append(_VARINT_2[self._step])
         if self._what_case == 3:
             data = self._what.encode()
-            out += b"\x1a", _rt.VARINT[len(data)], data
+            out.append(_LENGTH_3[len(data)])
+            out.append(data)
         if self._what_case == 4:
             data = self._what
-            out += b"\x22", _rt.VARINT[len(data)], data
+            out.append(_LENGTH_4[len(data)])
+            out.append(data)
         if self._what_case == 5:
             data = self._what.toByteArray()
-            out += b"\x2a", _rt.VARINT[len(data)], data
+            out.append(_LENGTH_5[len(data)])
+            out.append(data)
         if self._what_case == 7:
             data = self._what.toByteArray()
-            out += b"\x3a", _rt.VARINT[len(data)], data
+            out.append(_LENGTH_7[len(data)])
+            out.append(data)
+        self._bytes = data = _rt.join(out)
+        return data
 
     @final
     class Builder(EventOrBuilder, _rt.GeneratedBuilder):
@@ -245,6 +256,8 @@ class Event(EventOrBuilder, _rt.GeneratedMessage):
 
         def buildPartial(self) -> Event:
             return self.build()
+
+        _frozen = build
 
         def setWallTime(self, value: SupportsFloat) -> Self:
             """Seconds since 1970."""
@@ -464,15 +477,24 @@ class SessionLog(SessionLogOrBuilder, _rt.GeneratedMessage):
         self._msg = None
         return self
 
-    def _write(self, out: list[bytes]) -> None:
+    def toByteArray(self) -> bytes:
+        if self._bytes is not None:
+            return self._bytes
+        if self._source or self._unknown:
+            return _rt.Message.toByteArray(self)
+        out: list[bytes] = []
         if self._status:
-            out += b"\x08", _rt.VARINT[self._status]
+            out.append(_VARINT_1[self._status])
         if self._checkpoint_path:
             data = self._checkpoint_path.encode()
-            out += b"\x12", _rt.VARINT[len(data)], data
+            out.append(_LENGTH_2[len(data)])
+            out.append(data)
         if self._msg:
             data = self._msg.encode()
-            out += b"\x1a", _rt.VARINT[len(data)], data
+            out.append(_LENGTH_3[len(data)])
+            out.append(data)
+        self._bytes = data = _rt.join(out)
+        return data
 
     @final
     class Builder(SessionLogOrBuilder, _rt.GeneratedBuilder):
@@ -497,6 +519,8 @@ class SessionLog(SessionLogOrBuilder, _rt.GeneratedMessage):
 
         def buildPartial(self) -> SessionLog:
             return self.build()
+
+        _frozen = build
 
         def setStatus(self, value: SessionLog.SessionStatus) -> Self:
             if type(value) is SessionLog.SessionStatus and value._value_ is not None:
@@ -554,6 +578,14 @@ class EventProtos(_rt.OuterClass):
 
 _WHAT_CASE_BY_NUMBER = _rt.ByNumber(Event.WhatCase)
 _SESSION_STATUS_BY_NUMBER = _rt.ByNumber(SessionLog.SessionStatus)
+
+_VARINT_2 = _rt.VARINT.after(b"\x10")
+_LENGTH_3 = _rt.VARINT.after(b"\x1a")
+_LENGTH_4 = _rt.VARINT.after(b"\x22")
+_LENGTH_5 = _rt.VARINT.after(b"\x2a")
+_LENGTH_7 = _rt.VARINT.after(b"\x3a")
+_VARINT_1 = _rt.VARINT.after(b"\x08")
+_LENGTH_2 = _rt.VARINT.after(b"\x12")
 
 _FILE = _rt.GeneratedFile(
     EventProtos,
