@@ -103,9 +103,9 @@ def slot_view(field: FieldDescriptor, name: str, scope: Scope) -> views.Slot:
     if field.has_presence:
         alias = "Child" if field.message else "Optional"
         return views.Slot(name, f"_rt.{alias}[{stored}]", "_rt.ABSENT")
-    return views.Slot(
-        name, f"{stored} | None", literals.scalar(field.scalar.zero, scope)
-    )
+    is_real = isinstance(field.scalar, scalars.Real)
+    blank = "_rt.ZERO" if is_real else literals.scalar(field.scalar.zero, scope)
+    return views.Slot(name, f"{stored} | None", blank)
 
 
 def _encoding(field: FieldDescriptor) -> views.Encoding:
@@ -186,6 +186,7 @@ def field_view(
         has_presence=field.has_presence,
         presence_follows_value=field.has_presence
         and not (field.oneof or field.message or field.closed),
+        may_be_incomplete=bool(field.message and field.message.may_be_incomplete),
         encoding=encoding,
         type=read_type(element, scope),
         stored_type=stored_type(element, scope),

@@ -107,8 +107,11 @@ class MessageLowering:
             or_builder_alias=self._or_builder_alias if has_alias else "",
             extendable=message.extendable,
             may_be_incomplete=message.may_be_incomplete,
-            has_children=message.extendable
-            or any(f.message and not f.repeated for f in message.fields),
+            children=tuple(fields[f] for f in fields if f.message and not f.repeated),
+            required=tuple(fields[f] for f in fields if f.required),
+            risky_slots=tuple(
+                {f.slot: f for f in fields.values() if f.may_be_incomplete}
+            ),
             has_listed_children=any(f.element_name == "child" for f in fields.values()),
             may_be_large=any(f.repeated or not fields[f].encoder for f in fields),
             may_be_deep=message.may_be_deep,

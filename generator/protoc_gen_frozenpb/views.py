@@ -40,6 +40,7 @@ class Field:
     oneof: Oneof | None
     has_presence: bool
     presence_follows_value: bool  # upb gives zero for it when it is not set
+    may_be_incomplete: bool  # its messages may lack a required field
     encoding: Encoding
     type: str  # of one value as users see it
     stored_type: str  # of one value in a slot
@@ -151,7 +152,9 @@ class Message:
     or_builder_alias: str  # its public name, if that is another
     extendable: bool
     may_be_incomplete: bool
-    has_children: bool
+    children: tuple[Field, ...]  # the singular message fields
+    required: tuple[Field, ...]
+    risky_slots: tuple[str, ...]  # whose messages may lack a required field
     has_listed_children: bool
     may_be_deep: bool
     may_be_large: bool

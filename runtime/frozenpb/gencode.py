@@ -40,7 +40,7 @@ from .core.message import GeneratedMessage, Message
 from .core.parsing import Parser
 from .core.readable import MessageOrBuilder
 from .core.registry import ExtensionRegistry
-from .core.required import complete
+from .core.required import complete, holds_complete
 from .core.sentinels import ABSENT, OMITTED, Absent
 from .errors import too_deep
 from .schema.descriptors import FieldDescriptor, OneofDescriptor
@@ -56,7 +56,7 @@ from .wire.encoding import (
     pack_sfixed64,
     zigzag,
 )
-from .wire.scalars import narrow
+from .wire.scalars import DOUBLE, narrow
 from .wire.streams import Readable
 from .wire.text import decode, from_upb, utf8
 from .wire.upb import Source
@@ -66,6 +66,7 @@ __all__ = [
     "EMPTY_MAP",
     "OMITTED",
     "VARINT",
+    "ZERO",
     "ZERO_DOUBLE",
     "ZERO_FLOAT",
     "AnyMessage",
@@ -109,6 +110,7 @@ __all__ = [
     "freeze_map",
     "from_upb",
     "getter",
+    "holds_complete",
     "is_reflective",
     "is_several",
     "join",
@@ -145,6 +147,7 @@ Map: TypeAlias = Mapping[T, Fallback] | None
 Input: TypeAlias = inputs.Input
 
 new = object.__new__
+ZERO: Final = DOUBLE.zero  # one object, by which the runtime knows a blank slot
 ZERO_DOUBLE: Final = pack_double(0.0)
 ZERO_FLOAT: Final = pack_float(0.0)
 

@@ -8,10 +8,9 @@ from ..errors import UnsupportedOperationException, too_deep, wrong_type
 from ..schema.descriptors import Descriptor, FieldDescriptor, OneofDescriptor
 from ..schema.mirror import NO_EXTENSIONS, Extensions, Purpose, mirror_of
 from ..wire import streams, upb
-from . import inputs, parsing, required
+from . import inputs, merging, parsing, required
 from .readable import MessageOrBuilder
 from .registry import ExtensionRegistry, extensions_in
-from .sentinels import ABSENT
 from .unknown import NO_UNKNOWN_FIELDS, UnknownFieldSet, checked_set
 
 if TYPE_CHECKING:
@@ -47,10 +46,12 @@ class Builder(MessageOrBuilder):
 
     def _freeze_live(self, message: Message) -> None:
         """Replace, in a message that is being built, each builder by its message."""
+        layout = self._layout
+        extensions = layout.extensions(self) if layout.descriptor.extendable else []
         try:
-            for field in self._live or ():
-                if (held := field.peek(self)) is not ABSENT and held._is_builder:
-                    field.store(message, held.buildPartial())
+            for field in layout.children + extensions:
+                if field.holds_builder(self):
+                    field.store(message, field.peek(self)._frozen())
         except RecursionError:
             raise too_deep("build through nested builders") from None
 
@@ -88,7 +89,10 @@ class Builder(MessageOrBuilder):
 
     def mergeFrom(self, *arguments: Any) -> Self:
         """From a message or bytes: overwrite scalars, append lists, merge children."""
-        if len(arguments) == 1 and isinstance(other := arguments[0], MessageOrBuilder):
+        other = arguments[0] if len(arguments) == 1 else None
+        if type(other) is self._message_class:
+            merging.merge(self, other)
+        elif isinstance(other, MessageOrBuilder):
             self._merge_checked(other)
         else:
             given, registry = parsing.sliced(arguments)
@@ -113,29 +117,7 @@ class Builder(MessageOrBuilder):
                 f"mergeFrom can only merge messages of the same type: "
                 f"{theirs.full_name} is not this {ours.full_name}"
             )
-        self._merge_message(other)
-
-    def _merge_message(self, other: MessageOrBuilder) -> Self:
-        layout = self._layout
-        if other._layout is layout and layout.is_blank(self):
-            layout.copy_slots(other, self)
-            return self
-        # All that can fail, which is the recursion, comes before the first change.
-        entries = []
-        try:
-            for field, value in other._layout.entries(other):
-                if other._layout is not layout:
-                    field = layout.field(field.descriptor)
-                if field.holds_messages:
-                    value = field.prepare_merge(self, value)
-                entries.append((field, value))
-            for field, value in entries:
-                field.merge_value(self, value)
-        except RecursionError:
-            raise too_deep("merge") from None
-        if not (unknown := other.getUnknownFields()).isEmpty():
-            self._unknown = self.getUnknownFields().followed_by(unknown)
-        return self
+        merging.merge(self, merging.converted(other, self._message_class))
 
     def _merge_bytes(self, given: inputs.Input, known: Extensions) -> None:
         data = inputs.read_all(given)
@@ -144,7 +126,7 @@ class Builder(MessageOrBuilder):
         if not self._layout.is_blank(self):
             mirror = mirror_of(self._layout.descriptor, Purpose.MENTIONS, known)
             self._clear_overwritten(mirror.root.FromString(data))
-        self._merge_message(other)
+        merging.merge(self, other)
 
     def _clear_overwritten(self, mentions: upb.Source) -> None:
         """Apply what bytes say and their message does not: zeros, oneof switches."""

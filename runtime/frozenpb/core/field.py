@@ -10,7 +10,7 @@ cheapest, which in a builder may be mutable; the field's *value* is always froze
 from __future__ import annotations
 
 import copy
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Collection
 from functools import cached_property
 from operator import attrgetter
 from typing import Any, Self, TypeAlias
@@ -63,10 +63,14 @@ class Field:
         element = descriptor.entry[1] if descriptor.is_map else descriptor
         self.kind: Kind = kind_of(element, self.where, dynamic)
         self.holds_messages = element.message is not None
+        self.is_child = self.holds_messages and not descriptor.repeated
         self.reflects_as_stored = not (descriptor.enum or descriptor.is_map)
         self.check, self.expose = self.kind.typed()
-        self.check_all: Callable[[Sequence[Any]], Sequence[Any]] = self.kind.check_all
+        self.check_all: Callable[[Collection[Any]], Any] = self.kind.check_all
         self.prepare()
+
+    def place(self, slot: Slot) -> None:
+        self.slot_name, self.peek, self.store = slot.name, slot.peek, slot.store
 
     def prepare(self) -> None:
         """Work out what a subclass needs."""
@@ -107,6 +111,9 @@ class Field:
         held = self.peek(owner)
         return self.load(owner) if held is None else held
 
+    def holds_builder(self, owner: Owner) -> bool:
+        return self.is_child and getattr(self.peek(owner), "_is_builder", False)
+
     def clear(self, owner: Owner) -> None:
         self.store(owner, self.blank)
 
@@ -127,12 +134,14 @@ class Field:
     def set(self, owner: Owner, value: Any) -> None:
         raise NotImplementedError
 
-    def prepare_merge(self, owner: Owner, value: Any) -> Any:
-        """Return what `merge_value` takes for a value that holds messages."""
-        raise NotImplementedError
+    def merge_from(self, owner: Owner, message: Owner) -> None:
+        if (held := self.peek(message)) is None:
+            held = self.load(message)
+        if held is not self.blank:
+            self.merge_held(owner, held)
 
-    def merge_value(self, owner: Owner, value: Any) -> None:
-        """Merge in the value that this field has in another message."""
+    def merge_held(self, owner: Owner, held: Any) -> None:
+        """Merge in what this field holds in a message, where it is not blank."""
         raise NotImplementedError
 
     def write(self, owner: Owner, out: list[bytes], original: Original) -> None:

@@ -14,6 +14,7 @@ from ..errors import show, wrong_type
 from ..schema.descriptors import EnumValueDescriptor, FieldDescriptor
 from ..wire import scalars, text
 from ..wire.encoding import VARINT
+from . import merging
 from .enums import ByNumber
 
 
@@ -28,7 +29,6 @@ class Kind:
     # Applied to what upb hands over; None if that is the stored value already.
     from_source: Callable[[Any], Any] | None = None
     message_class: Any = None
-    encode: Callable[[Any], bytes]  # a stored value as it follows its tag
 
     def __init__(self, descriptor: FieldDescriptor, where: str) -> None:
         self.descriptor = descriptor
@@ -42,7 +42,7 @@ class Kind:
     def check(self, value: Any) -> Any:
         raise NotImplementedError
 
-    def check_all(self, values: Sequence[Any]) -> Sequence[Any]:
+    def check_all(self, values: Collection[Any]) -> Collection[Any]:
         return [self.check(value) for value in values]
 
     def typed(self) -> Dialect:
@@ -57,8 +57,13 @@ class Kind:
         """The dialect of getField and setField."""
         return self.typed()
 
-    def write(self, out: list[bytes], value: Any) -> None:
+    def record(self, value: Any) -> bytes:
+        """Return a stored value with its tag, in one piece."""
         raise NotImplementedError
+
+    def write(self, out: list[bytes], value: Any) -> None:
+        """Add the same bytes, without copying any that may be many."""
+        out.append(self.record(value))
 
     def write_all(self, out: list[bytes], values: Sequence[Any]) -> None:
         for value in values:
@@ -72,19 +77,18 @@ class ScalarKind(Kind):
     def __init__(self, descriptor: FieldDescriptor, where: str) -> None:
         super().__init__(descriptor, where)
         self.scalar = descriptor.scalar
-        self.encode = self.scalar.encode
 
     def check(self, value: Any) -> Any:
         return self.scalar.check(value, self.where)
 
-    def check_all(self, values: Sequence[Any]) -> Sequence[Any]:
+    def check_all(self, values: Collection[Any]) -> Collection[Any]:
         return self.scalar.check_all(values, self.where)
 
-    def write(self, out: list[bytes], value: Any) -> None:
-        out += self.tag, self.encode(value)
+    def record(self, value: Any) -> bytes:
+        return self.tag + self.scalar.encode(value)
 
     def write_all(self, out: list[bytes], values: Sequence[Any]) -> None:
-        out += self.tag, self.tag.join(map(self.encode, values))
+        out += self.tag, self.tag.join(map(self.scalar.encode, values))
 
 
 class RealKind(ScalarKind):
@@ -96,6 +100,9 @@ class RealKind(ScalarKind):
 
 
 class BytesKind(ScalarKind):
+    def record(self, value: bytes) -> bytes:
+        return self.heads[len(value)] + value
+
     def write(self, out: list[bytes], value: Any) -> None:
         out += self.heads[len(value)], value
 
@@ -118,7 +125,7 @@ class TextKind(ScalarKind):
             return value  # copying a field must not lose its bytes
         return self.scalar.check(value, self.where)
 
-    def check_all(self, values: Sequence[Any]) -> Sequence[Any]:
+    def check_all(self, values: Collection[Any]) -> Collection[Any]:
         for value in values:
             if type(value) is not str:
                 return Kind.check_all(self, values)
@@ -137,6 +144,10 @@ class TextKind(ScalarKind):
         if type(decoded) is not str and not self.descriptor.loose_text:
             raise ValueError(f"{self.where}: {show(value)} is not valid UTF-8")
         return decoded
+
+    def record(self, value: str) -> bytes:
+        data = value.encode() if type(value) is str else text.utf8(value)
+        return self.heads[len(data)] + data
 
     def write(self, out: list[bytes], value: Any) -> None:
         data = self._utf8(value)
@@ -186,16 +197,10 @@ class EnumKind(ScalarKind):
         return value.number
 
 
-def _encode_message(message: Any) -> bytes:
-    data: bytes = message.toByteArray()
-    return VARINT[len(data)] + data
-
-
 class MessageKind(Kind):
     def __init__(self, descriptor: FieldDescriptor, where: str, dynamic: bool) -> None:
         super().__init__(descriptor, where)
         self._dynamic = dynamic
-        self.encode = _encode_message
 
     @cached_property
     def message_class(self) -> Any:
@@ -221,7 +226,7 @@ class MessageKind(Kind):
             return value.build()
         raise wrong_type(self.where, self.message_class.__qualname__, value)
 
-    def check_all(self, values: Sequence[Any]) -> Sequence[Any]:
+    def check_all(self, values: Collection[Any]) -> Collection[Any]:
         expected = self.message_class
         for value in values:
             if type(value) is not expected:
@@ -241,7 +246,11 @@ class MessageKind(Kind):
             raise wrong_type(
                 self.where, f"a message of type {expected.full_name}", value
             )
-        return self.message_class.Builder()._merge_message(value).buildPartial()
+        return merging.converted(value, self.message_class)
+
+    def record(self, value: Any) -> bytes:
+        data: bytes = value.toByteArray()
+        return self.heads[len(data)] + data
 
     def write(self, out: list[bytes], value: Any) -> None:
         data = value.toByteArray()

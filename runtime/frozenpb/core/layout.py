@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from functools import cached_property
 from itertools import compress
 from operator import attrgetter, is_, is_not
 from typing import Any, Final
@@ -42,11 +41,13 @@ class Layout:
             if not field.oneof:
                 slot = next(slots)
                 plain = self.fields[field.number] = _field_class(field)(field, dynamic)
-                plain.peek, plain.store = slot.peek, slot.store
+                plain.place(slot)
                 self.blank[slot.name] = plain.blank
                 marker_of[field.number] = slot.name
+        parts = sorted(self.fields.values(), key=lambda each: each.descriptor.repeated)
         for declared in descriptor.oneofs:
             oneof = Oneof(declared.source_name, next(slots), next(slots))
+            parts.insert(0, oneof)
             self.blank |= {oneof.value.name: None, oneof.case.name: 0}
             for field in declared.fields:
                 self.fields[field.number] = OneofField(field, dynamic, oneof)
@@ -54,18 +55,23 @@ class Layout:
         if descriptor.extendable:
             self.blank["_extensions"] = None
         self.in_order: list[Field] = [self.fields[n] for n in sorted(self.fields)]
+        # The oneofs and other fields, lists last, if it is quickest to try them all.
+        self.parts = [] if descriptor.extendable or len(parts) > _FEW_FIELDS else parts
+        self.children = [field for field in self.in_order if field.is_child]
         self.required = [self.fields[f.number] for f in descriptor.fields if f.required]
+        self.read_required = _reader([field.slot_name for field in self.required])
+        self.may_be_incomplete = descriptor.may_be_incomplete
+        # The fields whose messages may lack a required field.
+        self.risky = [
+            field
+            for field in (self.in_order if self.may_be_incomplete else ())
+            if (held := field.kind.descriptor.message) and held.may_be_incomplete
+        ]
         markers = [marker_of[field.number] for field in self.in_order]
         self._read_markers = _reader(markers)
         self._blank_markers = [self.blank[slot] for slot in markers]
         self.read_slots = _reader(list(self.blank))
         self._blank_slots = [*self.blank.values(), None, None]
-
-    @cached_property
-    def risky(self) -> list[Field]:
-        """The fields whose messages may lack a required field."""
-        messages = [(field, field.kind.descriptor.message) for field in self.in_order]
-        return [field for field, held in messages if held and held.may_be_incomplete]
 
     def field(self, descriptor: FieldDescriptor) -> Any:
         if not isinstance(descriptor, FieldDescriptor):

@@ -30,6 +30,10 @@ class Packed(Sequence[Any]):
             self._values = tuple(self.view.tolist())
         return self._values
 
+    def listed(self) -> Sequence[Any]:
+        """Return the values, without keeping them."""
+        return self._values or self.view.tolist()
+
     def __len__(self) -> int:
         return len(self.view)
 
@@ -40,16 +44,35 @@ class Packed(Sequence[Any]):
         return iter(self._values or self.view)
 
 
-class Overlay(Sequence[Any]):
-    """A list of messages as its changes to a base list.
+class WithBuilders(list[Any]):
+    """A builder's list of messages, of which some may be live builders."""
 
-    A change may be a live builder. The base may be upb's own list (then `wrap` is set),
-    so that editing one element of a parsed list leaves the others unread.
+    __slots__ = ()
+
+    message_or_builder = list.__getitem__
+
+    def messages_or_builders(self) -> list[Any]:
+        return self.copy()
+
+    def values(self) -> tuple[Any, ...]:
+        return tuple([each._frozen() for each in list.__iter__(self)])
+
+    def __getitem__(self, index: Any) -> Any:
+        return self.message_or_builder(index)._frozen()
+
+    def __iter__(self) -> Iterator[Any]:
+        return iter(self.values())
+
+
+class Overlay(Sequence[Any]):
+    """A parsed list of messages as its changes to upb's list, which stays unread.
+
+    A change may be a live builder.
     """
 
     __slots__ = ("_values", "base", "changes", "editable", "size", "wrap")
 
-    def __init__(self, base: Any, wrap: Callable[[Any], Any] | None = None) -> None:
+    def __init__(self, base: Any, wrap: Any) -> None:
         self.base = base
         self.wrap = wrap
         self.size = len(base)
@@ -60,27 +83,21 @@ class Overlay(Sequence[Any]):
     def message_or_builder(self, index: int) -> Any:
         if index in self.changes:
             return self.changes[index]
-        if self._values:
-            return self._values[index]
-        return self.wrap(self.base[index]) if self.wrap else self.base[index]
+        return self._values[index] if self._values else self.wrap(self.base[index])
 
     def messages_or_builders(self) -> list[Any]:
-        found = list(map(self.wrap, self.base[:]) if self.wrap else self.base)
+        found = list(map(self.wrap, self.base[:]))
         found += [None] * (self.size - len(found))
         for index, changed in self.changes.items():
             found[index] = changed
         return found
 
     def values(self) -> tuple[Any, ...]:
-        values = self._values or tuple(
-            [
-                each.buildPartial() if each._is_builder else each
-                for each in self.messages_or_builders()
-            ]
-        )
-        if not self.editable:
-            self._values = values
-        return values
+        if self.editable:
+            return WithBuilders(self.messages_or_builders()).values()
+        if self._values is None:
+            self._values = tuple(self.messages_or_builders())
+        return self._values
 
     def copy(self, editable: bool) -> Overlay:
         twin = Overlay(self.base, self.wrap)
@@ -109,31 +126,18 @@ class Overlay(Sequence[Any]):
         for value in values:
             self.append(value)
 
-    def _flatten(self) -> list[Any]:
-        """Move the changes into a base of our own, whose indices can shift."""
-        if self.wrap or self.changes or type(self.base) is not list:
-            self.base, self.wrap, self.changes = self.messages_or_builders(), None, {}
-        flat: list[Any] = self.base
-        return flat
-
-    def insert(self, index: int, value: Any) -> None:
-        self._flatten().insert(index, value)
-        self.size += 1
-
-    def __delitem__(self, index: int) -> None:
-        del self._flatten()[index]
-        self.size -= 1
-
 
 def freeze_list(held: Any) -> Any:
     """Return what a message may hold for a builder's repeated field."""
-    if type(held) is list:
+    if type(held) is tuple or type(held) is list:
         return tuple(held)
-    if type(held) is Overlay and held.editable:
-        try:
-            return held.copy(editable=False) if held.wrap else held.values()
-        except RecursionError:
-            raise too_deep("build through nested builders") from None
+    try:
+        if type(held) is WithBuilders:
+            return held.values()
+        if type(held) is Overlay and held.editable:
+            return held.copy(editable=False)
+    except RecursionError:
+        raise too_deep("build through nested builders") from None
     if type(held) is array:
         return Packed(held.tobytes(), held.typecode)
     return held

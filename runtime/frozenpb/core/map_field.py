@@ -56,7 +56,7 @@ class MapField(Field):
         self.key = kind_of(
             self.descriptor.entry[0], f"key of {self.where}", self.dynamic
         )
-        self.tag = self.descriptor.tag
+        self.heads = VARINT.after(self.descriptor.tag)
 
     def read(self, source: upb.Source) -> Any:
         entries = getattr(source, self.source_name)
@@ -113,12 +113,13 @@ class MapField(Field):
     def put_all(self, owner: Owner, entries: Any) -> None:
         if type(entries) is not dict and not isinstance(entries, Mapping):
             raise wrong_type(self.where, "a mapping", entries)
-        keys, values = list(entries), list(entries.values())
-        checked_keys, checked = self.key.check_all(keys), self.check_all(values)
-        if checked_keys is not keys or checked is not values:
+        entries = {**entries}
+        values = entries.values()
+        checked_keys, checked = self.key.check_all(entries), self.check_all(values)
+        if checked_keys is not entries or checked is not values:
             entries = dict(zip(checked_keys, checked, strict=True))
         if entries:
-            self._editable(owner).update(entries)
+            self.merge_held(owner, MappingProxyType(entries))
 
     def remove(self, owner: Owner, key: Any) -> None:
         if (key := self.key.check(key)) in self.held(owner):
@@ -130,20 +131,17 @@ class MapField(Field):
     def editor(self, owner: Owner) -> MutableMapping[Any, Any]:
         return _MapEditor(self, owner)
 
-    def prepare_merge(self, owner: Owner, value: Any) -> Any:
-        if type(next(iter(value.values()))) is self.kind.message_class:
-            return value
-        return {key: self.reflective.check(each) for key, each in value.items()}
-
-    def merge_value(self, owner: Owner, value: Any) -> None:
-        self._editable(owner).update(value)
+    def merge_held(self, owner: Owner, held: Any) -> None:
+        if self.peek(owner) is EMPTY_MAP:
+            self.store(owner, held)
+        elif held:
+            self._editable(owner).update(held.items())
 
     def write_values(self, out: list[bytes], entries: Mapping[Any, Any]) -> None:
-        tag, key_tag, value_tag = self.tag, self.key.tag, self.kind.tag
-        encode_key, encode_value = self.key.encode, self.kind.encode
+        heads, key_kind, value_kind = self.heads, self.key, self.kind
         for key, value in entries.items():
-            data = key_tag + encode_key(key) + value_tag + encode_value(value)
-            out += tag, VARINT[len(data)], data
+            first, second = key_kind.record(key), value_kind.record(value)
+            out += heads[len(first) + len(second)], first, second
 
     def write(self, owner: Owner, out: list[bytes], original: Original) -> None:
         unread = self.peek(owner) is None and not self.kind.descriptor.closed
@@ -206,7 +204,7 @@ class EntryList:
         self._field.store(owner, dict(pairs) or EMPTY_MAP)
 
     def add(self, owner: Owner, entry: Any) -> None:
-        self._field.merge_value(owner, dict([self._pair(entry)]))
+        self._field.merge_held(owner, MappingProxyType(dict([self._pair(entry)])))
 
     def set_at(self, owner: Owner, index: int, entry: Any) -> None:
         items = list(self._field.held(owner).items())

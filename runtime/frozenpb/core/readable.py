@@ -18,7 +18,6 @@ if TYPE_CHECKING:
     from .field_calls import FieldCalls
     from .generated_file import GeneratedFile
     from .message import Message
-    from .singular_field import SingularField
 
 
 class OnFirstUse:
@@ -72,7 +71,7 @@ class MessageOrBuilder:
     _pristine: bool  # it is its source, with no edit
     _complete: bool  # it was found to have its required fields
     # In builders only.
-    _live: set[SingularField] | None  # the fields that may hold a builder
+    _live: bool | None  # some slot may hold a builder
 
     _is_builder: ClassVar[bool] = False
     _file: ClassVar[GeneratedFile]

@@ -9,15 +9,15 @@ from __future__ import annotations
 import struct
 from array import array
 from collections.abc import Callable, Collection, Sequence
-from contextlib import suppress
 from functools import partial
+from operator import countOf
 from typing import Any
 
 from ..wire import encoding, scalars, upb
 from ..wire.encoding import VARINT
 from . import arrays
 from .field import Field, Original, Owner
-from .lists import LONG, LiveList, Overlay, Packed, freeze_list
+from .lists import LONG, LiveList, Overlay, Packed, WithBuilders, freeze_list
 from .sentinels import ABSENT, OMITTED
 
 
@@ -27,8 +27,9 @@ class RepeatedField(Field):
     def prepare(self) -> None:
         field = self.descriptor
         self.packed = field.packed
-        self.packed_tag = encoding.tag(self.number, encoding.WIRETYPE_LENGTH_DELIMITED)
-        self.is_delimited = self.packed or field.tag == self.packed_tag
+        packed_tag = encoding.tag(self.number, encoding.WIRETYPE_LENGTH_DELIMITED)
+        self.packed_heads = VARINT.after(packed_tag)
+        self.is_delimited = self.packed or field.tag == packed_tag
         self.code = field.scalar.code if field.packable and not field.enum else ""
         fixed_width = field.wire_type != encoding.WIRETYPE_VARINT
         # Writes a list that is not empty.
@@ -86,7 +87,7 @@ class RepeatedField(Field):
     def _editable(self, owner: Owner) -> Any:
         """Return the builder's own list. The caller must leave it not empty."""
         held = self.peek(owner)
-        if type(held) is list or (type(held) is Overlay and held.editable):
+        if isinstance(held, list) or (type(held) is Overlay and held.editable):
             return held
         if self.holds_messages and self._unread_and_long(owner):
             held = Overlay(
@@ -103,6 +104,14 @@ class RepeatedField(Field):
         self.store(owner, held)
         return held
 
+    def _shiftable(self, owner: Owner) -> Any:
+        """The same, in a form whose indices can shift."""
+        held = self._editable(owner)
+        if type(held) is Overlay:
+            held = WithBuilders(held.messages_or_builders())
+            self.store(owner, held)
+        return held
+
     def add(self, owner: Owner, value: Any) -> None:
         value = self.check(value)
         if self.peek(owner) is self.blank:
@@ -115,27 +124,32 @@ class RepeatedField(Field):
             self.add(owner, first)
         else:
             index, value = self._index(owner, first, spare=1), self.check(second)
-            self._editable(owner).insert(index, value)
+            self._shiftable(owner).insert(index, value)
 
     def _checked(self, values: Any) -> Sequence[Any]:
-        if type(values) is list or type(values) is tuple:
-            if self.code not in ("", "?") and len(values) > LONG:
-                return self._checked_numbers(values)
-            return self.check_all(values)
-        if self.code not in ("", "?"):
-            if (data := arrays.machine_values(values, self.code)) is not None:
+        is_numeric = self.code not in ("", "?")
+        if type(values) is not list and type(values) is not tuple:
+            if (
+                is_numeric
+                and (data := arrays.machine_values(values, self.code)) is not None
+            ):
                 return Packed(data, self.code)
-        return self._checked(arrays.as_sequence(values, self.where))
+            values = arrays.as_sequence(values, self.where)
+        if is_numeric and len(values) > LONG and (packed := self._packed(values)):
+            return packed
+        checked: Sequence[Any] = self.check_all(values)
+        return checked
 
-    def _checked_numbers(self, values: Sequence[Any]) -> Sequence[Any]:
-        """Let `array` check the range of many numbers, and narrow them, in one pass."""
-        if set(map(type, values)) == {type(self.descriptor.scalar.zero)}:
-            with suppress(OverflowError):
-                data = array(self.code, values).tobytes()
-                return Packed(
-                    data, self.code, None if self.code == "f" else tuple(values)
-                )
-        return self.check_all(values)
+    def _packed(self, values: Sequence[Any]) -> Packed | None:
+        """Let `struct` check the range of many numbers, and narrow them, in one pass."""
+        if countOf(map(type, values), type(self.descriptor.scalar.zero)) < len(values):
+            return None
+        exact = tuple(values)
+        try:
+            data = struct.Struct(f"={len(exact)}{self.code}").pack(*exact)
+        except (OverflowError, struct.error):
+            return None
+        return Packed(data, self.code, None if self.code == "f" else exact)
 
     def add_all(self, owner: Owner, values: Any) -> None:
         if (
@@ -174,43 +188,42 @@ class RepeatedField(Field):
 
     def remove(self, owner: Owner, index: int) -> None:
         index = self._index(owner, index)
-        editable = self._editable(owner)
+        editable = self._shiftable(owner)
         del editable[index]
         if not editable:
             self.clear(owner)
 
-    def prepare_merge(self, owner: Owner, value: Any) -> Any:
-        same_class = type(value[0]) is self.kind.message_class
-        return value if same_class else self.reflective.check_all(value)
+    def merge_held(self, owner: Owner, held: Any) -> None:
+        self._extend(owner, held)
 
-    def merge_value(self, owner: Owner, value: Any) -> None:
-        self._extend(owner, value)
-
-    def _overlay(self, owner: Owner) -> Overlay:
-        editable = self.peek(owner)
-        if type(editable) is Overlay and editable.editable:
-            return editable
-        editable = self._editable(owner)
-        if type(editable) is not Overlay:
-            editable = Overlay(editable)
-            self.store(owner, editable)
-        return editable
+    def _with_builders(self, owner: Owner) -> Any:
+        """Return the builder's own list, in a form that may hold builders."""
+        held = self._editable(owner)
+        if type(held) is list:
+            held = WithBuilders(held)
+            self.store(owner, held)
+        return held
 
     def builder_at(self, owner: Owner, index: int) -> Any:
         index = self._index(owner, index)
-        overlay = self._overlay(owner)
-        element = overlay.message_or_builder(index)
+        held = self._with_builders(owner)
+        element = held.message_or_builder(index)
         if not element._is_builder:
-            element = overlay[index] = element.toBuilder()
+            element = held[index] = element.toBuilder()
         return element
 
     def add_builder(self, owner: Owner, index: Any) -> Any:
         builder = self.kind.message_class.Builder()
-        if index is OMITTED:
-            self._overlay(owner).append(builder)
-        else:
+        if index is not OMITTED:
             index = self._index(owner, index, spare=1)
-            self._overlay(owner).insert(index, builder)
+            self._shiftable(owner)
+            self._with_builders(owner).insert(index, builder)
+        elif type(held := self.peek(owner)) is WithBuilders:
+            held.append(builder)
+        elif held is self.blank:
+            self.store(owner, WithBuilders([builder]))
+        else:
+            self._with_builders(owner).append(builder)
         return builder
 
     def builders(self, owner: Owner) -> Sequence[Any]:
@@ -218,11 +231,12 @@ class RepeatedField(Field):
 
     def message_or_builder_at(self, owner: Owner, index: int) -> Any:
         index, held = self._index(owner, index), self.held(owner)
-        return held.message_or_builder(index) if type(held) is Overlay else held[index]
+        is_mixed = isinstance(held, WithBuilders | Overlay)
+        return held.message_or_builder(index) if is_mixed else held[index]
 
     def messages_or_builders(self, owner: Owner) -> tuple[Any, ...]:
         held = self.held(owner)
-        if type(held) is Overlay and held.editable:
+        if type(held) is WithBuilders or (type(held) is Overlay and held.editable):
             return tuple(held.messages_or_builders())
         return self.get(owner)
 
@@ -244,14 +258,14 @@ class RepeatedField(Field):
         if type(values) is Packed and self.packs_as_memory:
             data = values.data
         else:
-            listed = list(values) if type(values) is Packed else values
+            listed = values.listed() if type(values) is Packed else values
             data = self.descriptor.scalar.pack(listed)
-        out += self.packed_tag, VARINT[len(data)], data
+        out += self.packed_heads[len(data)], data
 
     def write(self, owner: Owner, out: list[bytes], original: Original) -> None:
         if self._unread_and_long(owner):
             out.append(upb.serialize(original.select(self.number)))
-        elif type(held := self.held(owner)) is Overlay and held.wrap:
+        elif type(held := self.held(owner)) is Overlay:
             selection = original.select(self.number)
             records = selection.values
             for index, changed in sorted(held.changes.items()):
@@ -264,7 +278,7 @@ class RepeatedField(Field):
             self.write_values(out, held)
 
     def elements(self, held: Any, unread: bool = True) -> Collection[Any]:
-        if not unread and type(held) is Overlay and held.wrap:
+        if not unread and type(held) is Overlay:
             return held.changes.values()
         return tuple(held)
 

@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from ..errors import UninitializedMessageException, too_deep
 from .sentinels import ABSENT
 
 if TYPE_CHECKING:
-    from .field import Field
+    from .field import Field, Owner
     from .message import Message
 
 M = TypeVar("M", bound="Message")
@@ -20,28 +20,38 @@ def complete(message: M) -> M:
     return message
 
 
-def is_complete(message: Message) -> bool:
+def holds_complete(held: Any) -> bool:
+    """Tell whether a slot has no message, or just one that is complete."""
+    if hasattr(held, "_layout"):
+        return is_complete(held)
+    return held is ABSENT or not held
+
+
+def is_complete(message: Owner) -> bool:
     layout = message._layout
-    descriptor = layout.descriptor
-    if not descriptor.may_be_incomplete:
+    if not layout.may_be_incomplete or (not message._pristine and message._complete):
         return True
     source = message._source
-    unread_is_complete = source is None or type(source).mirror.complete
-    if unread_is_complete if message._pristine else message._complete:
+    # What upb found complete, and nobody has read since, needs no second look.
+    trusted = source is None or type(source).mirror.complete
+    if trusted and message._pristine:
         return True
-    for field in layout.required:
-        if (
-            field.peek(message) if unread_is_complete else field.held(message)
-        ) is ABSENT:
+    for field in () if trusted else layout.required:
+        field.held(message)
+    for held in layout.read_required(message):
+        if held is ABSENT:
             return False
+    risky = layout.risky
+    if layout.descriptor.extendable and (message._extensions or not trusted):
+        risky = _risky_fields(message)
     try:
-        for field in (
-            _risky_fields(message) if descriptor.extendable else layout.risky
-        ):
-            held = field.peek(message) if unread_is_complete else field.held(message)
+        for field in risky:
+            held = field.peek(message) if trusted else field.held(message)
             if held is None or held is field.blank:
                 continue
-            for child in field.elements(held, unread=not unread_is_complete):
+            for child in (
+                (held,) if field.is_child else field.elements(held, not trusted)
+            ):
                 if not is_complete(child):
                     return False
     except RecursionError:

@@ -6,9 +6,11 @@ from collections.abc import Callable, Collection
 from math import copysign
 from typing import Any
 
+from ..errors import too_deep
 from ..schema.descriptors import FieldDescriptor
 from ..wire import upb
 from .field import Field, Original, Owner, Slot
+from .merging import merge, merge_fields
 from .sentinels import ABSENT
 
 
@@ -35,7 +37,7 @@ class SingularField(Field):
         if (held := self.peek(owner)) is None:
             held = self.load(owner)
         if self.holds_messages and held is not ABSENT and held._is_builder:
-            return held.buildPartial()
+            return held._frozen()
         return held
 
     def get(self, owner: Owner) -> Any:
@@ -56,33 +58,33 @@ class SingularField(Field):
         """Return the field's live builder, which sets the field."""
         if (held := self.peek(owner)) is None:
             held = self.load(owner)
-        if held is not ABSENT and held._is_builder:
+        if held is ABSENT:
+            builder = self.kind.message_class.Builder()
+        elif held._is_builder:
             return held
-        builder = (
-            self.kind.message_class.Builder() if held is ABSENT else held.toBuilder()
-        )
-        self.store(owner, builder)
-        if owner._live is None:
-            owner._live = {self}
         else:
-            owner._live.add(self)
+            builder = held.toBuilder()
+        self.store(owner, builder)
+        owner._live = True
         return builder
 
     def merge(self, owner: Owner, value: Any) -> None:
-        self.merge_value(owner, self.prepare_merge(owner, self.check(value)))
+        value = self.check(value)
+        try:
+            self.merge_held(owner, value)
+        except RecursionError:
+            raise too_deep("merge") from None
 
-    def prepare_merge(self, owner: Owner, value: Any) -> Any:
-        held = self.held(owner)
-        if held is ABSENT or held._is_builder:
-            return self.reflective.check(value)
-        return held.toBuilder()._merge_message(value).buildPartial()
-
-    def merge_value(self, owner: Owner, value: Any) -> None:
-        held = self.peek(owner) if self.holds_messages else ABSENT
-        if held is not ABSENT and held._is_builder:
-            held._merge_message(value)
+    def merge_held(self, owner: Owner, held: Any) -> None:
+        if (own := self.peek(owner) if self.is_child else ABSENT) is None:
+            own = self.load(owner)
+        if own is ABSENT:
+            self.store(owner, held)
+        elif own._is_builder:
+            merge(own, held)
         else:
-            self.store(owner, value)
+            merge_fields(merged := own.toBuilder(), held)
+            self.store(owner, merged._frozen())
 
     def write(self, owner: Owner, out: list[bytes], original: Original) -> None:
         if (held := self.held(owner)) is not ABSENT:
@@ -113,6 +115,12 @@ class ImplicitField(SingularField):
             held = self.load(owner)
         return held if held or _is_set(held) else ABSENT
 
+    def merge_from(self, owner: Owner, message: Owner) -> None:
+        if (held := getattr(message, self.slot_name)) is None:
+            held = self.load(message)
+        if held or _is_set(held):
+            setattr(owner, self.slot_name, held)
+
     def write(self, owner: Owner, out: list[bytes], original: Original) -> None:
         if (held := self.held(owner)) or _is_set(held):
             self.kind.write(out, held)
@@ -126,6 +134,7 @@ class Oneof:
         self.value = value
         self.case = case
         self.members: dict[str, OneofField] = {}
+        self.children: dict[int, OneofField] = {}
 
     def load(self, owner: Owner) -> int:
         """Fill both slots from the source, and return the case."""
@@ -143,6 +152,15 @@ class Oneof:
         self.case.store(owner, case)
         return case
 
+    def merge_from(self, owner: Owner, message: Owner) -> None:
+        if (case := getattr(message, self.case.name)) is None:
+            case = self.load(message)
+        if case in self.children:
+            self.children[case].merge_from(owner, message)
+        elif case:
+            setattr(owner, self.value.name, getattr(message, self.value.name))
+            setattr(owner, self.case.name, case)
+
 
 class OneofField(SingularField):
     def __init__(
@@ -152,6 +170,8 @@ class OneofField(SingularField):
         self.oneof = oneof
         self.peek, self.store = self._peek, self._store
         oneof.members[self.source_name] = self
+        if self.is_child:
+            oneof.children[self.number] = self
 
     def _peek(self, owner: Owner) -> Any:
         oneof = self.oneof

@@ -48,7 +48,8 @@ class DynamicMessage(_DynamicState, Message):
                     field.store(message, freeze(field.peek(self)))
             if layout.descriptor.extendable:
                 message._extensions = freeze_extensions(self._extensions)
-            self._freeze_live(message)
+            if self._live:
+                self._freeze_live(message)
             return message
 
         def build(self) -> DynamicMessage:

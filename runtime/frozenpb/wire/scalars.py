@@ -6,7 +6,7 @@ import math
 import operator
 import struct
 from array import array
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from typing import Any, Final
 
 from ..errors import show, wrong_type
@@ -41,7 +41,7 @@ class Scalar:
         """Return the value as a message stores it, or refuse it."""
         raise NotImplementedError
 
-    def check_all(self, values: Sequence[Any], where: str) -> Sequence[Any]:
+    def check_all(self, values: Collection[Any], where: str) -> Collection[Any]:
         return [self.check(value, where) for value in values]
 
     def pack(self, values: Sequence[Any]) -> bytes:
@@ -89,7 +89,7 @@ class Integer(Scalar):
             value += 2**self.bits
         return self.check(value, where)
 
-    def check_all(self, values: Sequence[Any], where: str) -> Sequence[Any]:
+    def check_all(self, values: Collection[Any], where: str) -> Collection[Any]:
         low, high = self.low, self.high
         for value in values:
             if type(value) is not int or not low <= value <= high:
@@ -123,7 +123,7 @@ class Real(Scalar):
                 f"{where}: {show(value)} is out of range for {self.name}"
             ) from None
 
-    def check_all(self, values: Sequence[Any], where: str) -> Sequence[Any]:
+    def check_all(self, values: Collection[Any], where: str) -> Collection[Any]:
         for value in values:
             if type(value) is not float:
                 return super().check_all(values, where)

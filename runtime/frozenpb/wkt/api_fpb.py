@@ -331,7 +331,11 @@ class Api(ApiOrBuilder, _rt.GeneratedMessage):
             message._syntax = self._syntax
             message._edition = self._edition
             if self._live:
-                self._freeze_live(message)
+                if (
+                    type(self._source_context)
+                    is source_context_fpb.SourceContext.Builder
+                ):
+                    message._source_context = self._source_context.build()
             return message
 
         def buildPartial(self) -> Api:
@@ -475,6 +479,11 @@ class Api(ApiOrBuilder, _rt.GeneratedMessage):
             return self
 
         def getSourceContextBuilder(self) -> source_context_fpb.SourceContext.Builder:
+            if self._source_context is _rt.ABSENT:
+                builder = source_context_fpb.SourceContext.Builder()
+                self._source_context = builder
+                self._live = True
+                return builder
             return self._fields[5].builder(self)
 
         def clearSourceContext(self) -> Self:

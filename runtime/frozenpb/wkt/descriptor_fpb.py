@@ -182,7 +182,13 @@ class FileDescriptorSet(FileDescriptorSetOrBuilder, _rt.ExtendableMessage):
             return message
 
         def build(self) -> FileDescriptorSet:
-            return _rt.complete(self.buildPartial())
+            message = self.buildPartial()
+            message._complete = (
+                self._source is None
+                and not self._extensions
+                and _rt.holds_complete(message._file_)
+            )
+            return message if message._complete else _rt.complete(message)
 
         _frozen = buildPartial
 
@@ -812,11 +818,29 @@ class FileDescriptorProto(FileDescriptorProtoOrBuilder, _rt.GeneratedMessage):
             message._syntax = self._syntax
             message._edition = self._edition
             if self._live:
-                self._freeze_live(message)
+                try:
+                    if type(self._options) is FileOptions.Builder:
+                        message._options = self._options.buildPartial()
+                    if type(self._source_code_info) is SourceCodeInfo.Builder:
+                        message._source_code_info = (
+                            self._source_code_info.buildPartial()
+                        )
+                except RecursionError:
+                    raise _rt.too_deep("build through nested builders") from None
             return message
 
         def build(self) -> FileDescriptorProto:
-            return _rt.complete(self.buildPartial())
+            message = self.buildPartial()
+            message._complete = (
+                self._source is None
+                and _rt.holds_complete(message._message_type)
+                and _rt.holds_complete(message._enum_type)
+                and _rt.holds_complete(message._service)
+                and _rt.holds_complete(message._extension)
+                and _rt.holds_complete(message._options)
+                and _rt.holds_complete(message._source_code_info)
+            )
+            return message if message._complete else _rt.complete(message)
 
         _frozen = buildPartial
 
@@ -1168,6 +1192,11 @@ class FileDescriptorProto(FileDescriptorProtoOrBuilder, _rt.GeneratedMessage):
             return self
 
         def getOptionsBuilder(self) -> FileOptions.Builder:
+            if self._options is _rt.ABSENT:
+                builder = FileOptions.Builder()
+                self._options = builder
+                self._live = True
+                return builder
             return self._fields[8].builder(self)
 
         def clearOptions(self) -> Self:
@@ -1188,6 +1217,11 @@ class FileDescriptorProto(FileDescriptorProtoOrBuilder, _rt.GeneratedMessage):
             return self
 
         def getSourceCodeInfoBuilder(self) -> SourceCodeInfo.Builder:
+            if self._source_code_info is _rt.ABSENT:
+                builder = SourceCodeInfo.Builder()
+                self._source_code_info = builder
+                self._live = True
+                return builder
             return self._fields[9].builder(self)
 
         def clearSourceCodeInfo(self) -> Self:
@@ -1732,11 +1766,19 @@ class DescriptorProto(DescriptorProtoOrBuilder, _rt.GeneratedMessage):
                 message._end = self._end
                 message._options = self._options
                 if self._live:
-                    self._freeze_live(message)
+                    try:
+                        if type(self._options) is ExtensionRangeOptions.Builder:
+                            message._options = self._options.buildPartial()
+                    except RecursionError:
+                        raise _rt.too_deep("build through nested builders") from None
                 return message
 
             def build(self) -> DescriptorProto.ExtensionRange:
-                return _rt.complete(self.buildPartial())
+                message = self.buildPartial()
+                message._complete = self._source is None and _rt.holds_complete(
+                    message._options
+                )
+                return message if message._complete else _rt.complete(message)
 
             _frozen = buildPartial
 
@@ -1776,6 +1818,11 @@ class DescriptorProto(DescriptorProtoOrBuilder, _rt.GeneratedMessage):
                 return self
 
             def getOptionsBuilder(self) -> ExtensionRangeOptions.Builder:
+                if self._options is _rt.ABSENT:
+                    builder = ExtensionRangeOptions.Builder()
+                    self._options = builder
+                    self._live = True
+                    return builder
                 return self._fields[3].builder(self)
 
             def clearOptions(self) -> Self:
@@ -2098,11 +2145,26 @@ class DescriptorProto(DescriptorProtoOrBuilder, _rt.GeneratedMessage):
             )
             message._visibility = self._visibility
             if self._live:
-                self._freeze_live(message)
+                try:
+                    if type(self._options) is MessageOptions.Builder:
+                        message._options = self._options.buildPartial()
+                except RecursionError:
+                    raise _rt.too_deep("build through nested builders") from None
             return message
 
         def build(self) -> DescriptorProto:
-            return _rt.complete(self.buildPartial())
+            message = self.buildPartial()
+            message._complete = (
+                self._source is None
+                and _rt.holds_complete(message._field)
+                and _rt.holds_complete(message._extension)
+                and _rt.holds_complete(message._nested_type)
+                and _rt.holds_complete(message._enum_type)
+                and _rt.holds_complete(message._extension_range)
+                and _rt.holds_complete(message._oneof_decl)
+                and _rt.holds_complete(message._options)
+            )
+            return message if message._complete else _rt.complete(message)
 
         _frozen = buildPartial
 
@@ -2466,6 +2528,11 @@ class DescriptorProto(DescriptorProtoOrBuilder, _rt.GeneratedMessage):
             return self
 
         def getOptionsBuilder(self) -> MessageOptions.Builder:
+            if self._options is _rt.ABSENT:
+                builder = MessageOptions.Builder()
+                self._options = builder
+                self._live = True
+                return builder
             return self._fields[7].builder(self)
 
         def clearOptions(self) -> Self:
@@ -3149,7 +3216,14 @@ class ExtensionRangeOptions(ExtensionRangeOptionsOrBuilder, _rt.ExtendableMessag
             return message
 
         def build(self) -> ExtensionRangeOptions:
-            return _rt.complete(self.buildPartial())
+            message = self.buildPartial()
+            message._complete = (
+                self._source is None
+                and not self._extensions
+                and _rt.holds_complete(message._uninterpreted_option)
+                and _rt.holds_complete(message._features)
+            )
+            return message if message._complete else _rt.complete(message)
 
         _frozen = buildPartial
 
@@ -3301,6 +3375,11 @@ class ExtensionRangeOptions(ExtensionRangeOptionsOrBuilder, _rt.ExtendableMessag
             return self
 
         def getFeaturesBuilder(self) -> FeatureSet.Builder:
+            if self._features is _rt.ABSENT:
+                builder = FeatureSet.Builder()
+                self._features = builder
+                self._live = True
+                return builder
             return self._fields[50].builder(self)
 
         def clearFeatures(self) -> Self:
@@ -3763,11 +3842,19 @@ class FieldDescriptorProto(FieldDescriptorProtoOrBuilder, _rt.GeneratedMessage):
             message._options = self._options
             message._proto3_optional = self._proto3_optional
             if self._live:
-                self._freeze_live(message)
+                try:
+                    if type(self._options) is FieldOptions.Builder:
+                        message._options = self._options.buildPartial()
+                except RecursionError:
+                    raise _rt.too_deep("build through nested builders") from None
             return message
 
         def build(self) -> FieldDescriptorProto:
-            return _rt.complete(self.buildPartial())
+            message = self.buildPartial()
+            message._complete = self._source is None and _rt.holds_complete(
+                message._options
+            )
+            return message if message._complete else _rt.complete(message)
 
         _frozen = buildPartial
 
@@ -3902,6 +3989,11 @@ class FieldDescriptorProto(FieldDescriptorProtoOrBuilder, _rt.GeneratedMessage):
             return self
 
         def getOptionsBuilder(self) -> FieldOptions.Builder:
+            if self._options is _rt.ABSENT:
+                builder = FieldOptions.Builder()
+                self._options = builder
+                self._live = True
+                return builder
             return self._fields[8].builder(self)
 
         def clearOptions(self) -> Self:
@@ -4055,11 +4147,19 @@ class OneofDescriptorProto(OneofDescriptorProtoOrBuilder, _rt.GeneratedMessage):
             message._name = self._name
             message._options = self._options
             if self._live:
-                self._freeze_live(message)
+                try:
+                    if type(self._options) is OneofOptions.Builder:
+                        message._options = self._options.buildPartial()
+                except RecursionError:
+                    raise _rt.too_deep("build through nested builders") from None
             return message
 
         def build(self) -> OneofDescriptorProto:
-            return _rt.complete(self.buildPartial())
+            message = self.buildPartial()
+            message._complete = self._source is None and _rt.holds_complete(
+                message._options
+            )
+            return message if message._complete else _rt.complete(message)
 
         _frozen = buildPartial
 
@@ -4090,6 +4190,11 @@ class OneofDescriptorProto(OneofDescriptorProtoOrBuilder, _rt.GeneratedMessage):
             return self
 
         def getOptionsBuilder(self) -> OneofOptions.Builder:
+            if self._options is _rt.ABSENT:
+                builder = OneofOptions.Builder()
+                self._options = builder
+                self._live = True
+                return builder
             return self._fields[2].builder(self)
 
         def clearOptions(self) -> Self:
@@ -4543,11 +4648,21 @@ class EnumDescriptorProto(EnumDescriptorProtoOrBuilder, _rt.GeneratedMessage):
             )
             message._visibility = self._visibility
             if self._live:
-                self._freeze_live(message)
+                try:
+                    if type(self._options) is EnumOptions.Builder:
+                        message._options = self._options.buildPartial()
+                except RecursionError:
+                    raise _rt.too_deep("build through nested builders") from None
             return message
 
         def build(self) -> EnumDescriptorProto:
-            return _rt.complete(self.buildPartial())
+            message = self.buildPartial()
+            message._complete = (
+                self._source is None
+                and _rt.holds_complete(message._value)
+                and _rt.holds_complete(message._options)
+            )
+            return message if message._complete else _rt.complete(message)
 
         _frozen = buildPartial
 
@@ -4635,6 +4750,11 @@ class EnumDescriptorProto(EnumDescriptorProtoOrBuilder, _rt.GeneratedMessage):
             return self
 
         def getOptionsBuilder(self) -> EnumOptions.Builder:
+            if self._options is _rt.ABSENT:
+                builder = EnumOptions.Builder()
+                self._options = builder
+                self._live = True
+                return builder
             return self._fields[3].builder(self)
 
         def clearOptions(self) -> Self:
@@ -4917,11 +5037,19 @@ class EnumValueDescriptorProto(EnumValueDescriptorProtoOrBuilder, _rt.GeneratedM
             message._number = self._number
             message._options = self._options
             if self._live:
-                self._freeze_live(message)
+                try:
+                    if type(self._options) is EnumValueOptions.Builder:
+                        message._options = self._options.buildPartial()
+                except RecursionError:
+                    raise _rt.too_deep("build through nested builders") from None
             return message
 
         def build(self) -> EnumValueDescriptorProto:
-            return _rt.complete(self.buildPartial())
+            message = self.buildPartial()
+            message._complete = self._source is None and _rt.holds_complete(
+                message._options
+            )
+            return message if message._complete else _rt.complete(message)
 
         _frozen = buildPartial
 
@@ -4965,6 +5093,11 @@ class EnumValueDescriptorProto(EnumValueDescriptorProtoOrBuilder, _rt.GeneratedM
             return self
 
         def getOptionsBuilder(self) -> EnumValueOptions.Builder:
+            if self._options is _rt.ABSENT:
+                builder = EnumValueOptions.Builder()
+                self._options = builder
+                self._live = True
+                return builder
             return self._fields[3].builder(self)
 
         def clearOptions(self) -> Self:
@@ -5150,11 +5283,21 @@ class ServiceDescriptorProto(ServiceDescriptorProtoOrBuilder, _rt.GeneratedMessa
             message._method = self._method and _rt.freeze_list(self._method)
             message._options = self._options
             if self._live:
-                self._freeze_live(message)
+                try:
+                    if type(self._options) is ServiceOptions.Builder:
+                        message._options = self._options.buildPartial()
+                except RecursionError:
+                    raise _rt.too_deep("build through nested builders") from None
             return message
 
         def build(self) -> ServiceDescriptorProto:
-            return _rt.complete(self.buildPartial())
+            message = self.buildPartial()
+            message._complete = (
+                self._source is None
+                and _rt.holds_complete(message._method)
+                and _rt.holds_complete(message._options)
+            )
+            return message if message._complete else _rt.complete(message)
 
         _frozen = buildPartial
 
@@ -5240,6 +5383,11 @@ class ServiceDescriptorProto(ServiceDescriptorProtoOrBuilder, _rt.GeneratedMessa
             return self
 
         def getOptionsBuilder(self) -> ServiceOptions.Builder:
+            if self._options is _rt.ABSENT:
+                builder = ServiceOptions.Builder()
+                self._options = builder
+                self._live = True
+                return builder
             return self._fields[3].builder(self)
 
         def clearOptions(self) -> Self:
@@ -5500,11 +5648,19 @@ class MethodDescriptorProto(MethodDescriptorProtoOrBuilder, _rt.GeneratedMessage
             message._client_streaming = self._client_streaming
             message._server_streaming = self._server_streaming
             if self._live:
-                self._freeze_live(message)
+                try:
+                    if type(self._options) is MethodOptions.Builder:
+                        message._options = self._options.buildPartial()
+                except RecursionError:
+                    raise _rt.too_deep("build through nested builders") from None
             return message
 
         def build(self) -> MethodDescriptorProto:
-            return _rt.complete(self.buildPartial())
+            message = self.buildPartial()
+            message._complete = self._source is None and _rt.holds_complete(
+                message._options
+            )
+            return message if message._complete else _rt.complete(message)
 
         _frozen = buildPartial
 
@@ -5565,6 +5721,11 @@ class MethodDescriptorProto(MethodDescriptorProtoOrBuilder, _rt.GeneratedMessage
             return self
 
         def getOptionsBuilder(self) -> MethodOptions.Builder:
+            if self._options is _rt.ABSENT:
+                builder = MethodOptions.Builder()
+                self._options = builder
+                self._live = True
+                return builder
             return self._fields[4].builder(self)
 
         def clearOptions(self) -> Self:
@@ -6329,7 +6490,14 @@ class FileOptions(FileOptionsOrBuilder, _rt.ExtendableMessage):
             return message
 
         def build(self) -> FileOptions:
-            return _rt.complete(self.buildPartial())
+            message = self.buildPartial()
+            message._complete = (
+                self._source is None
+                and not self._extensions
+                and _rt.holds_complete(message._features)
+                and _rt.holds_complete(message._uninterpreted_option)
+            )
+            return message if message._complete else _rt.complete(message)
 
         _frozen = buildPartial
 
@@ -6596,6 +6764,11 @@ class FileOptions(FileOptionsOrBuilder, _rt.ExtendableMessage):
             return self
 
         def getFeaturesBuilder(self) -> FeatureSet.Builder:
+            if self._features is _rt.ABSENT:
+                builder = FeatureSet.Builder()
+                self._features = builder
+                self._live = True
+                return builder
             return self._fields[50].builder(self)
 
         def clearFeatures(self) -> Self:
@@ -6975,7 +7148,14 @@ class MessageOptions(MessageOptionsOrBuilder, _rt.ExtendableMessage):
             return message
 
         def build(self) -> MessageOptions:
-            return _rt.complete(self.buildPartial())
+            message = self.buildPartial()
+            message._complete = (
+                self._source is None
+                and not self._extensions
+                and _rt.holds_complete(message._features)
+                and _rt.holds_complete(message._uninterpreted_option)
+            )
+            return message if message._complete else _rt.complete(message)
 
         _frozen = buildPartial
 
@@ -7048,6 +7228,11 @@ class MessageOptions(MessageOptionsOrBuilder, _rt.ExtendableMessage):
             return self
 
         def getFeaturesBuilder(self) -> FeatureSet.Builder:
+            if self._features is _rt.ABSENT:
+                builder = FeatureSet.Builder()
+                self._features = builder
+                self._live = True
+                return builder
             return self._fields[12].builder(self)
 
         def clearFeatures(self) -> Self:
@@ -8120,7 +8305,14 @@ class FieldOptions(FieldOptionsOrBuilder, _rt.ExtendableMessage):
             return message
 
         def build(self) -> FieldOptions:
-            return _rt.complete(self.buildPartial())
+            message = self.buildPartial()
+            message._complete = (
+                self._source is None
+                and not self._extensions
+                and _rt.holds_complete(message._features)
+                and _rt.holds_complete(message._uninterpreted_option)
+            )
+            return message if message._complete else _rt.complete(message)
 
         _frozen = buildPartial
 
@@ -8324,6 +8516,11 @@ class FieldOptions(FieldOptionsOrBuilder, _rt.ExtendableMessage):
             return self
 
         def getFeaturesBuilder(self) -> FeatureSet.Builder:
+            if self._features is _rt.ABSENT:
+                builder = FeatureSet.Builder()
+                self._features = builder
+                self._live = True
+                return builder
             return self._fields[21].builder(self)
 
         def clearFeatures(self) -> Self:
@@ -8345,6 +8542,11 @@ class FieldOptions(FieldOptionsOrBuilder, _rt.ExtendableMessage):
             return self
 
         def getFeatureSupportBuilder(self) -> FieldOptions.FeatureSupport.Builder:
+            if self._feature_support is _rt.ABSENT:
+                builder = FieldOptions.FeatureSupport.Builder()
+                self._feature_support = builder
+                self._live = True
+                return builder
             return self._fields[22].builder(self)
 
         def clearFeatureSupport(self) -> Self:
@@ -8569,7 +8771,14 @@ class OneofOptions(OneofOptionsOrBuilder, _rt.ExtendableMessage):
             return message
 
         def build(self) -> OneofOptions:
-            return _rt.complete(self.buildPartial())
+            message = self.buildPartial()
+            message._complete = (
+                self._source is None
+                and not self._extensions
+                and _rt.holds_complete(message._features)
+                and _rt.holds_complete(message._uninterpreted_option)
+            )
+            return message if message._complete else _rt.complete(message)
 
         _frozen = buildPartial
 
@@ -8585,6 +8794,11 @@ class OneofOptions(OneofOptionsOrBuilder, _rt.ExtendableMessage):
             return self
 
         def getFeaturesBuilder(self) -> FeatureSet.Builder:
+            if self._features is _rt.ABSENT:
+                builder = FeatureSet.Builder()
+                self._features = builder
+                self._live = True
+                return builder
             return self._fields[1].builder(self)
 
         def clearFeatures(self) -> Self:
@@ -8902,7 +9116,14 @@ class EnumOptions(EnumOptionsOrBuilder, _rt.ExtendableMessage):
             return message
 
         def build(self) -> EnumOptions:
-            return _rt.complete(self.buildPartial())
+            message = self.buildPartial()
+            message._complete = (
+                self._source is None
+                and not self._extensions
+                and _rt.holds_complete(message._features)
+                and _rt.holds_complete(message._uninterpreted_option)
+            )
+            return message if message._complete else _rt.complete(message)
 
         _frozen = buildPartial
 
@@ -8953,6 +9174,11 @@ class EnumOptions(EnumOptionsOrBuilder, _rt.ExtendableMessage):
             return self
 
         def getFeaturesBuilder(self) -> FeatureSet.Builder:
+            if self._features is _rt.ABSENT:
+                builder = FeatureSet.Builder()
+                self._features = builder
+                self._live = True
+                return builder
             return self._fields[7].builder(self)
 
         def clearFeatures(self) -> Self:
@@ -9269,7 +9495,14 @@ class EnumValueOptions(EnumValueOptionsOrBuilder, _rt.ExtendableMessage):
             return message
 
         def build(self) -> EnumValueOptions:
-            return _rt.complete(self.buildPartial())
+            message = self.buildPartial()
+            message._complete = (
+                self._source is None
+                and not self._extensions
+                and _rt.holds_complete(message._features)
+                and _rt.holds_complete(message._uninterpreted_option)
+            )
+            return message if message._complete else _rt.complete(message)
 
         _frozen = buildPartial
 
@@ -9296,6 +9529,11 @@ class EnumValueOptions(EnumValueOptionsOrBuilder, _rt.ExtendableMessage):
             return self
 
         def getFeaturesBuilder(self) -> FeatureSet.Builder:
+            if self._features is _rt.ABSENT:
+                builder = FeatureSet.Builder()
+                self._features = builder
+                self._live = True
+                return builder
             return self._fields[2].builder(self)
 
         def clearFeatures(self) -> Self:
@@ -9328,6 +9566,11 @@ class EnumValueOptions(EnumValueOptionsOrBuilder, _rt.ExtendableMessage):
             return self
 
         def getFeatureSupportBuilder(self) -> FieldOptions.FeatureSupport.Builder:
+            if self._feature_support is _rt.ABSENT:
+                builder = FieldOptions.FeatureSupport.Builder()
+                self._feature_support = builder
+                self._live = True
+                return builder
             return self._fields[4].builder(self)
 
         def clearFeatureSupport(self) -> Self:
@@ -9581,7 +9824,14 @@ class ServiceOptions(ServiceOptionsOrBuilder, _rt.ExtendableMessage):
             return message
 
         def build(self) -> ServiceOptions:
-            return _rt.complete(self.buildPartial())
+            message = self.buildPartial()
+            message._complete = (
+                self._source is None
+                and not self._extensions
+                and _rt.holds_complete(message._features)
+                and _rt.holds_complete(message._uninterpreted_option)
+            )
+            return message if message._complete else _rt.complete(message)
 
         _frozen = buildPartial
 
@@ -9597,6 +9847,11 @@ class ServiceOptions(ServiceOptionsOrBuilder, _rt.ExtendableMessage):
             return self
 
         def getFeaturesBuilder(self) -> FeatureSet.Builder:
+            if self._features is _rt.ABSENT:
+                builder = FeatureSet.Builder()
+                self._features = builder
+                self._live = True
+                return builder
             return self._fields[34].builder(self)
 
         def clearFeatures(self) -> Self:
@@ -9893,7 +10148,14 @@ class MethodOptions(MethodOptionsOrBuilder, _rt.ExtendableMessage):
             return message
 
         def build(self) -> MethodOptions:
-            return _rt.complete(self.buildPartial())
+            message = self.buildPartial()
+            message._complete = (
+                self._source is None
+                and not self._extensions
+                and _rt.holds_complete(message._features)
+                and _rt.holds_complete(message._uninterpreted_option)
+            )
+            return message if message._complete else _rt.complete(message)
 
         _frozen = buildPartial
 
@@ -9931,6 +10193,11 @@ class MethodOptions(MethodOptionsOrBuilder, _rt.ExtendableMessage):
             return self
 
         def getFeaturesBuilder(self) -> FeatureSet.Builder:
+            if self._features is _rt.ABSENT:
+                builder = FeatureSet.Builder()
+                self._features = builder
+                self._live = True
+                return builder
             return self._fields[35].builder(self)
 
         def clearFeatures(self) -> Self:
@@ -10276,7 +10543,13 @@ class UninterpretedOption(UninterpretedOptionOrBuilder, _rt.GeneratedMessage):
                 return message
 
             def build(self) -> UninterpretedOption.NamePart:
-                return _rt.complete(self.buildPartial())
+                message = self.buildPartial()
+                message._complete = (
+                    self._source is None
+                    and self._name_part is not _rt.ABSENT
+                    and self._is_extension is not _rt.ABSENT
+                )
+                return message if message._complete else _rt.complete(message)
 
             _frozen = buildPartial
 
@@ -10402,7 +10675,8 @@ class UninterpretedOption(UninterpretedOptionOrBuilder, _rt.GeneratedMessage):
         if type(self._negative_int_value) is int:
             out.append(_VARINT_5[self._negative_int_value])
         if type(self._double_value) is float:
-            out += b"\x31", _rt.pack_double(self._double_value)
+            out.append(b"\x31")
+            out.append(_rt.pack_double(self._double_value))
         if type(self._string_value) is bytes:
             data = self._string_value
             out.append(_LENGTH_7[len(data)])
@@ -10444,7 +10718,11 @@ class UninterpretedOption(UninterpretedOptionOrBuilder, _rt.GeneratedMessage):
             return message
 
         def build(self) -> UninterpretedOption:
-            return _rt.complete(self.buildPartial())
+            message = self.buildPartial()
+            message._complete = self._source is None and _rt.holds_complete(
+                message._name
+            )
+            return message if message._complete else _rt.complete(message)
 
         _frozen = buildPartial
 
@@ -11005,7 +11283,9 @@ class FeatureSet(FeatureSetOrBuilder, _rt.ExtendableMessage):
             return message
 
         def build(self) -> FeatureSet:
-            return _rt.complete(self.buildPartial())
+            message = self.buildPartial()
+            message._complete = self._source is None and not self._extensions
+            return message if message._complete else _rt.complete(message)
 
         _frozen = buildPartial
 
@@ -11355,11 +11635,27 @@ class FeatureSetDefaults(FeatureSetDefaultsOrBuilder, _rt.GeneratedMessage):
                 message._overridable_features = self._overridable_features
                 message._fixed_features = self._fixed_features
                 if self._live:
-                    self._freeze_live(message)
+                    try:
+                        if type(self._overridable_features) is FeatureSet.Builder:
+                            message._overridable_features = (
+                                self._overridable_features.buildPartial()
+                            )
+                        if type(self._fixed_features) is FeatureSet.Builder:
+                            message._fixed_features = (
+                                self._fixed_features.buildPartial()
+                            )
+                    except RecursionError:
+                        raise _rt.too_deep("build through nested builders") from None
                 return message
 
             def build(self) -> FeatureSetDefaults.FeatureSetEditionDefault:
-                return _rt.complete(self.buildPartial())
+                message = self.buildPartial()
+                message._complete = (
+                    self._source is None
+                    and _rt.holds_complete(message._overridable_features)
+                    and _rt.holds_complete(message._fixed_features)
+                )
+                return message if message._complete else _rt.complete(message)
 
             _frozen = buildPartial
 
@@ -11388,6 +11684,11 @@ class FeatureSetDefaults(FeatureSetDefaultsOrBuilder, _rt.GeneratedMessage):
                 return self
 
             def getOverridableFeaturesBuilder(self) -> FeatureSet.Builder:
+                if self._overridable_features is _rt.ABSENT:
+                    builder = FeatureSet.Builder()
+                    self._overridable_features = builder
+                    self._live = True
+                    return builder
                 return self._fields[4].builder(self)
 
             def clearOverridableFeatures(self) -> Self:
@@ -11406,6 +11707,11 @@ class FeatureSetDefaults(FeatureSetDefaultsOrBuilder, _rt.GeneratedMessage):
                 return self
 
             def getFixedFeaturesBuilder(self) -> FeatureSet.Builder:
+                if self._fixed_features is _rt.ABSENT:
+                    builder = FeatureSet.Builder()
+                    self._fixed_features = builder
+                    self._live = True
+                    return builder
                 return self._fields[5].builder(self)
 
             def clearFixedFeatures(self) -> Self:
@@ -11508,7 +11814,11 @@ class FeatureSetDefaults(FeatureSetDefaultsOrBuilder, _rt.GeneratedMessage):
             return message
 
         def build(self) -> FeatureSetDefaults:
-            return _rt.complete(self.buildPartial())
+            message = self.buildPartial()
+            message._complete = self._source is None and _rt.holds_complete(
+                message._defaults
+            )
+            return message if message._complete else _rt.complete(message)
 
         _frozen = buildPartial
 
@@ -12085,7 +12395,9 @@ class SourceCodeInfo(SourceCodeInfoOrBuilder, _rt.ExtendableMessage):
             return message
 
         def build(self) -> SourceCodeInfo:
-            return _rt.complete(self.buildPartial())
+            message = self.buildPartial()
+            message._complete = self._source is None and not self._extensions
+            return message if message._complete else _rt.complete(message)
 
         _frozen = buildPartial
 

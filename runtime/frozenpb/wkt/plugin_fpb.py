@@ -526,11 +526,21 @@ class CodeGeneratorRequest(CodeGeneratorRequestOrBuilder, _rt.GeneratedMessage):
             )
             message._compiler_version = self._compiler_version
             if self._live:
-                self._freeze_live(message)
+                try:
+                    if type(self._compiler_version) is Version.Builder:
+                        message._compiler_version = self._compiler_version.build()
+                except RecursionError:
+                    raise _rt.too_deep("build through nested builders") from None
             return message
 
         def build(self) -> CodeGeneratorRequest:
-            return _rt.complete(self.buildPartial())
+            message = self.buildPartial()
+            message._complete = (
+                self._source is None
+                and _rt.holds_complete(message._proto_file)
+                and _rt.holds_complete(message._source_file_descriptors)
+            )
+            return message if message._complete else _rt.complete(message)
 
         _frozen = buildPartial
 
@@ -739,6 +749,11 @@ class CodeGeneratorRequest(CodeGeneratorRequestOrBuilder, _rt.GeneratedMessage):
             return self
 
         def getCompilerVersionBuilder(self) -> Version.Builder:
+            if self._compiler_version is _rt.ABSENT:
+                builder = Version.Builder()
+                self._compiler_version = builder
+                self._live = True
+                return builder
             return self._fields[3].builder(self)
 
         def clearCompilerVersion(self) -> Self:
@@ -1074,7 +1089,11 @@ class CodeGeneratorResponse(CodeGeneratorResponseOrBuilder, _rt.GeneratedMessage
                 message._content = self._content
                 message._generated_code_info = self._generated_code_info
                 if self._live:
-                    self._freeze_live(message)
+                    if (
+                        type(self._generated_code_info)
+                        is descriptor_fpb.GeneratedCodeInfo.Builder
+                    ):
+                        message._generated_code_info = self._generated_code_info.build()
                 return message
 
             def buildPartial(self) -> CodeGeneratorResponse.File:
@@ -1149,6 +1168,11 @@ class CodeGeneratorResponse(CodeGeneratorResponseOrBuilder, _rt.GeneratedMessage
             def getGeneratedCodeInfoBuilder(
                 self,
             ) -> descriptor_fpb.GeneratedCodeInfo.Builder:
+                if self._generated_code_info is _rt.ABSENT:
+                    builder = descriptor_fpb.GeneratedCodeInfo.Builder()
+                    self._generated_code_info = builder
+                    self._live = True
+                    return builder
                 return self._fields[16].builder(self)
 
             def clearGeneratedCodeInfo(self) -> Self:

@@ -349,7 +349,8 @@ class Value(ValueOrBuilder, _rt.GeneratedMessage):
             if self._kind_case == 1:
                 out.append(_VARINT_1[self._kind])
             if self._kind_case == 2:
-                out += b"\x11", _rt.pack_double(self._kind)
+                out.append(b"\x11")
+                out.append(_rt.pack_double(self._kind))
             if self._kind_case == 3:
                 data = self._kind.encode()
                 out.append(_LENGTH_3[len(data)])
@@ -387,7 +388,13 @@ class Value(ValueOrBuilder, _rt.GeneratedMessage):
             message._kind = self._kind
             message._kind_case = self._kind_case
             if self._live:
-                self._freeze_live(message)
+                try:
+                    if type(self._kind) is Struct.Builder:
+                        message._kind = self._kind.build()
+                    if type(self._kind) is ListValue.Builder:
+                        message._kind = self._kind.build()
+                except RecursionError:
+                    raise _rt.too_deep("build through nested builders") from None
             return message
 
         def buildPartial(self) -> Value:
@@ -464,6 +471,12 @@ class Value(ValueOrBuilder, _rt.GeneratedMessage):
             return self
 
         def getStructValueBuilder(self) -> Struct.Builder:
+            if self._kind_case == 0:
+                self._kind_case = 5
+                builder = Struct.Builder()
+                self._kind = builder
+                self._live = True
+                return builder
             return self._fields[5].builder(self)
 
         def clearStructValue(self) -> Self:
@@ -483,6 +496,12 @@ class Value(ValueOrBuilder, _rt.GeneratedMessage):
             return self
 
         def getListValueBuilder(self) -> ListValue.Builder:
+            if self._kind_case == 0:
+                self._kind_case = 6
+                builder = ListValue.Builder()
+                self._kind = builder
+                self._live = True
+                return builder
             return self._fields[6].builder(self)
 
         def clearListValue(self) -> Self:

@@ -315,7 +315,11 @@ class Type(TypeOrBuilder, _rt.GeneratedMessage):
             message._syntax = self._syntax
             message._edition = self._edition
             if self._live:
-                self._freeze_live(message)
+                if (
+                    type(self._source_context)
+                    is source_context_fpb.SourceContext.Builder
+                ):
+                    message._source_context = self._source_context.build()
             return message
 
         def buildPartial(self) -> Type:
@@ -458,6 +462,11 @@ class Type(TypeOrBuilder, _rt.GeneratedMessage):
             return self
 
         def getSourceContextBuilder(self) -> source_context_fpb.SourceContext.Builder:
+            if self._source_context is _rt.ABSENT:
+                builder = source_context_fpb.SourceContext.Builder()
+                self._source_context = builder
+                self._live = True
+                return builder
             return self._fields[5].builder(self)
 
         def clearSourceContext(self) -> Self:
@@ -1282,7 +1291,11 @@ class Enum(EnumOrBuilder, _rt.GeneratedMessage):
             message._syntax = self._syntax
             message._edition = self._edition
             if self._live:
-                self._freeze_live(message)
+                if (
+                    type(self._source_context)
+                    is source_context_fpb.SourceContext.Builder
+                ):
+                    message._source_context = self._source_context.build()
             return message
 
         def buildPartial(self) -> Enum:
@@ -1407,6 +1420,11 @@ class Enum(EnumOrBuilder, _rt.GeneratedMessage):
             return self
 
         def getSourceContextBuilder(self) -> source_context_fpb.SourceContext.Builder:
+            if self._source_context is _rt.ABSENT:
+                builder = source_context_fpb.SourceContext.Builder()
+                self._source_context = builder
+                self._live = True
+                return builder
             return self._fields[4].builder(self)
 
         def clearSourceContext(self) -> Self:
@@ -1788,7 +1806,8 @@ class Option(OptionOrBuilder, _rt.GeneratedMessage):
             message._name = self._name
             message._value = self._value
             if self._live:
-                self._freeze_live(message)
+                if type(self._value) is any_fpb.Any.Builder:
+                    message._value = self._value.build()
             return message
 
         def buildPartial(self) -> Option:
@@ -1823,6 +1842,11 @@ class Option(OptionOrBuilder, _rt.GeneratedMessage):
             return self
 
         def getValueBuilder(self) -> any_fpb.Any.Builder:
+            if self._value is _rt.ABSENT:
+                builder = any_fpb.Any.Builder()
+                self._value = builder
+                self._live = True
+                return builder
             return self._fields[2].builder(self)
 
         def clearValue(self) -> Self:

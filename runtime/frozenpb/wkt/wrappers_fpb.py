@@ -70,7 +70,8 @@ class DoubleValue(DoubleValueOrBuilder, _rt.GeneratedMessage):
             return _rt.Message.toByteArray(self)
         out: list[bytes] = []
         if (data := _rt.pack_double(self._value)) != _rt.ZERO_DOUBLE:
-            out += b"\x09", data
+            out.append(b"\x09")
+            out.append(data)
         self._bytes = data = b"".join(out)
         return data
 
@@ -80,7 +81,7 @@ class DoubleValue(DoubleValueOrBuilder, _rt.GeneratedMessage):
 
         def __init__(self) -> None:
             self._source = self._unknown = self._live = None
-            self._value = 0.0
+            self._value = _rt.ZERO
 
         def build(self) -> DoubleValue:
             message = _rt.new(DoubleValue)
@@ -167,7 +168,8 @@ class FloatValue(FloatValueOrBuilder, _rt.GeneratedMessage):
             return _rt.Message.toByteArray(self)
         out: list[bytes] = []
         if (data := _rt.pack_float(self._value)) != _rt.ZERO_FLOAT:
-            out += b"\x0d", data
+            out.append(b"\x0d")
+            out.append(data)
         self._bytes = data = b"".join(out)
         return data
 
@@ -177,7 +179,7 @@ class FloatValue(FloatValueOrBuilder, _rt.GeneratedMessage):
 
         def __init__(self) -> None:
             self._source = self._unknown = self._live = None
-            self._value = 0.0
+            self._value = _rt.ZERO
 
         def build(self) -> FloatValue:
             message = _rt.new(FloatValue)

@@ -1008,7 +1008,8 @@ class AttrValue(AttrValueOrBuilder, _rt.GeneratedMessage):
             if self._value_case == 3:
                 out.append(_VARINT_3[self._value])
             if self._value_case == 4:
-                out += b"\x25", _rt.pack_float(self._value)
+                out.append(b"\x25")
+                out.append(_rt.pack_float(self._value))
             if self._value_case == 5:
                 out.append(_VARINT_5[self._value])
             if self._value_case == 6:
@@ -1052,7 +1053,17 @@ class AttrValue(AttrValueOrBuilder, _rt.GeneratedMessage):
             message._value = self._value
             message._value_case = self._value_case
             if self._live:
-                self._freeze_live(message)
+                try:
+                    if type(self._value) is AttrValue.ListValue.Builder:
+                        message._value = self._value.build()
+                    if type(self._value) is tensor_shape_fpb.TensorShapeProto.Builder:
+                        message._value = self._value.build()
+                    if type(self._value) is tensor_fpb.TensorProto.Builder:
+                        message._value = self._value.build()
+                    if type(self._value) is NameAttrList.Builder:
+                        message._value = self._value.build()
+                except RecursionError:
+                    raise _rt.too_deep("build through nested builders") from None
             return message
 
         def buildPartial(self) -> AttrValue:
@@ -1075,6 +1086,12 @@ class AttrValue(AttrValueOrBuilder, _rt.GeneratedMessage):
             return self
 
         def getListBuilder(self) -> AttrValue.ListValue.Builder:
+            if self._value_case == 0:
+                self._value_case = 1
+                builder = AttrValue.ListValue.Builder()
+                self._value = builder
+                self._live = True
+                return builder
             return self._fields[1].builder(self)
 
         def clearList(self) -> Self:
@@ -1164,6 +1181,12 @@ class AttrValue(AttrValueOrBuilder, _rt.GeneratedMessage):
             return self
 
         def getShapeBuilder(self) -> tensor_shape_fpb.TensorShapeProto.Builder:
+            if self._value_case == 0:
+                self._value_case = 7
+                builder = tensor_shape_fpb.TensorShapeProto.Builder()
+                self._value = builder
+                self._live = True
+                return builder
             return self._fields[7].builder(self)
 
         def clearShape(self) -> Self:
@@ -1185,6 +1208,12 @@ class AttrValue(AttrValueOrBuilder, _rt.GeneratedMessage):
             return self
 
         def getTensorBuilder(self) -> tensor_fpb.TensorProto.Builder:
+            if self._value_case == 0:
+                self._value_case = 8
+                builder = tensor_fpb.TensorProto.Builder()
+                self._value = builder
+                self._live = True
+                return builder
             return self._fields[8].builder(self)
 
         def clearTensor(self) -> Self:
@@ -1221,6 +1250,12 @@ class AttrValue(AttrValueOrBuilder, _rt.GeneratedMessage):
             return self
 
         def getFuncBuilder(self) -> NameAttrList.Builder:
+            if self._value_case == 0:
+                self._value_case = 10
+                builder = NameAttrList.Builder()
+                self._value = builder
+                self._live = True
+                return builder
             return self._fields[10].builder(self)
 
         def clearFunc(self) -> Self:

@@ -328,7 +328,8 @@ class DeviceAttributes(DeviceAttributesOrBuilder, _rt.GeneratedMessage):
             out.append(_LENGTH_5[len(data)])
             out.append(data)
         if self._incarnation:
-            out += b"\x31", _rt.pack_fixed64(self._incarnation)
+            out.append(b"\x31")
+            out.append(_rt.pack_fixed64(self._incarnation))
         if self._physical_device_desc:
             data = self._physical_device_desc.encode()
             out.append(_LENGTH_7[len(data)])
@@ -362,7 +363,8 @@ class DeviceAttributes(DeviceAttributesOrBuilder, _rt.GeneratedMessage):
             message._incarnation = self._incarnation
             message._physical_device_desc = self._physical_device_desc
             if self._live:
-                self._freeze_live(message)
+                if type(self._locality) is DeviceLocality.Builder:
+                    message._locality = self._locality.build()
             return message
 
         def buildPartial(self) -> DeviceAttributes:
@@ -426,6 +428,11 @@ class DeviceAttributes(DeviceAttributesOrBuilder, _rt.GeneratedMessage):
             return self
 
         def getLocalityBuilder(self) -> DeviceLocality.Builder:
+            if self._locality is _rt.ABSENT:
+                builder = DeviceLocality.Builder()
+                self._locality = builder
+                self._live = True
+                return builder
             return self._fields[5].builder(self)
 
         def clearLocality(self) -> Self:

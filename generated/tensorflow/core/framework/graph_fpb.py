@@ -187,7 +187,11 @@ class GraphDef(GraphDefOrBuilder, _rt.GeneratedMessage):
             message._version = self._version
             message._versions = self._versions
             if self._live:
-                self._freeze_live(message)
+                try:
+                    if type(self._versions) is versions_fpb.VersionDef.Builder:
+                        message._versions = self._versions.build()
+                except RecursionError:
+                    raise _rt.too_deep("build through nested builders") from None
             return message
 
         def buildPartial(self) -> GraphDef:
@@ -275,6 +279,11 @@ class GraphDef(GraphDefOrBuilder, _rt.GeneratedMessage):
             return self
 
         def getVersionsBuilder(self) -> versions_fpb.VersionDef.Builder:
+            if self._versions is _rt.ABSENT:
+                builder = versions_fpb.VersionDef.Builder()
+                self._versions = builder
+                self._live = True
+                return builder
             return self._fields[4].builder(self)
 
         def clearVersions(self) -> Self:

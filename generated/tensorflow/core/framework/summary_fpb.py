@@ -213,7 +213,8 @@ class Summary(SummaryOrBuilder, _rt.GeneratedMessage):
                 out.append(_LENGTH_1[len(data)])
                 out.append(data)
             if self._value_case == 2:
-                out += b"\x15", _rt.pack_float(self._value)
+                out.append(b"\x15")
+                out.append(_rt.pack_float(self._value))
             if self._node_name:
                 data = self._node_name.encode()
                 out.append(_LENGTH_7[len(data)])
@@ -247,7 +248,8 @@ class Summary(SummaryOrBuilder, _rt.GeneratedMessage):
                 message._value = self._value
                 message._value_case = self._value_case
                 if self._live:
-                    self._freeze_live(message)
+                    if type(self._value) is tensor_fpb.TensorProto.Builder:
+                        message._value = self._value.build()
                 return message
 
             def buildPartial(self) -> Summary.Value:
@@ -313,6 +315,12 @@ class Summary(SummaryOrBuilder, _rt.GeneratedMessage):
                 return self
 
             def getTensorBuilder(self) -> tensor_fpb.TensorProto.Builder:
+                if self._value_case == 0:
+                    self._value_case = 8
+                    builder = tensor_fpb.TensorProto.Builder()
+                    self._value = builder
+                    self._live = True
+                    return builder
                 return self._fields[8].builder(self)
 
             def clearTensor(self) -> Self:

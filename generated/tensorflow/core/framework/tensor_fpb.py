@@ -456,7 +456,11 @@ class TensorProto(TensorProtoOrBuilder, _rt.GeneratedMessage):
             message._uint32_val = self._uint32_val and _rt.freeze_list(self._uint32_val)
             message._uint64_val = self._uint64_val and _rt.freeze_list(self._uint64_val)
             if self._live:
-                self._freeze_live(message)
+                if (
+                    type(self._tensor_shape)
+                    is tensor_shape_fpb.TensorShapeProto.Builder
+                ):
+                    message._tensor_shape = self._tensor_shape.build()
             return message
 
         def buildPartial(self) -> TensorProto:
@@ -497,6 +501,11 @@ class TensorProto(TensorProtoOrBuilder, _rt.GeneratedMessage):
             return self
 
         def getTensorShapeBuilder(self) -> tensor_shape_fpb.TensorShapeProto.Builder:
+            if self._tensor_shape is _rt.ABSENT:
+                builder = tensor_shape_fpb.TensorShapeProto.Builder()
+                self._tensor_shape = builder
+                self._live = True
+                return builder
             return self._fields[2].builder(self)
 
         def clearTensorShape(self) -> Self:

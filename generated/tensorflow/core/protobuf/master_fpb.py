@@ -683,7 +683,11 @@ class RunStepResponse(RunStepResponseOrBuilder, _rt.GeneratedMessage):
             message._status_code = self._status_code
             message._status_error_message = self._status_error_message
             if self._live:
-                self._freeze_live(message)
+                try:
+                    if type(self._metadata) is config_fpb.RunMetadata.Builder:
+                        message._metadata = self._metadata.build()
+                except RecursionError:
+                    raise _rt.too_deep("build through nested builders") from None
             return message
 
         def buildPartial(self) -> RunStepResponse:
@@ -782,6 +786,11 @@ class RunStepResponse(RunStepResponseOrBuilder, _rt.GeneratedMessage):
             return self
 
         def getMetadataBuilder(self) -> config_fpb.RunMetadata.Builder:
+            if self._metadata is _rt.ABSENT:
+                builder = config_fpb.RunMetadata.Builder()
+                self._metadata = builder
+                self._live = True
+                return builder
             return self._fields[2].builder(self)
 
         def clearMetadata(self) -> Self:

@@ -139,7 +139,8 @@ class NamedTensorProto(NamedTensorProtoOrBuilder, _rt.GeneratedMessage):
             message._name = self._name
             message._tensor = self._tensor
             if self._live:
-                self._freeze_live(message)
+                if type(self._tensor) is tensor_fpb.TensorProto.Builder:
+                    message._tensor = self._tensor.build()
             return message
 
         def buildPartial(self) -> NamedTensorProto:
@@ -176,6 +177,11 @@ class NamedTensorProto(NamedTensorProtoOrBuilder, _rt.GeneratedMessage):
             return self
 
         def getTensorBuilder(self) -> tensor_fpb.TensorProto.Builder:
+            if self._tensor is _rt.ABSENT:
+                builder = tensor_fpb.TensorProto.Builder()
+                self._tensor = builder
+                self._live = True
+                return builder
             return self._fields[2].builder(self)
 
         def clearTensor(self) -> Self:

@@ -141,7 +141,8 @@ class NewReplaySession(NewReplaySessionOrBuilder, _rt.GeneratedMessage):
             message._devices = self._devices
             message._session_handle = self._session_handle
             if self._live:
-                self._freeze_live(message)
+                if type(self._devices) is master_fpb.ListDevicesResponse.Builder:
+                    message._devices = self._devices.build()
             return message
 
         def buildPartial(self) -> NewReplaySession:
@@ -166,6 +167,11 @@ class NewReplaySession(NewReplaySessionOrBuilder, _rt.GeneratedMessage):
             return self
 
         def getDevicesBuilder(self) -> master_fpb.ListDevicesResponse.Builder:
+            if self._devices is _rt.ABSENT:
+                builder = master_fpb.ListDevicesResponse.Builder()
+                self._devices = builder
+                self._live = True
+                return builder
             return self._fields[1].builder(self)
 
         def clearDevices(self) -> Self:

@@ -207,7 +207,8 @@ class Event(EventOrBuilder, _rt.GeneratedMessage):
             return _rt.Message.toByteArray(self)
         out: list[bytes] = []
         if (data := _rt.pack_double(self._wall_time)) != _rt.ZERO_DOUBLE:
-            out += b"\x09", data
+            out.append(b"\x09")
+            out.append(data)
         if self._step:
             out.append(_VARINT_2[self._step])
         if self._what_case == 3:
@@ -235,7 +236,7 @@ class Event(EventOrBuilder, _rt.GeneratedMessage):
 
         def __init__(self) -> None:
             self._source = self._unknown = self._live = None
-            self._wall_time = 0.0
+            self._wall_time = _rt.ZERO
             self._step = 0
             self._what = None
             self._what_case = 0
@@ -251,7 +252,10 @@ class Event(EventOrBuilder, _rt.GeneratedMessage):
             message._what = self._what
             message._what_case = self._what_case
             if self._live:
-                self._freeze_live(message)
+                if type(self._what) is summary_fpb.Summary.Builder:
+                    message._what = self._what.build()
+                if type(self._what) is SessionLog.Builder:
+                    message._what = self._what.build()
             return message
 
         def buildPartial(self) -> Event:
@@ -328,6 +332,12 @@ class Event(EventOrBuilder, _rt.GeneratedMessage):
             return self
 
         def getSummaryBuilder(self) -> summary_fpb.Summary.Builder:
+            if self._what_case == 0:
+                self._what_case = 5
+                builder = summary_fpb.Summary.Builder()
+                self._what = builder
+                self._live = True
+                return builder
             return self._fields[5].builder(self)
 
         def clearSummary(self) -> Self:
@@ -347,6 +357,12 @@ class Event(EventOrBuilder, _rt.GeneratedMessage):
             return self
 
         def getSessionLogBuilder(self) -> SessionLog.Builder:
+            if self._what_case == 0:
+                self._what_case = 7
+                builder = SessionLog.Builder()
+                self._what = builder
+                self._live = True
+                return builder
             return self._fields[7].builder(self)
 
         def clearSessionLog(self) -> Self:
