@@ -3,6 +3,7 @@
 import itertools
 import keyword
 import pickle
+from unittest import mock
 
 import pytest
 from fuzz.targets import TARGETS, seeds
@@ -24,11 +25,26 @@ from support import (
     write_schemas,
 )
 
-from frozenpb import JsonFormat, Message, TextFormat
+from frozenpb import InvalidProtocolBufferException, JsonFormat, Message, TextFormat
 from protoc_gen_frozenpb import cli
 
 POOL = google_pool(SCHEMAS)
 TYPES = st.sampled_from([Plain, Present, Lists, Choice, Maps, Tree, Legacy, Machine])
+# To one type or another, each is unknown, of the wrong wire type, or no enum's value.
+STRAY_RECORDS = [
+    b"",
+    b"\xf8\x07\x01",
+    b"\x0a\x08abcdefgh",
+    b"\x0a\x01\xff",
+    b"\x18\x63",
+    b"\x22\x01\x63",
+    b"\x2a\x04\x08\x01\x10\x63",
+    b"\x1a\x03\xf8\x07\x01\x1a\x00",
+    b"\x1a\x05\x2a\x03\xf8\x07\x01\x1a\x02\x38\x01",
+    b"\x22\x05\x12\x03\xf8\x07\x01",
+    b"\x22\x03\xf8\x07\x01",
+    b"\x62\x02\x50\x01",
+]
 GoogleTree = google_class(POOL, "sample.Tree")
 
 
@@ -53,6 +69,20 @@ def test_every_copy_is_equal_and_hashes_alike(message):
     for copy in copies:
         assert copy == message == copy and hash(copy) == hash(message)
     assert {copy.toByteArray() for copy in copies[:4]} == {message.toByteArray()}
+
+
+@given(TYPES.flatmap(messages), st.sampled_from(STRAY_RECORDS))
+def test_large_and_small_messages_hash_by_the_same_rule(message, stray):
+    try:
+        data = type(message).parseFrom(message.toByteArray() + stray).toByteArray()
+    except InvalidProtocolBufferException:
+        data = message.toByteArray()
+    hashes = set()
+    for size in -1, len(data):
+        with mock.patch("frozenpb.core.canonical._WORTH_A_SURVEY", size):
+            parsed = type(message).parseFrom(data)
+            hashes |= {hash(parsed), hash(rebuilt(parsed))}
+    assert len(hashes) == 1
 
 
 @given(TYPES.flatmap(lambda cls: st.tuples(messages(cls), messages(cls))))

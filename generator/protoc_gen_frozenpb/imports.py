@@ -18,7 +18,7 @@ from .symbols import Symbols, Type
 LOCALS = frozenset(
     """arguments builder case channel child cls context data default first index key
     message metadata number out prototype request requests second self source text
-    timeout unread value values""".split()
+    timeout value values""".split()
 )
 
 _STANDARD = {

@@ -124,6 +124,7 @@ __all__ = [
     "pack_float",
     "pack_sfixed32",
     "pack_sfixed64",
+    "read_all",
     "require_format",
     "set_if_given",
     "too_deep",
@@ -210,6 +211,10 @@ def optional_text(source: Source, name: str) -> Any:
         return ABSENT
     value = getattr(source, name)
     return value if type(value) is str else decode(value)
+
+
+def read_all(convert: Callable[[Any], T], listed: Any) -> tuple[T, ...]:
+    return tuple(map(convert, listed[:])) if listed else ()
 
 
 def set_if_given(setter: Callable[[T], object], value: T) -> None:

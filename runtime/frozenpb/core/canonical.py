@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Final
 
 from ..errors import too_deep
 from ..schema.descriptors import Descriptor
@@ -14,6 +14,8 @@ from .map_field import sorted_keys
 
 if TYPE_CHECKING:
     from .message import Message
+
+_WORTH_A_SURVEY: Final = 1000  # bytes
 
 
 def deterministic_bytes(message: Message) -> bytes:
@@ -104,6 +106,10 @@ def _digest(descriptor: Descriptor, data: bytes) -> bytes | None:
     """Sort the maps and drop the unknown fields. None if upb refuses the bytes."""
     canonical = mirror_of(descriptor, Purpose.CANONICAL).root
     try:
+        if len(data) > _WORTH_A_SURVEY and not _has_unknown(descriptor, data):
+            if not descriptor.reaches_maps:
+                return data
+            return upb.serialize_sorted(canonical.FromString(data))
         source = canonical.FromString(data)
         if not descriptor.reaches_maps:
             upb.discard_unknown(source)
@@ -121,6 +127,14 @@ def _digest(descriptor: Descriptor, data: bytes) -> bytes | None:
         return None
     upb.discard_unknown(source)
     return upb.serialize_sorted(source)
+
+
+def _has_unknown(descriptor: Descriptor, data: bytes) -> bool:
+    """Far quicker than dropping the unknown fields of the whole message."""
+    survey = mirror_of(descriptor, Purpose.SURVEY).root.FromString(data)
+    size = len(upb.serialize(survey))
+    upb.discard_unknown(survey)
+    return len(upb.serialize(survey)) != size
 
 
 def _may_have_nan(descriptor: Descriptor, data: bytes) -> bool:

@@ -24,15 +24,6 @@ Owner: TypeAlias = Any
 Pairs: TypeAlias = list[tuple[Any, Any]]
 
 
-class Slot:
-    """One slot of a class, with accessors that cost no Python call."""
-
-    def __init__(self, holder: type, name: str) -> None:
-        self.name = name
-        self.peek: Callable[[Owner], Any] = attrgetter(name)
-        self.store: Callable[[Owner, Any], None] = vars(holder)[name].__set__
-
-
 class Original:
     """The bytes of a source, written by upb when some field first wants them."""
 
@@ -50,7 +41,7 @@ class Original:
 
 class Field:
     blank: Any  # what a new builder holds
-    # Read and write what the slot holds. Whoever places the field supplies them.
+    # Read and write what the slot holds. `place` supplies them, or a subclass.
     peek: Callable[[Owner], Any]
     store: Callable[[Owner, Any], None]
 
@@ -69,8 +60,10 @@ class Field:
         self.check_all: Callable[[Collection[Any]], Any] = self.kind.check_all
         self.prepare()
 
-    def place(self, slot: Slot) -> None:
-        self.slot_name, self.peek, self.store = slot.name, slot.peek, slot.store
+    def place(self, holder: type, slot: str) -> None:
+        """Give the field a slot of its own, with accessors that cost no Python call."""
+        self.slot = slot
+        self.peek, self.store = attrgetter(slot), vars(holder)[slot].__set__
 
     def prepare(self) -> None:
         """Work out what a subclass needs."""

@@ -12,7 +12,7 @@ from ..schema.descriptors import Descriptor, FieldDescriptor, OneofDescriptor
 from ..wire import encoding, upb
 from . import unknown
 from .extension_field import extension_field
-from .field import Field, Original, Owner, Slot
+from .field import Field, Original, Owner
 from .map_field import MapField
 from .repeated_field import RepeatedField
 from .sentinels import ABSENT
@@ -35,23 +35,23 @@ class Layout:
         self.descriptor = descriptor
         self.fields: dict[int, Any] = {}
         self.blank: dict[str, Any] = {}
-        slots = (Slot(holder, name) for name in holder.__slots__)
+        slots = iter(holder.__slots__)
         marker_of = {}  # for each field, the one slot that tells whether it may be set
         for field in descriptor.fields:
             if not field.oneof:
                 slot = next(slots)
                 plain = self.fields[field.number] = _field_class(field)(field, dynamic)
-                plain.place(slot)
-                self.blank[slot.name] = plain.blank
-                marker_of[field.number] = slot.name
+                plain.place(holder, slot)
+                self.blank[slot] = plain.blank
+                marker_of[field.number] = slot
         parts = sorted(self.fields.values(), key=lambda each: each.descriptor.repeated)
         for declared in descriptor.oneofs:
             oneof = Oneof(declared.source_name, next(slots), next(slots))
             parts.insert(0, oneof)
-            self.blank |= {oneof.value.name: None, oneof.case.name: 0}
+            self.blank |= {oneof.value_slot: None, oneof.case_slot: 0}
             for field in declared.fields:
                 self.fields[field.number] = OneofField(field, dynamic, oneof)
-                marker_of[field.number] = oneof.case.name
+                marker_of[field.number] = oneof.case_slot
         if descriptor.extendable:
             self.blank["_extensions"] = None
         self.in_order: list[Field] = [self.fields[n] for n in sorted(self.fields)]
@@ -59,7 +59,7 @@ class Layout:
         self.parts = [] if descriptor.extendable or len(parts) > _FEW_FIELDS else parts
         self.children = [field for field in self.in_order if field.is_child]
         self.required = [self.fields[f.number] for f in descriptor.fields if f.required]
-        self.read_required = _reader([field.slot_name for field in self.required])
+        self.read_required = _reader([field.slot for field in self.required])
         self.may_be_incomplete = descriptor.may_be_incomplete
         # The fields whose messages may lack a required field.
         self.risky = [

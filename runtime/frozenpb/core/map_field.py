@@ -76,8 +76,9 @@ class MapField(Field):
         return bool(self.held(owner))
 
     def value(self, owner: Owner) -> Any:
-        if (held := self.peek(owner)) is None:
-            return self.load(owner)
+        if (held := getattr(owner, self.slot)) is None:
+            held = self.read(owner._source)
+            setattr(owner, self.slot, held)
         return MappingProxyType(held) if type(held) is dict else held
 
     def get(self, owner: Owner) -> Mapping[Any, Any]:
@@ -107,7 +108,7 @@ class MapField(Field):
 
     def put(self, owner: Owner, key: Any, value: Any) -> None:
         key, value = self.key.check(key), self.check(value)
-        held = self.peek(owner)
+        held = getattr(owner, self.slot)
         (held if type(held) is dict else self._editable(owner))[key] = value
 
     def put_all(self, owner: Owner, entries: Any) -> None:
@@ -132,8 +133,8 @@ class MapField(Field):
         return _MapEditor(self, owner)
 
     def merge_held(self, owner: Owner, held: Any) -> None:
-        if self.peek(owner) is EMPTY_MAP:
-            self.store(owner, held)
+        if getattr(owner, self.slot) is EMPTY_MAP:
+            setattr(owner, self.slot, held)
         elif held:
             self._editable(owner).update(held.items())
 

@@ -9,7 +9,7 @@ from typing import Any
 from ..errors import too_deep
 from ..schema.descriptors import FieldDescriptor
 from ..wire import upb
-from .field import Field, Original, Owner, Slot
+from .field import Field, Original, Owner
 from .merging import merge, merge_fields
 from .sentinels import ABSENT
 
@@ -116,10 +116,10 @@ class ImplicitField(SingularField):
         return held if held or _is_set(held) else ABSENT
 
     def merge_from(self, owner: Owner, message: Owner) -> None:
-        if (held := getattr(message, self.slot_name)) is None:
+        if (held := getattr(message, self.slot)) is None:
             held = self.load(message)
         if held or _is_set(held):
-            setattr(owner, self.slot_name, held)
+            setattr(owner, self.slot, held)
 
     def write(self, owner: Owner, out: list[bytes], original: Original) -> None:
         if (held := self.held(owner)) or _is_set(held):
@@ -129,10 +129,10 @@ class ImplicitField(SingularField):
 class Oneof:
     """Two slots: the number of the member that is set (or 0), and its value."""
 
-    def __init__(self, source_name: str, value: Slot, case: Slot) -> None:
+    def __init__(self, source_name: str, value_slot: str, case_slot: str) -> None:
         self.source_name = source_name
-        self.value = value
-        self.case = case
+        self.value_slot = value_slot
+        self.case_slot = case_slot
         self.members: dict[str, OneofField] = {}
         self.children: dict[int, OneofField] = {}
 
@@ -142,24 +142,22 @@ class Oneof:
         case = 0
         if name := upb.which_oneof(source, self.source_name):
             member = self.members[name]
-            case, convert, value = (
-                member.number,
-                member.kind.from_source,
-                getattr(source, name),
-            )
+            case, value = member.number, getattr(source, name)
+            if convert := member.kind.from_source:
+                value = convert(value)
             # The value comes first, as another thread trusts it once it sees a case.
-            self.value.store(owner, convert(value) if convert else value)
-        self.case.store(owner, case)
+            setattr(owner, self.value_slot, value)
+        setattr(owner, self.case_slot, case)
         return case
 
     def merge_from(self, owner: Owner, message: Owner) -> None:
-        if (case := getattr(message, self.case.name)) is None:
+        if (case := getattr(message, self.case_slot)) is None:
             case = self.load(message)
         if case in self.children:
             self.children[case].merge_from(owner, message)
         elif case:
-            setattr(owner, self.value.name, getattr(message, self.value.name))
-            setattr(owner, self.case.name, case)
+            setattr(owner, self.value_slot, getattr(message, self.value_slot))
+            setattr(owner, self.case_slot, case)
 
 
 class OneofField(SingularField):
@@ -175,13 +173,13 @@ class OneofField(SingularField):
 
     def _peek(self, owner: Owner) -> Any:
         oneof = self.oneof
-        if (case := oneof.case.peek(owner)) == self.number:
-            return oneof.value.peek(owner)
+        if (case := getattr(owner, oneof.case_slot)) == self.number:
+            return getattr(owner, oneof.value_slot)
         return None if case is None else ABSENT
 
     def _store(self, owner: Owner, held: Any) -> None:
-        self.oneof.value.store(owner, held)
-        self.oneof.case.store(owner, self.number)
+        setattr(owner, self.oneof.value_slot, held)
+        setattr(owner, self.oneof.case_slot, self.number)
 
     def load(self, owner: Owner) -> Any:
         self.oneof.load(owner)
@@ -189,5 +187,5 @@ class OneofField(SingularField):
 
     def clear(self, owner: Owner) -> None:
         if self.has(owner):
-            self.oneof.case.store(owner, 0)
-            self.oneof.value.store(owner, None)
+            setattr(owner, self.oneof.case_slot, 0)
+            setattr(owner, self.oneof.value_slot, None)

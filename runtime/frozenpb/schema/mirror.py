@@ -30,6 +30,7 @@ class Purpose(enum.Enum):
     OPTIONS = "its messages come from descriptors, so any handle may read an option"
     MENTIONS = "all fields have presence and no oneofs, to show what bytes mention"
     CANONICAL = "real maps and checked strings, for a hash"
+    SURVEY = "nothing repeats, so that a small message gathers every unknown field"
     FLOATS = "children merge and floats accumulate, so that a short walk sees them all"
 
     __hash__ = object.__hash__
@@ -76,6 +77,9 @@ class Mirror:
         if self.purpose is Purpose.FLOATS:
             self._add_floats(proto, message)
             return
+        if self.purpose is Purpose.SURVEY:
+            self._add_survey(proto, message)
+            return
         for oneof in message.oneofs if self.purpose is not Purpose.MENTIONS else ():
             proto.oneof_decl.add(name=oneof.source_name)
         for field in message.fields:
@@ -102,6 +106,14 @@ class Mirror:
             elif isinstance(field.scalar, scalars.Real):
                 self._add_type(proto.field.add(label="LABEL_REPEATED"), field)
 
+    def _add_survey(self, proto: Any, message: Descriptor) -> None:
+        for field in message.fields:
+            added = proto.field.add(label="LABEL_OPTIONAL")
+            self._add_type(added, field)
+            if field.packed:
+                added.ClearField("type_name")
+                added.type = added.TYPE_BYTES
+
     def _add_type(self, proto: Any, field: FieldDescriptor) -> None:
         proto.name = field.source_name
         proto.number = field.number
@@ -118,8 +130,8 @@ class Mirror:
 
     def _upb_closes(self, field: FieldDescriptor) -> bool:
         # A map must lose the whole entry, which MapField sees to.
-        in_entry = field.owner.is_map_entry and self.purpose is not Purpose.CANONICAL
-        return field.closed and not in_entry
+        for_hash = self.purpose in (Purpose.CANONICAL, Purpose.SURVEY)
+        return field.closed and (for_hash or not field.owner.is_map_entry)
 
     def _add_field(self, proto: Any, field: FieldDescriptor) -> None:
         self._add_type(proto, field)

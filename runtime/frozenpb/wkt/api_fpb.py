@@ -47,8 +47,7 @@ class ApiOrBuilder(_rt.MessageOrBuilder):
 
     def getMethodsList(self) -> tuple[Method, ...]:
         if (values := self._methods) is None:
-            unread = self._source.f2[:]
-            values = tuple(map(Method._wrap, unread))
+            values = _rt.read_all(Method._wrap, self._source.f2)
             self._methods = values
         if type(values) is tuple:
             return values
@@ -72,8 +71,7 @@ class ApiOrBuilder(_rt.MessageOrBuilder):
 
     def getOptionsList(self) -> tuple[type_fpb.Option, ...]:
         if (values := self._options) is None:
-            unread = self._source.f3[:]
-            values = tuple(map(type_fpb.Option._wrap, unread))
+            values = _rt.read_all(type_fpb.Option._wrap, self._source.f3)
             self._options = values
         if type(values) is tuple:
             return values
@@ -123,8 +121,7 @@ class ApiOrBuilder(_rt.MessageOrBuilder):
 
     def getMixinsList(self) -> tuple[Mixin, ...]:
         if (values := self._mixins) is None:
-            unread = self._source.f6[:]
-            values = tuple(map(Mixin._wrap, unread))
+            values = _rt.read_all(Mixin._wrap, self._source.f6)
             self._mixins = values
         if type(values) is tuple:
             return values
@@ -624,8 +621,7 @@ class MethodOrBuilder(_rt.MessageOrBuilder):
 
     def getOptionsList(self) -> tuple[type_fpb.Option, ...]:
         if (values := self._options) is None:
-            unread = self._source.f6[:]
-            values = tuple(map(type_fpb.Option._wrap, unread))
+            values = _rt.read_all(type_fpb.Option._wrap, self._source.f6)
             self._options = values
         if type(values) is tuple:
             return values

@@ -73,8 +73,7 @@ class FileDescriptorSetOrBuilder(_rt.ExtendableMessageOrBuilder):
 
     def getFileList(self) -> tuple[FileDescriptorProto, ...]:
         if (values := self._file_) is None:
-            unread = self._source.f1[:]
-            values = tuple(map(FileDescriptorProto._wrap, unread))
+            values = _rt.read_all(FileDescriptorProto._wrap, self._source.f1)
             self._file_ = values
         if type(values) is tuple:
             return values
@@ -316,8 +315,7 @@ class FileDescriptorProtoOrBuilder(_rt.MessageOrBuilder):
 
     def getDependencyList(self) -> tuple[str, ...]:
         if (values := self._dependency) is None:
-            unread = self._source.f3[:]
-            values = tuple(map(_rt.from_upb, unread))
+            values = _rt.read_all(_rt.from_upb, self._source.f3)
             self._dependency = values
         if type(values) is tuple:
             return values
@@ -380,8 +378,7 @@ class FileDescriptorProtoOrBuilder(_rt.MessageOrBuilder):
 
     def getOptionDependencyList(self) -> tuple[str, ...]:
         if (values := self._option_dependency) is None:
-            unread = self._source.f15[:]
-            values = tuple(map(_rt.from_upb, unread))
+            values = _rt.read_all(_rt.from_upb, self._source.f15)
             self._option_dependency = values
         if type(values) is tuple:
             return values
@@ -402,8 +399,7 @@ class FileDescriptorProtoOrBuilder(_rt.MessageOrBuilder):
 
     def getMessageTypeList(self) -> tuple[DescriptorProto, ...]:
         if (values := self._message_type) is None:
-            unread = self._source.f4[:]
-            values = tuple(map(DescriptorProto._wrap, unread))
+            values = _rt.read_all(DescriptorProto._wrap, self._source.f4)
             self._message_type = values
         if type(values) is tuple:
             return values
@@ -427,8 +423,7 @@ class FileDescriptorProtoOrBuilder(_rt.MessageOrBuilder):
 
     def getEnumTypeList(self) -> tuple[EnumDescriptorProto, ...]:
         if (values := self._enum_type) is None:
-            unread = self._source.f5[:]
-            values = tuple(map(EnumDescriptorProto._wrap, unread))
+            values = _rt.read_all(EnumDescriptorProto._wrap, self._source.f5)
             self._enum_type = values
         if type(values) is tuple:
             return values
@@ -452,8 +447,7 @@ class FileDescriptorProtoOrBuilder(_rt.MessageOrBuilder):
 
     def getServiceList(self) -> tuple[ServiceDescriptorProto, ...]:
         if (values := self._service) is None:
-            unread = self._source.f6[:]
-            values = tuple(map(ServiceDescriptorProto._wrap, unread))
+            values = _rt.read_all(ServiceDescriptorProto._wrap, self._source.f6)
             self._service = values
         if type(values) is tuple:
             return values
@@ -477,8 +471,7 @@ class FileDescriptorProtoOrBuilder(_rt.MessageOrBuilder):
 
     def getExtensionList(self) -> tuple[FieldDescriptorProto, ...]:
         if (values := self._extension) is None:
-            unread = self._source.f7[:]
-            values = tuple(map(FieldDescriptorProto._wrap, unread))
+            values = _rt.read_all(FieldDescriptorProto._wrap, self._source.f7)
             self._extension = values
         if type(values) is tuple:
             return values
@@ -1303,8 +1296,7 @@ class DescriptorProtoOrBuilder(_rt.MessageOrBuilder):
 
     def getFieldList(self) -> tuple[FieldDescriptorProto, ...]:
         if (values := self._field) is None:
-            unread = self._source.f2[:]
-            values = tuple(map(FieldDescriptorProto._wrap, unread))
+            values = _rt.read_all(FieldDescriptorProto._wrap, self._source.f2)
             self._field = values
         if type(values) is tuple:
             return values
@@ -1328,8 +1320,7 @@ class DescriptorProtoOrBuilder(_rt.MessageOrBuilder):
 
     def getExtensionList(self) -> tuple[FieldDescriptorProto, ...]:
         if (values := self._extension) is None:
-            unread = self._source.f6[:]
-            values = tuple(map(FieldDescriptorProto._wrap, unread))
+            values = _rt.read_all(FieldDescriptorProto._wrap, self._source.f6)
             self._extension = values
         if type(values) is tuple:
             return values
@@ -1353,8 +1344,7 @@ class DescriptorProtoOrBuilder(_rt.MessageOrBuilder):
 
     def getNestedTypeList(self) -> tuple[DescriptorProto, ...]:
         if (values := self._nested_type) is None:
-            unread = self._source.f3[:]
-            values = tuple(map(DescriptorProto._wrap, unread))
+            values = _rt.read_all(DescriptorProto._wrap, self._source.f3)
             self._nested_type = values
         if type(values) is tuple:
             return values
@@ -1378,8 +1368,7 @@ class DescriptorProtoOrBuilder(_rt.MessageOrBuilder):
 
     def getEnumTypeList(self) -> tuple[EnumDescriptorProto, ...]:
         if (values := self._enum_type) is None:
-            unread = self._source.f4[:]
-            values = tuple(map(EnumDescriptorProto._wrap, unread))
+            values = _rt.read_all(EnumDescriptorProto._wrap, self._source.f4)
             self._enum_type = values
         if type(values) is tuple:
             return values
@@ -1403,8 +1392,7 @@ class DescriptorProtoOrBuilder(_rt.MessageOrBuilder):
 
     def getExtensionRangeList(self) -> tuple[DescriptorProto.ExtensionRange, ...]:
         if (values := self._extension_range) is None:
-            unread = self._source.f5[:]
-            values = tuple(map(DescriptorProto.ExtensionRange._wrap, unread))
+            values = _rt.read_all(DescriptorProto.ExtensionRange._wrap, self._source.f5)
             self._extension_range = values
         if type(values) is tuple:
             return values
@@ -1432,8 +1420,7 @@ class DescriptorProtoOrBuilder(_rt.MessageOrBuilder):
 
     def getOneofDeclList(self) -> tuple[OneofDescriptorProto, ...]:
         if (values := self._oneof_decl) is None:
-            unread = self._source.f8[:]
-            values = tuple(map(OneofDescriptorProto._wrap, unread))
+            values = _rt.read_all(OneofDescriptorProto._wrap, self._source.f8)
             self._oneof_decl = values
         if type(values) is tuple:
             return values
@@ -1474,8 +1461,7 @@ class DescriptorProtoOrBuilder(_rt.MessageOrBuilder):
 
     def getReservedRangeList(self) -> tuple[DescriptorProto.ReservedRange, ...]:
         if (values := self._reserved_range) is None:
-            unread = self._source.f9[:]
-            values = tuple(map(DescriptorProto.ReservedRange._wrap, unread))
+            values = _rt.read_all(DescriptorProto.ReservedRange._wrap, self._source.f9)
             self._reserved_range = values
         if type(values) is tuple:
             return values
@@ -1503,8 +1489,7 @@ class DescriptorProtoOrBuilder(_rt.MessageOrBuilder):
 
     def getReservedNameList(self) -> tuple[str, ...]:
         if (values := self._reserved_name) is None:
-            unread = self._source.f10[:]
-            values = tuple(map(_rt.from_upb, unread))
+            values = _rt.read_all(_rt.from_upb, self._source.f10)
             self._reserved_name = values
         if type(values) is tuple:
             return values
@@ -2701,8 +2686,7 @@ class ExtensionRangeOptionsOrBuilder(_rt.ExtendableMessageOrBuilder):
 
     def getUninterpretedOptionList(self) -> tuple[UninterpretedOption, ...]:
         if (values := self._uninterpreted_option) is None:
-            unread = self._source.f999[:]
-            values = tuple(map(UninterpretedOption._wrap, unread))
+            values = _rt.read_all(UninterpretedOption._wrap, self._source.f999)
             self._uninterpreted_option = values
         if type(values) is tuple:
             return values
@@ -2730,8 +2714,9 @@ class ExtensionRangeOptionsOrBuilder(_rt.ExtendableMessageOrBuilder):
 
     def getDeclarationList(self) -> tuple[ExtensionRangeOptions.Declaration, ...]:
         if (values := self._declaration) is None:
-            unread = self._source.f2[:]
-            values = tuple(map(ExtensionRangeOptions.Declaration._wrap, unread))
+            values = _rt.read_all(
+                ExtensionRangeOptions.Declaration._wrap, self._source.f2
+            )
             self._declaration = values
         if type(values) is tuple:
             return values
@@ -4240,8 +4225,7 @@ class EnumDescriptorProtoOrBuilder(_rt.MessageOrBuilder):
 
     def getValueList(self) -> tuple[EnumValueDescriptorProto, ...]:
         if (values := self._value) is None:
-            unread = self._source.f2[:]
-            values = tuple(map(EnumValueDescriptorProto._wrap, unread))
+            values = _rt.read_all(EnumValueDescriptorProto._wrap, self._source.f2)
             self._value = values
         if type(values) is tuple:
             return values
@@ -4282,8 +4266,9 @@ class EnumDescriptorProtoOrBuilder(_rt.MessageOrBuilder):
 
     def getReservedRangeList(self) -> tuple[EnumDescriptorProto.EnumReservedRange, ...]:
         if (values := self._reserved_range) is None:
-            unread = self._source.f4[:]
-            values = tuple(map(EnumDescriptorProto.EnumReservedRange._wrap, unread))
+            values = _rt.read_all(
+                EnumDescriptorProto.EnumReservedRange._wrap, self._source.f4
+            )
             self._reserved_range = values
         if type(values) is tuple:
             return values
@@ -4311,8 +4296,7 @@ class EnumDescriptorProtoOrBuilder(_rt.MessageOrBuilder):
 
     def getReservedNameList(self) -> tuple[str, ...]:
         if (values := self._reserved_name) is None:
-            unread = self._source.f5[:]
-            values = tuple(map(_rt.from_upb, unread))
+            values = _rt.read_all(_rt.from_upb, self._source.f5)
             self._reserved_name = values
         if type(values) is tuple:
             return values
@@ -5137,8 +5121,7 @@ class ServiceDescriptorProtoOrBuilder(_rt.MessageOrBuilder):
 
     def getMethodList(self) -> tuple[MethodDescriptorProto, ...]:
         if (values := self._method) is None:
-            unread = self._source.f2[:]
-            values = tuple(map(MethodDescriptorProto._wrap, unread))
+            values = _rt.read_all(MethodDescriptorProto._wrap, self._source.f2)
             self._method = values
         if type(values) is tuple:
             return values
@@ -6119,8 +6102,7 @@ class FileOptionsOrBuilder(_rt.ExtendableMessageOrBuilder):
 
     def getUninterpretedOptionList(self) -> tuple[UninterpretedOption, ...]:
         if (values := self._uninterpreted_option) is None:
-            unread = self._source.f999[:]
-            values = tuple(map(UninterpretedOption._wrap, unread))
+            values = _rt.read_all(UninterpretedOption._wrap, self._source.f999)
             self._uninterpreted_option = values
         if type(values) is tuple:
             return values
@@ -6946,8 +6928,7 @@ class MessageOptionsOrBuilder(_rt.ExtendableMessageOrBuilder):
 
     def getUninterpretedOptionList(self) -> tuple[UninterpretedOption, ...]:
         if (values := self._uninterpreted_option) is None:
-            unread = self._source.f999[:]
-            values = tuple(map(UninterpretedOption._wrap, unread))
+            values = _rt.read_all(UninterpretedOption._wrap, self._source.f999)
             self._uninterpreted_option = values
         if type(values) is tuple:
             return values
@@ -7473,8 +7454,7 @@ class FieldOptionsOrBuilder(_rt.ExtendableMessageOrBuilder):
 
     def getEditionDefaultsList(self) -> tuple[FieldOptions.EditionDefault, ...]:
         if (values := self._edition_defaults) is None:
-            unread = self._source.f20[:]
-            values = tuple(map(FieldOptions.EditionDefault._wrap, unread))
+            values = _rt.read_all(FieldOptions.EditionDefault._wrap, self._source.f20)
             self._edition_defaults = values
         if type(values) is tuple:
             return values
@@ -7536,8 +7516,7 @@ class FieldOptionsOrBuilder(_rt.ExtendableMessageOrBuilder):
 
     def getUninterpretedOptionList(self) -> tuple[UninterpretedOption, ...]:
         if (values := self._uninterpreted_option) is None:
-            unread = self._source.f999[:]
-            values = tuple(map(UninterpretedOption._wrap, unread))
+            values = _rt.read_all(UninterpretedOption._wrap, self._source.f999)
             self._uninterpreted_option = values
         if type(values) is tuple:
             return values
@@ -8642,8 +8621,7 @@ class OneofOptionsOrBuilder(_rt.ExtendableMessageOrBuilder):
 
     def getUninterpretedOptionList(self) -> tuple[UninterpretedOption, ...]:
         if (values := self._uninterpreted_option) is None:
-            unread = self._source.f999[:]
-            values = tuple(map(UninterpretedOption._wrap, unread))
+            values = _rt.read_all(UninterpretedOption._wrap, self._source.f999)
             self._uninterpreted_option = values
         if type(values) is tuple:
             return values
@@ -8944,8 +8922,7 @@ class EnumOptionsOrBuilder(_rt.ExtendableMessageOrBuilder):
 
     def getUninterpretedOptionList(self) -> tuple[UninterpretedOption, ...]:
         if (values := self._uninterpreted_option) is None:
-            unread = self._source.f999[:]
-            values = tuple(map(UninterpretedOption._wrap, unread))
+            values = _rt.read_all(UninterpretedOption._wrap, self._source.f999)
             self._uninterpreted_option = values
         if type(values) is tuple:
             return values
@@ -9325,8 +9302,7 @@ class EnumValueOptionsOrBuilder(_rt.ExtendableMessageOrBuilder):
 
     def getUninterpretedOptionList(self) -> tuple[UninterpretedOption, ...]:
         if (values := self._uninterpreted_option) is None:
-            unread = self._source.f999[:]
-            values = tuple(map(UninterpretedOption._wrap, unread))
+            values = _rt.read_all(UninterpretedOption._wrap, self._source.f999)
             self._uninterpreted_option = values
         if type(values) is tuple:
             return values
@@ -9682,8 +9658,7 @@ class ServiceOptionsOrBuilder(_rt.ExtendableMessageOrBuilder):
 
     def getUninterpretedOptionList(self) -> tuple[UninterpretedOption, ...]:
         if (values := self._uninterpreted_option) is None:
-            unread = self._source.f999[:]
-            values = tuple(map(UninterpretedOption._wrap, unread))
+            values = _rt.read_all(UninterpretedOption._wrap, self._source.f999)
             self._uninterpreted_option = values
         if type(values) is tuple:
             return values
@@ -9988,8 +9963,7 @@ class MethodOptionsOrBuilder(_rt.ExtendableMessageOrBuilder):
 
     def getUninterpretedOptionList(self) -> tuple[UninterpretedOption, ...]:
         if (values := self._uninterpreted_option) is None:
-            unread = self._source.f999[:]
-            values = tuple(map(UninterpretedOption._wrap, unread))
+            values = _rt.read_all(UninterpretedOption._wrap, self._source.f999)
             self._uninterpreted_option = values
         if type(values) is tuple:
             return values
@@ -10286,8 +10260,7 @@ class UninterpretedOptionOrBuilder(_rt.MessageOrBuilder):
 
     def getNameList(self) -> tuple[UninterpretedOption.NamePart, ...]:
         if (values := self._name) is None:
-            unread = self._source.f2[:]
-            values = tuple(map(UninterpretedOption.NamePart._wrap, unread))
+            values = _rt.read_all(UninterpretedOption.NamePart._wrap, self._source.f2)
             self._name = values
         if type(values) is tuple:
             return values
@@ -11399,9 +11372,8 @@ class FeatureSetDefaultsOrBuilder(_rt.MessageOrBuilder):
         self,
     ) -> tuple[FeatureSetDefaults.FeatureSetEditionDefault, ...]:
         if (values := self._defaults) is None:
-            unread = self._source.f1[:]
-            values = tuple(
-                map(FeatureSetDefaults.FeatureSetEditionDefault._wrap, unread)
+            values = _rt.read_all(
+                FeatureSetDefaults.FeatureSetEditionDefault._wrap, self._source.f1
             )
             self._defaults = values
         if type(values) is tuple:
@@ -11930,8 +11902,7 @@ class SourceCodeInfoOrBuilder(_rt.ExtendableMessageOrBuilder):
 
     def getLocationList(self) -> tuple[SourceCodeInfo.Location, ...]:
         if (values := self._location) is None:
-            unread = self._source.f1[:]
-            values = tuple(map(SourceCodeInfo.Location._wrap, unread))
+            values = _rt.read_all(SourceCodeInfo.Location._wrap, self._source.f1)
             self._location = values
         if type(values) is tuple:
             return values
@@ -12049,8 +12020,7 @@ class _SourceCodeInfo_LocationOrBuilder(_rt.MessageOrBuilder):
 
     def getLeadingDetachedCommentsList(self) -> tuple[str, ...]:
         if (values := self._leading_detached_comments) is None:
-            unread = self._source.f6[:]
-            values = tuple(map(_rt.from_upb, unread))
+            values = _rt.read_all(_rt.from_upb, self._source.f6)
             self._leading_detached_comments = values
         if type(values) is tuple:
             return values
@@ -12466,8 +12436,7 @@ class GeneratedCodeInfoOrBuilder(_rt.MessageOrBuilder):
 
     def getAnnotationList(self) -> tuple[GeneratedCodeInfo.Annotation, ...]:
         if (values := self._annotation) is None:
-            unread = self._source.f1[:]
-            values = tuple(map(GeneratedCodeInfo.Annotation._wrap, unread))
+            values = _rt.read_all(GeneratedCodeInfo.Annotation._wrap, self._source.f1)
             self._annotation = values
         if type(values) is tuple:
             return values

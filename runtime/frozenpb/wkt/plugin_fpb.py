@@ -267,8 +267,7 @@ class CodeGeneratorRequestOrBuilder(_rt.MessageOrBuilder):
 
     def getFileToGenerateList(self) -> tuple[str, ...]:
         if (values := self._file_to_generate) is None:
-            unread = self._source.f1[:]
-            values = tuple(map(_rt.from_upb, unread))
+            values = _rt.read_all(_rt.from_upb, self._source.f1)
             self._file_to_generate = values
         if type(values) is tuple:
             return values
@@ -306,8 +305,9 @@ class CodeGeneratorRequestOrBuilder(_rt.MessageOrBuilder):
 
     def getProtoFileList(self) -> tuple[descriptor_fpb.FileDescriptorProto, ...]:
         if (values := self._proto_file) is None:
-            unread = self._source.f15[:]
-            values = tuple(map(descriptor_fpb.FileDescriptorProto._wrap, unread))
+            values = _rt.read_all(
+                descriptor_fpb.FileDescriptorProto._wrap, self._source.f15
+            )
             self._proto_file = values
         if type(values) is tuple:
             return values
@@ -337,8 +337,9 @@ class CodeGeneratorRequestOrBuilder(_rt.MessageOrBuilder):
         self,
     ) -> tuple[descriptor_fpb.FileDescriptorProto, ...]:
         if (values := self._source_file_descriptors) is None:
-            unread = self._source.f17[:]
-            values = tuple(map(descriptor_fpb.FileDescriptorProto._wrap, unread))
+            values = _rt.read_all(
+                descriptor_fpb.FileDescriptorProto._wrap, self._source.f17
+            )
             self._source_file_descriptors = values
         if type(values) is tuple:
             return values
@@ -839,8 +840,7 @@ class CodeGeneratorResponseOrBuilder(_rt.MessageOrBuilder):
 
     def getFileList(self) -> tuple[CodeGeneratorResponse.File, ...]:
         if (values := self._file_) is None:
-            unread = self._source.f15[:]
-            values = tuple(map(CodeGeneratorResponse.File._wrap, unread))
+            values = _rt.read_all(CodeGeneratorResponse.File._wrap, self._source.f15)
             self._file_ = values
         if type(values) is tuple:
             return values

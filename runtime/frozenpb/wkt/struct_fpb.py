@@ -523,8 +523,7 @@ class ListValueOrBuilder(_rt.MessageOrBuilder):
 
     def getValuesList(self) -> tuple[Value, ...]:
         if (values := self._values) is None:
-            unread = self._source.f1[:]
-            values = tuple(map(Value._wrap, unread))
+            values = _rt.read_all(Value._wrap, self._source.f1)
             self._values = values
         if type(values) is tuple:
             return values

@@ -57,8 +57,7 @@ class TypeOrBuilder(_rt.MessageOrBuilder):
 
     def getFieldsList(self) -> tuple[Field, ...]:
         if (values := self._fields_) is None:
-            unread = self._source.f2[:]
-            values = tuple(map(Field._wrap, unread))
+            values = _rt.read_all(Field._wrap, self._source.f2)
             self._fields_ = values
         if type(values) is tuple:
             return values
@@ -103,8 +102,7 @@ class TypeOrBuilder(_rt.MessageOrBuilder):
 
     def getOptionsList(self) -> tuple[Option, ...]:
         if (values := self._options) is None:
-            unread = self._source.f4[:]
-            values = tuple(map(Option._wrap, unread))
+            values = _rt.read_all(Option._wrap, self._source.f4)
             self._options = values
         if type(values) is tuple:
             return values
@@ -593,8 +591,7 @@ class FieldOrBuilder(_rt.MessageOrBuilder):
 
     def getOptionsList(self) -> tuple[Option, ...]:
         if (values := self._options) is None:
-            unread = self._source.f9[:]
-            values = tuple(map(Option._wrap, unread))
+            values = _rt.read_all(Option._wrap, self._source.f9)
             self._options = values
         if type(values) is tuple:
             return values
@@ -1067,8 +1064,7 @@ class EnumOrBuilder(_rt.MessageOrBuilder):
 
     def getEnumvalueList(self) -> tuple[EnumValue, ...]:
         if (values := self._enumvalue) is None:
-            unread = self._source.f2[:]
-            values = tuple(map(EnumValue._wrap, unread))
+            values = _rt.read_all(EnumValue._wrap, self._source.f2)
             self._enumvalue = values
         if type(values) is tuple:
             return values
@@ -1092,8 +1088,7 @@ class EnumOrBuilder(_rt.MessageOrBuilder):
 
     def getOptionsList(self) -> tuple[Option, ...]:
         if (values := self._options) is None:
-            unread = self._source.f3[:]
-            values = tuple(map(Option._wrap, unread))
+            values = _rt.read_all(Option._wrap, self._source.f3)
             self._options = values
         if type(values) is tuple:
             return values
@@ -1492,8 +1487,7 @@ class EnumValueOrBuilder(_rt.MessageOrBuilder):
 
     def getOptionsList(self) -> tuple[Option, ...]:
         if (values := self._options) is None:
-            unread = self._source.f3[:]
-            values = tuple(map(Option._wrap, unread))
+            values = _rt.read_all(Option._wrap, self._source.f3)
             self._options = values
         if type(values) is tuple:
             return values

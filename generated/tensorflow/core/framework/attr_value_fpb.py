@@ -314,8 +314,9 @@ class _AttrValue_ListValueOrBuilder(_rt.MessageOrBuilder):
 
     def getShapeList(self) -> tuple[tensor_shape_fpb.TensorShapeProto, ...]:
         if (values := self._shape) is None:
-            unread = self._source.f7[:]
-            values = tuple(map(tensor_shape_fpb.TensorShapeProto._wrap, unread))
+            values = _rt.read_all(
+                tensor_shape_fpb.TensorShapeProto._wrap, self._source.f7
+            )
             self._shape = values
         if type(values) is tuple:
             return values
@@ -343,8 +344,7 @@ class _AttrValue_ListValueOrBuilder(_rt.MessageOrBuilder):
 
     def getTensorList(self) -> tuple[tensor_fpb.TensorProto, ...]:
         if (values := self._tensor) is None:
-            unread = self._source.f8[:]
-            values = tuple(map(tensor_fpb.TensorProto._wrap, unread))
+            values = _rt.read_all(tensor_fpb.TensorProto._wrap, self._source.f8)
             self._tensor = values
         if type(values) is tuple:
             return values
@@ -368,8 +368,7 @@ class _AttrValue_ListValueOrBuilder(_rt.MessageOrBuilder):
 
     def getFuncList(self) -> tuple[NameAttrList, ...]:
         if (values := self._func) is None:
-            unread = self._source.f9[:]
-            values = tuple(map(NameAttrList._wrap, unread))
+            values = _rt.read_all(NameAttrList._wrap, self._source.f9)
             self._func = values
         if type(values) is tuple:
             return values

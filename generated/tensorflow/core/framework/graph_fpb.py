@@ -29,8 +29,7 @@ class GraphDefOrBuilder(_rt.MessageOrBuilder):
 
     def getNodeList(self) -> tuple[node_def_fpb.NodeDef, ...]:
         if (values := self._node) is None:
-            unread = self._source.f1[:]
-            values = tuple(map(node_def_fpb.NodeDef._wrap, unread))
+            values = _rt.read_all(node_def_fpb.NodeDef._wrap, self._source.f1)
             self._node = values
         if type(values) is tuple:
             return values

@@ -23,8 +23,7 @@ class SummaryOrBuilder(_rt.MessageOrBuilder):
 
     def getValueList(self) -> tuple[Summary.Value, ...]:
         if (values := self._value) is None:
-            unread = self._source.f1[:]
-            values = tuple(map(Summary.Value._wrap, unread))
+            values = _rt.read_all(Summary.Value._wrap, self._source.f1)
             self._value = values
         if type(values) is tuple:
             return values

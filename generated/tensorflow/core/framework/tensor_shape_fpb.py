@@ -26,8 +26,7 @@ class TensorShapeProtoOrBuilder(_rt.MessageOrBuilder):
     def getDimList(self) -> tuple[TensorShapeProto.Dim, ...]:
         """Outermost axis first. A scalar has none."""
         if (values := self._dim) is None:
-            unread = self._source.f2[:]
-            values = tuple(map(TensorShapeProto.Dim._wrap, unread))
+            values = _rt.read_all(TensorShapeProto.Dim._wrap, self._source.f2)
             self._dim = values
         if type(values) is tuple:
             return values

@@ -165,8 +165,7 @@ class RunMetadataOrBuilder(_rt.MessageOrBuilder):
     def getPartitionGraphsList(self) -> tuple[graph_fpb.GraphDef, ...]:
         """The part of the graph that each device ran."""
         if (values := self._partition_graphs) is None:
-            unread = self._source.f3[:]
-            values = tuple(map(graph_fpb.GraphDef._wrap, unread))
+            values = _rt.read_all(graph_fpb.GraphDef._wrap, self._source.f3)
             self._partition_graphs = values
         if type(values) is tuple:
             return values

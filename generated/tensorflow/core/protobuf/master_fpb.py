@@ -48,8 +48,9 @@ class RunStepRequestOrBuilder(_rt.MessageOrBuilder):
     def getFeedList(self) -> tuple[named_tensor_fpb.NamedTensorProto, ...]:
         """The inputs."""
         if (values := self._feed) is None:
-            unread = self._source.f2[:]
-            values = tuple(map(named_tensor_fpb.NamedTensorProto._wrap, unread))
+            values = _rt.read_all(
+                named_tensor_fpb.NamedTensorProto._wrap, self._source.f2
+            )
             self._feed = values
         if type(values) is tuple:
             return values
@@ -500,8 +501,9 @@ class RunStepResponseOrBuilder(_rt.MessageOrBuilder):
     def getTensorList(self) -> tuple[named_tensor_fpb.NamedTensorProto, ...]:
         """The fetched outputs, in no promised order."""
         if (values := self._tensor) is None:
-            unread = self._source.f1[:]
-            values = tuple(map(named_tensor_fpb.NamedTensorProto._wrap, unread))
+            values = _rt.read_all(
+                named_tensor_fpb.NamedTensorProto._wrap, self._source.f1
+            )
             self._tensor = values
         if type(values) is tuple:
             return values
@@ -949,8 +951,9 @@ class ListDevicesResponseOrBuilder(_rt.MessageOrBuilder):
 
     def getLocalDeviceList(self) -> tuple[device_attributes_fpb.DeviceAttributes, ...]:
         if (values := self._local_device) is None:
-            unread = self._source.f1[:]
-            values = tuple(map(device_attributes_fpb.DeviceAttributes._wrap, unread))
+            values = _rt.read_all(
+                device_attributes_fpb.DeviceAttributes._wrap, self._source.f1
+            )
             self._local_device = values
         if type(values) is tuple:
             return values
@@ -978,8 +981,9 @@ class ListDevicesResponseOrBuilder(_rt.MessageOrBuilder):
 
     def getRemoteDeviceList(self) -> tuple[device_attributes_fpb.DeviceAttributes, ...]:
         if (values := self._remote_device) is None:
-            unread = self._source.f2[:]
-            values = tuple(map(device_attributes_fpb.DeviceAttributes._wrap, unread))
+            values = _rt.read_all(
+                device_attributes_fpb.DeviceAttributes._wrap, self._source.f2
+            )
             self._remote_device = values
         if type(values) is tuple:
             return values
