@@ -23,7 +23,6 @@ _NEGATIVE_ZERO: Final = re.compile(r"-0[,}\]\s]|-0$")
 _NOT_STRUCTURE: Final = bytes(set(range(256)) - set(b'"[]{}'))
 _NESTING: Final = {ord("["): 1, ord("{"): 1, ord("]"): -1, ord("}"): -1}
 _NON_FINITE: Final = {"NaN": math.nan, "Infinity": math.inf, "-Infinity": -math.inf}
-_FROM_URL_SAFE: Final = str.maketrans("-_", "+/")
 # A level of messages takes at most an object and a list.
 _DEEPEST: Final = 2 * MAX_DEPTH + 2
 _LONGEST_INTEGER: Final = 20
@@ -71,7 +70,9 @@ def load(text: str) -> Any:
 
 
 def _depth(text: str) -> int:
-    data = text.encode(errors="replace").replace(b"\\\\", b"").replace(b'\\"', b"")
+    data = text.encode(errors="replace")
+    if "\\" in text:
+        data = data.replace(b"\\\\", b"").replace(b'\\"', b"")
     pieces = data.translate(None, _NOT_STRUCTURE).replace(b'""', b"").split(b'"')
     outside_strings = b"".join(pieces[::2])
     return max(accumulate(map(_NESTING.__getitem__, outside_strings)), default=0)
@@ -139,7 +140,7 @@ def _string(value: Any) -> bytes:
 def _bytes(value: Any) -> bytes:
     if not is_text(value):
         raise mismatch("a base64 string", value)
-    padded = value.translate(_FROM_URL_SAFE) + "=" * (-len(value) % 4)
+    padded = value.replace("-", "+").replace("_", "/") + "=" * (-len(value) % 4)
     try:
         data = base64.b64decode(padded, validate=True)
     except ValueError:

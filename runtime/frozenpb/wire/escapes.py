@@ -2,10 +2,14 @@
 
 from __future__ import annotations
 
+import codecs
 import re
+from typing import Any
 
 _LETTERS = dict(zip(b"abtnvfr\"'\\", b"\a\b\t\n\v\f\r\"'\\", strict=True))
-_ESCAPED = [chr(byte) if 32 <= byte < 127 else f"\\{byte:03o}" for byte in range(256)]
+_ESCAPED: Any = [
+    chr(byte) if 32 <= byte < 127 else f"\\{byte:03o}" for byte in range(256)
+]
 for _letter, _byte in _LETTERS.items():
     _ESCAPED[_byte] = "\\" + chr(_letter)
 _ASCII_ESCAPED = _ESCAPED[:128]
@@ -21,13 +25,15 @@ _ESCAPE = re.compile(
 
 def escape_bytes(data: bytes) -> str:
     text = data.decode("latin-1")
-    return text.translate(_ESCAPED) if _NEEDS_ESCAPE(text) else text
+    return _escape_all(data) if _NEEDS_ESCAPE(text) else text
 
 
 def escape_text(text: str) -> str:
-    if not _NEEDS_ESCAPE(text):
-        return text
-    return text.encode().decode("latin-1").translate(_ESCAPED)
+    return _escape_all(text.encode()) if _NEEDS_ESCAPE(text) else text
+
+
+def _escape_all(data: bytes) -> str:
+    return codecs.charmap_decode(data, "strict", _ESCAPED)[0]
 
 
 def escape_only_ascii(text: str) -> str:
