@@ -150,6 +150,7 @@ class Scope:
     def __init__(self, imports: Imports, hiding: Set[str] = frozenset()) -> None:
         self.imports = imports
         self.hiding = hiding
+        self._type_names: dict[Type, str] = {}
 
     def __getitem__(self, name: str) -> str:
         """Spell a builtin, or a name from the standard library."""
@@ -171,7 +172,10 @@ class Scope:
         return ".".join([head, *rest])
 
     def type_name(self, declared: Type) -> str:
-        return self.spell(declared.file, self.imports.symbols.path(declared))
+        if declared not in self._type_names:
+            path = self.imports.symbols.path(declared)
+            self._type_names[declared] = self.spell(declared.file, path)
+        return self._type_names[declared]
 
     def or_builder(self, message: Descriptor) -> str:
         return self.spell(message.file, self.imports.symbols.or_builder_path(message))

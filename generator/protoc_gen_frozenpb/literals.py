@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Iterator
+import re
 
 from .imports import Scope
 
@@ -31,14 +31,11 @@ def tag(value: bytes) -> str:
     return 'b"' + "".join(f"\\x{byte:02x}" for byte in value) + '"'
 
 
-def data_lines(value: bytes, width: int) -> Iterator[str]:
-    line = ""
-    for byte in value:
-        if len(line) + len(_BYTES[byte]) > width - len('b""'):
-            yield f'b"{line}"'
-            line = ""
-        line += _BYTES[byte]
-    yield f'b"{line}"'
+def data_lines(value: bytes, width: int) -> list[str]:
+    room, text = width - len('b""'), data(value)[2:-1]
+    # The longest run that does not end inside an escape.
+    longest = rf".{{1,{room}}}(?<!\\)(?<!\\x)(?<!\\x.)"
+    return [f'b"{line}"' for line in re.findall(longest, text) or [""]]
 
 
 def scalar(value: object, scope: Scope) -> str:

@@ -80,6 +80,8 @@ class AccessorPlan:
         ]
 
     def _is_shared(self, name: str, on_builder: bool) -> bool:
+        if len(self._by_name[name]) == 1 and name not in INHERITED:
+            return False
         inherited = self._inherited(name, on_builder)
         return len(self._visible(name, on_builder)) + bool(inherited) > 1
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import cache
 
 from .errors import GeneratorError
 from .naming import path_part
@@ -32,6 +33,7 @@ class Module:
         return Module((*self.parts[:-1], f"{self.parts[-1]}_grpc"))
 
 
+@cache
 def default_module(proto_path: str) -> Module:
     *folders, stem = proto_path.removesuffix(".proto").split("/")
     return Module(tuple(map(path_part, [*folders, f"{stem}_fpb"])))

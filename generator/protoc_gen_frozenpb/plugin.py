@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gc
 import sys
 
 from google.protobuf.compiler.plugin_pb2 import (
@@ -46,6 +47,7 @@ def respond(request: CodeGeneratorRequest) -> CodeGeneratorResponse:
 def main() -> None:
     if sys.argv[1:] or sys.stdin.isatty():
         sys.exit(_USAGE)
+    gc.disable()  # nearly all that a run makes, it needs to the end
     try:
         request = CodeGeneratorRequest.FromString(sys.stdin.buffer.read())
     except DecodeError:

@@ -28,7 +28,6 @@ class Renderer:
     def __init__(self, options: Options) -> None:
         self._options = options
         self._symbols = Symbols()
-        self._layout = layout.Layout()
         self._environment = jinja2.Environment(
             loader=jinja2.PackageLoader("protoc_gen_frozenpb_templates", ""),
             undefined=jinja2.StrictUndefined,
@@ -60,7 +59,7 @@ class Renderer:
             imports=imports,
             py=Scope(imports),
         )
-        return self._layout.arrange(source)
+        return layout.arrange(source)
 
 
 def render(

@@ -65,10 +65,11 @@ def choose_stems(message: Descriptor) -> dict[Member, str]:
         )
         forbidden = stem in _FORBIDDEN_IN_JAVA or replaces or merges_itself
         stems[field] = f"{stem}_" if forbidden else stem
-    for field in _contested(stems) | _contested_by_protoc(message, stems):
+    contested = _contested(stems) | _contested_by_protoc(message, stems)
+    for field in contested:
         stems[field] += str(field.number)
     # A number can make a new clash. Each round parts them, as no two share a number.
-    while contested := _contested(stems):
+    while contested and (contested := _contested(stems)):
         for field in contested:
             stems[field] += f"_{field.number}"
     return stems

@@ -2,38 +2,33 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
-from typing import Literal
+from typing import Literal, NamedTuple
 
 Encoding = Literal[
     "varint", "fixed", "real", "text", "loose_text", "bytes", "message", "group"
 ]
 
 
-@dataclass(frozen=True, slots=True)
-class Signature:
+class Signature(NamedTuple):
     parameters: str  # with `self`
     returns: str
 
 
-@dataclass(frozen=True, slots=True)
-class Slot:
+class Slot(NamedTuple):
     name: str
     type: str
     blank: str  # what a new builder holds
     freezer: str = ""  # the runtime function that `build` passes it through
 
 
-@dataclass(frozen=True, slots=True)
-class Oneof:
+class Oneof(NamedTuple):
     slot: str
     case_slot: str
     member_number: int  # of any member, which leads the runtime to the oneof
     table: str
 
 
-@dataclass(frozen=True, slots=True)
-class Field:
+class Field(NamedTuple):
     number: int
     source_name: str
     slot: str
@@ -57,8 +52,7 @@ class Field:
     names: dict[str, str]  # of its accessors, by role
 
 
-@dataclass(frozen=True, slots=True)
-class Method:
+class Method(NamedTuple):
     kind: str  # with `role`, picks the macro for its body
     role: str
     name: str
@@ -69,14 +63,12 @@ class Method:
     doc: str
 
 
-@dataclass(frozen=True, slots=True)
-class Branch:
+class Branch(NamedTuple):
     condition: str  # empty for the last
     call: str
 
 
-@dataclass(frozen=True, slots=True)
-class Dispatcher:
+class Dispatcher(NamedTuple):
     """One name that Java overloads across fields, or between a field and reflection."""
 
     name: str
@@ -84,21 +76,18 @@ class Dispatcher:
     branches: tuple[Branch, ...]
 
 
-@dataclass(frozen=True, slots=True)
-class Accessors:
+class Accessors(NamedTuple):
     methods: tuple[Method, ...]
     dispatchers: tuple[Dispatcher, ...]
 
 
-@dataclass(frozen=True, slots=True)
-class Constant:
+class Constant(NamedTuple):
     name: str
     value: str
     doc: str = ""
 
 
-@dataclass(frozen=True, slots=True)
-class Enum:
+class Enum(NamedTuple):
     name: str
     base: str
     doc: str
@@ -107,39 +96,34 @@ class Enum:
     numbers: tuple[Constant, ...]
 
 
-@dataclass(frozen=True, slots=True)
-class Extension:
+class Extension(NamedTuple):
     name: str
     type: str
     handle_class: str
     doc: str
 
 
-@dataclass(frozen=True, slots=True)
-class Property:
+class Property(NamedTuple):
     name: str
     getter: str
     type: str
     deprecation: str
 
 
-@dataclass(frozen=True, slots=True)
-class Keyword:
+class Keyword(NamedTuple):
     name: str
     type: str
     setter: str
 
 
-@dataclass(frozen=True, slots=True)
-class Constructor:
+class Constructor(NamedTuple):
     cls: str
     builder: str
     keywords: tuple[Keyword, ...]
     oneofs: dict[str, tuple[str, ...]]  # the keywords of each, by its full name
 
 
-@dataclass(frozen=True, slots=True)
-class Message:
+class Message(NamedTuple):
     name: str
     doc: str
     deprecation: str
@@ -174,8 +158,7 @@ class Message:
     beside: object
 
 
-@dataclass(frozen=True, slots=True)
-class OuterClass:
+class OuterClass(NamedTuple):
     name: str
     aliases: dict[str, str]
     constants: tuple[Constant, ...]
@@ -183,8 +166,7 @@ class OuterClass:
     inside: object
 
 
-@dataclass(frozen=True, slots=True)
-class Module:
+class Module(NamedTuple):
     enums: tuple[Enum, ...]
     messages: tuple[Message, ...]
     outer_class: OuterClass
@@ -194,8 +176,7 @@ class Module:
     other_imports: dict[str, str]
 
 
-@dataclass(frozen=True, slots=True)
-class Rpc:
+class Rpc(NamedTuple):
     name: str
     constant: str
     path: str
@@ -208,8 +189,7 @@ class Rpc:
     deprecation: str
 
 
-@dataclass(frozen=True, slots=True)
-class Service:
+class Service(NamedTuple):
     full_name: str
     doc: str
     holder: str

@@ -8,7 +8,7 @@ from pathlib import Path
 from frozenpb.schema.descriptors import FileDescriptor
 
 from . import compiler, modules, output, schema
-from .layout import Layout
+from .layout import arrange
 from .options import Options
 from .render import MARK, render
 from .symbols import Symbols
@@ -52,7 +52,7 @@ def _index(files: dict[str, FileDescriptor]) -> str:
     )
     lines += [f'            "{name}": ".{homes[name]}",' for name in ordered]
     lines += "        },", "    )"
-    return Layout().arrange("\n".join(lines))
+    return arrange("\n".join(lines))
 
 
 if __name__ == "__main__":

@@ -108,10 +108,8 @@ class Descriptor(Declaration):
     def may_be_deep(self) -> bool:
         """Whether a message can nest further than a parser goes."""
         level = {self}
-        for _ in range(MAX_DEPTH):
+        for _ in range(min(MAX_DEPTH, len(self.reachable()))):
             level = {f.message for each in level for f in each.fields if f.message}
-            if not level or self in level:
-                break
         return bool(level) or self.reaches_extensions
 
     @cached_property

@@ -69,7 +69,8 @@ class DoubleValue(DoubleValueOrBuilder, _rt.GeneratedMessage):
         if self._source or self._unknown:
             return _rt.Message.toByteArray(self)
         out: list[bytes] = []
-        if (data := _rt.pack_double(self._value)) != _rt.ZERO_DOUBLE:
+        data = _rt.pack_double(self._value)
+        if data != _rt.ZERO_DOUBLE:
             out.append(b"\x09")
             out.append(data)
         self._bytes = data = b"".join(out)
@@ -167,7 +168,8 @@ class FloatValue(FloatValueOrBuilder, _rt.GeneratedMessage):
         if self._source or self._unknown:
             return _rt.Message.toByteArray(self)
         out: list[bytes] = []
-        if (data := _rt.pack_float(self._value)) != _rt.ZERO_FLOAT:
+        data = _rt.pack_float(self._value)
+        if data != _rt.ZERO_FLOAT:
             out.append(b"\x0d")
             out.append(data)
         self._bytes = data = b"".join(out)

@@ -206,7 +206,8 @@ class Event(EventOrBuilder, _rt.GeneratedMessage):
         if self._source or self._unknown:
             return _rt.Message.toByteArray(self)
         out: list[bytes] = []
-        if (data := _rt.pack_double(self._wall_time)) != _rt.ZERO_DOUBLE:
+        data = _rt.pack_double(self._wall_time)
+        if data != _rt.ZERO_DOUBLE:
             out.append(b"\x09")
             out.append(data)
         if self._step:
