@@ -23,10 +23,10 @@ _ELEMENT_NAMES = {
 }
 
 _RANGES = {
-    "i": "-(2**31) <= value < 2**31",
-    "q": "-(2**63) <= value < 2**63",
-    "I": "0 <= value < 2**32",
-    "Q": "0 <= value < 2**64",
+    "i": "-(2**31) <= {} < 2**31",
+    "q": "-(2**63) <= {} < 2**63",
+    "I": "0 <= {} < 2**32",
+    "Q": "0 <= {} < 2**64",
 }
 
 
@@ -149,16 +149,16 @@ def _heads(field: FieldDescriptor, scope: Scope) -> str:
     return scope.imports.heads_table(name, literals.tag(field.tag))
 
 
-def _guard(field: FieldDescriptor, scope: Scope) -> str:
+def _guard(field: FieldDescriptor, name: str, scope: Scope) -> str:
     """A quick test for the usual values. The runtime's check decides all the others."""
-    exact = f"{Scope(scope.imports)['type']}(value) is {read_type(field, scope)}"
+    exact = f"{Scope(scope.imports)['type']}({name}) is {read_type(field, scope)}"
     if field.message:
         return exact
     if field.enum:
-        return exact if field.enum.closed else exact + " and value._value_ is not None"
+        return exact if field.enum.closed else f"{exact} and {name}._value_ is not None"
     if isinstance(field.scalar, scalars.Integer):
-        return f"{exact} and {_RANGES[field.scalar.code]}"
-    return exact + " and value.isascii()" if field.scalar is scalars.STRING else exact
+        return f"{exact} and {_RANGES[field.scalar.code].format(name)}"
+    return f"{exact} and {name}.isascii()" if field.scalar is scalars.STRING else exact
 
 
 def _stored(field: FieldDescriptor) -> str:
@@ -194,7 +194,8 @@ def field_view(
         table=(
             scope.imports.table(at_top.type_name(element.enum)) if element.enum else ""
         ),
-        guard=_guard(element, scope),
+        guard=_guard(element, "value", scope),
+        key_guard=_guard(field.entry[0], "key", scope) if field.is_map else "",
         stored=_stored(element),
         encoder=_encoder(element),
         zero_bytes=(

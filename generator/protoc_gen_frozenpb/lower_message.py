@@ -113,7 +113,7 @@ class MessageLowering:
                 {f.slot: f for f in fields.values() if f.may_be_incomplete}
             ),
             has_listed_children=any(f.element_name == "child" for f in fields.values()),
-            may_be_large=any(f.repeated or not fields[f].encoder for f in fields),
+            has_lists=any(field.repeated for field in fields),
             may_be_deep=message.may_be_deep,
             too_wide_to_branch=lower_field.too_wide_to_branch(message),
             slots=self._slots(),

@@ -42,6 +42,7 @@ class Field(NamedTuple):
     default: str
     table: str  # for an enum, the name of its constants by number
     guard: str  # passes if `value` may be stored as `stored` says, with no more checks
+    key_guard: str  # the same for a map's `key`
     stored: str
     encoder: str  # for scalars, the bytes of `{0}`
     zero_bytes: str
@@ -141,7 +142,7 @@ class Message(NamedTuple):
     risky_slots: tuple[str, ...]  # whose messages may lack a required field
     has_listed_children: bool
     may_be_deep: bool
-    may_be_large: bool
+    has_lists: bool
     too_wide_to_branch: bool  # once for each field, in one function
     slots: tuple[Slot, ...]
     fields: tuple[tuple[str, Field], ...]  # by number, each with its kind

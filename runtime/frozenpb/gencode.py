@@ -46,7 +46,9 @@ from .errors import too_deep
 from .schema.descriptors import FieldDescriptor, OneofDescriptor
 from .wire import upb
 from .wire.encoding import (
+    ROOMY,
     VARINT,
+    check_size,
     join,
     pack_double,
     pack_fixed32,
@@ -65,6 +67,7 @@ __all__ = [
     "ABSENT",
     "EMPTY_MAP",
     "OMITTED",
+    "ROOMY",
     "VARINT",
     "ZERO",
     "ZERO_DOUBLE",
@@ -102,6 +105,7 @@ __all__ = [
     "Source",
     "Strings",
     "at_most_one",
+    "check_size",
     "complete",
     "decode",
     "deprecated",

@@ -6,8 +6,8 @@ from typing import TYPE_CHECKING, Any, ClassVar, Protocol, Self, TypeVar, overlo
 
 from ..errors import UnsupportedOperationException, too_deep, wrong_type
 from ..schema.descriptors import Descriptor, FieldDescriptor, OneofDescriptor
-from ..schema.mirror import NO_EXTENSIONS, Extensions, Purpose, mirror_of
-from ..wire import streams, upb
+from ..schema.mirror import NO_EXTENSIONS, Extensions
+from ..wire import streams
 from . import inputs, merging, parsing, required
 from .readable import MessageOrBuilder
 from .registry import ExtensionRegistry, extensions_in
@@ -62,7 +62,7 @@ class Builder(MessageOrBuilder):
 
     def clone(self) -> Self:
         twin = type(self)()
-        self._layout.copy_slots(self.buildPartial(), twin)
+        merging.share(twin, self._frozen())
         return twin
 
     def clear(self) -> Self:
@@ -123,28 +123,7 @@ class Builder(MessageOrBuilder):
         data = inputs.read_all(given)
         other = parsing.parse_partial(self._message_class, data, known)
         inputs.check_depth(other._source, given)
-        if not self._layout.is_blank(self):
-            mirror = mirror_of(self._layout.descriptor, Purpose.MENTIONS, known)
-            self._clear_overwritten(mirror.root.FromString(data))
-        merging.merge(self, other)
-
-    def _clear_overwritten(self, mentions: upb.Source) -> None:
-        """Apply what bytes say and their message does not: zeros, oneof switches."""
-        for field in self._layout.set_fields(self):
-            declared = field.descriptor
-            if declared.repeated or declared.owner.is_message_set:
-                continue
-            if declared.is_extension and declared not in type(mentions).mirror.known:
-                continue
-            rivals = declared.oneof.fields if declared.oneof else (declared,)
-            mentioned = [f for f in rivals if upb.has_field(mentions, f.source_name)]
-            if mentioned == [declared] and declared.message:
-                held = field.held(self)
-                child = held if held._is_builder else held.toBuilder()
-                child._clear_overwritten(getattr(mentions, field.source_name))
-                field.store(self, held if held._is_builder else child.buildPartial())
-            elif mentioned:
-                field.clear(self)
+        merging.merge_parsed(self, other, data)
 
     def setField(self, field: FieldDescriptor, value: Any, /) -> Self:
         """Set a field to a value of the form that `getField` returns."""

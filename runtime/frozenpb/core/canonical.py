@@ -104,13 +104,13 @@ def _digest_of(message: Message) -> bytes | None:
 
 def _digest(descriptor: Descriptor, data: bytes) -> bytes | None:
     """Sort the maps and drop the unknown fields. None if upb refuses the bytes."""
-    canonical = mirror_of(descriptor, Purpose.CANONICAL).root
+    canonical = mirror_of(descriptor, Purpose.CANONICAL)
     try:
         if len(data) > _WORTH_A_SURVEY and not _has_unknown(descriptor, data):
             if not descriptor.reaches_maps:
                 return data
-            return upb.serialize_sorted(canonical.FromString(data))
-        source = canonical.FromString(data)
+            return upb.serialize_sorted(canonical.from_string(data))
+        source = canonical.from_string(data)
         if not descriptor.reaches_maps:
             upb.discard_unknown(source)
             return upb.serialize(source)
@@ -120,9 +120,9 @@ def _digest(descriptor: Descriptor, data: bytes) -> bytes | None:
         if len(digest) == size:
             return digest
         # upb takes a whole entry for unknown if it holds an unknown field.
-        source = mirror_of(descriptor, Purpose.PARTIAL).root.FromString(data)
+        source = mirror_of(descriptor, Purpose.PARTIAL).from_string(data)
         upb.discard_unknown(source)
-        source = canonical.FromString(upb.serialize(source))
+        source = canonical.from_string(upb.serialize(source))
     except upb.PARSE_ERRORS:
         return None
     upb.discard_unknown(source)
@@ -131,7 +131,7 @@ def _digest(descriptor: Descriptor, data: bytes) -> bytes | None:
 
 def _has_unknown(descriptor: Descriptor, data: bytes) -> bool:
     """Far quicker than dropping the unknown fields of the whole message."""
-    survey = mirror_of(descriptor, Purpose.SURVEY).root.FromString(data)
+    survey = mirror_of(descriptor, Purpose.SURVEY).from_string(data)
     size = len(upb.serialize(survey))
     upb.discard_unknown(survey)
     return len(upb.serialize(survey)) != size
@@ -142,7 +142,7 @@ def _may_have_nan(descriptor: Descriptor, data: bytes) -> bool:
     if not descriptor.reaches_floats or not (0x7F in data or 0xFF in data):
         return False
     try:
-        pending = [mirror_of(descriptor, Purpose.FLOATS).root.FromString(data)]
+        pending = [mirror_of(descriptor, Purpose.FLOATS).from_string(data)]
     except upb.PARSE_ERRORS:
         return True
     while pending:

@@ -41,6 +41,7 @@ class Original:
 
 class Field:
     blank: Any  # what a new builder holds
+    slot: str  # the one that tells whether it may be set; an extension has none
     # Read and write what the slot holds. `place` supplies them, or a subclass.
     peek: Callable[[Owner], Any]
     store: Callable[[Owner, Any], None]
@@ -148,8 +149,16 @@ class Field:
         """Return the value with each element converted."""
         raise NotImplementedError
 
-    def same(self, ours: Any, theirs: Any, pending: Pairs) -> bool:
-        """Compare two values, leaving pairs of messages in `pending`."""
+    def same(self, ours: Owner, theirs: Owner, pending: Pairs) -> bool:
+        """Compare the field in two messages, leaving their children in `pending`."""
+        held, other = self.peek(ours), self.peek(theirs)
+        if held is other and (held is not None or ours._source is theirs._source):
+            return True
+        held = self.load(ours) if held is None else held
+        other = self.load(theirs) if other is None else other
+        return self.same_held(held, other, pending)
+
+    def same_held(self, ours: Any, theirs: Any, pending: Pairs) -> bool:
         return self._same_elements(self.elements(ours), self.elements(theirs), pending)
 
     def _same_elements(

@@ -9,10 +9,9 @@ from typing import Any, Final
 
 from ..errors import wrong_type
 from ..schema.descriptors import Descriptor, FieldDescriptor, OneofDescriptor
-from ..wire import encoding, upb
-from . import unknown
+from ..wire import scalars, upb
 from .extension_field import extension_field
-from .field import Field, Original, Owner
+from .field import Field, Owner
 from .map_field import MapField
 from .repeated_field import RepeatedField
 from .sentinels import ABSENT
@@ -23,8 +22,17 @@ _FEW_FIELDS: Final = 8
 
 
 def _reader(slots: Sequence[str]) -> Callable[[Owner], tuple[Any, ...]]:
-    """Return a function that reads many slots at once, and some more at the end."""
-    return attrgetter(*slots, "_source", "_unknown")
+    """Return a function that reads many slots at once, and perhaps the source."""
+    return attrgetter(*slots, *["_source"] * (2 - len(slots)))
+
+
+def _is_simple(part: Field | Oneof) -> bool:
+    """Tell whether `==` on its slot compares it as Java does."""
+    if isinstance(part, Oneof) or part.holds_messages:
+        return False
+    if isinstance(part, RepeatedField):
+        return not part.code  # numbers may be packed
+    return not isinstance(part.kind.descriptor.scalar, scalars.Real)
 
 
 class Layout:
@@ -35,43 +43,47 @@ class Layout:
         self.descriptor = descriptor
         self.fields: dict[int, Any] = {}
         self.blank: dict[str, Any] = {}
-        slots = iter(holder.__slots__)
-        marker_of = {}  # for each field, the one slot that tells whether it may be set
-        for field in descriptor.fields:
-            if not field.oneof:
-                slot = next(slots)
-                plain = self.fields[field.number] = _field_class(field)(field, dynamic)
-                plain.place(holder, slot)
-                self.blank[slot] = plain.blank
-                marker_of[field.number] = slot
-        parts = sorted(self.fields.values(), key=lambda each: each.descriptor.repeated)
-        for declared in descriptor.oneofs:
-            oneof = Oneof(declared.source_name, next(slots), next(slots))
-            parts.insert(0, oneof)
-            self.blank |= {oneof.value_slot: None, oneof.case_slot: 0}
-            for field in declared.fields:
-                self.fields[field.number] = OneofField(field, dynamic, oneof)
-                marker_of[field.number] = oneof.case_slot
-        if descriptor.extendable:
-            self.blank["_extensions"] = None
-        self.in_order: list[Field] = [self.fields[n] for n in sorted(self.fields)]
-        # The oneofs and other fields, lists last, if it is quickest to try them all.
-        self.parts = [] if descriptor.extendable or len(parts) > _FEW_FIELDS else parts
-        self.children = [field for field in self.in_order if field.is_child]
+        # The oneofs, then the other single fields, then the lists and maps.
+        self.parts: list[Any] = []
+        self._place_fields(holder, dynamic)
+        fields = self.in_order = [self.fields[n] for n in sorted(self.fields)]
+        self.children = [field for field in fields if field.is_child]
         self.required = [self.fields[f.number] for f in descriptor.fields if f.required]
-        self.read_required = _reader([field.slot for field in self.required])
+        self.not_simple = [part for part in self.parts if not _is_simple(part)]
+        self.is_sparse = descriptor.extendable or len(self.parts) > _FEW_FIELDS
         self.may_be_incomplete = descriptor.may_be_incomplete
         # The fields whose messages may lack a required field.
         self.risky = [
             field
-            for field in (self.in_order if self.may_be_incomplete else ())
+            for field in (fields if self.may_be_incomplete else ())
             if (held := field.kind.descriptor.message) and held.may_be_incomplete
         ]
-        markers = [marker_of[field.number] for field in self.in_order]
-        self._read_markers = _reader(markers)
-        self._blank_markers = [self.blank[slot] for slot in markers]
-        self.read_slots = _reader(list(self.blank))
+        self._slots = [*self.blank, "_source", "_unknown"]
         self._blank_slots = [*self.blank.values(), None, None]
+        self._blank_markers = [self.blank[field.slot] for field in fields]
+        self._read_markers = _reader([field.slot for field in fields])
+        self.read_slots = _reader(self._slots)
+        self.read_required = _reader([field.slot for field in self.required])
+        self.read_simple = _reader([p.slot for p in self.parts if _is_simple(p)])
+
+    def _place_fields(self, holder: Any, dynamic: bool) -> None:
+        slots = iter(holder.__slots__)
+        for field in self.descriptor.fields:
+            if not field.oneof:
+                plain = self.fields[field.number] = _field_class(field)(field, dynamic)
+                plain.place(holder, next(slots))
+                self.blank[plain.slot] = plain.blank
+        self.parts += sorted(
+            self.fields.values(), key=attrgetter("descriptor.repeated")
+        )
+        for declared in self.descriptor.oneofs:
+            oneof = Oneof(declared.source_name, next(slots), next(slots))
+            self.parts.insert(0, oneof)
+            self.blank |= {oneof.value_slot: None, oneof.slot: 0}
+            for field in declared.fields:
+                self.fields[field.number] = OneofField(field, dynamic, oneof)
+        if self.descriptor.extendable:
+            self.blank["_extensions"] = None
 
     def field(self, descriptor: FieldDescriptor) -> Any:
         if not isinstance(descriptor, FieldDescriptor):
@@ -99,16 +111,15 @@ class Layout:
             return False
         return all(map(is_, self.read_slots(builder), self._blank_slots))
 
-    def copy_slots(self, owner: Owner, target: Owner) -> None:
-        for slot in self.blank:
-            setattr(target, slot, getattr(owner, slot))
-        target._source = owner._source
-        target._unknown = owner._unknown
+    def write_slots(self, owner: Owner, values: tuple[Any, ...]) -> None:
+        """Store what `read_slots` returned."""
+        for index, slot in enumerate(self._slots):  # a checked zip takes twice as long
+            setattr(owner, slot, values[index])
 
     def candidates(self, owner: Owner) -> list[Field]:
         """List, by number, every field that is set and perhaps some that are not."""
         source = owner._source
-        fields = self.in_order
+        fields: list[Field] = self.in_order
         if source is None:
             touched = map(is_not, self._read_markers(owner), self._blank_markers)
             fields = list(compress(fields, touched))
@@ -140,18 +151,6 @@ class Layout:
     def set_fields(self, owner: Owner) -> list[Field]:
         """The same fields, without reading any list."""
         return [field for field in self.candidates(owner) if field.has(owner)]
-
-    def encode(self, message: Owner) -> bytes:
-        out: list[bytes] = []
-        original = Original(message._source)
-        for field in self.candidates(message):
-            field.write(message, out, original)
-        unknown_fields = message.getUnknownFields()
-        if self.descriptor.is_message_set:
-            out.append(unknown_fields.message_set_bytes())
-        elif unknown_fields is not unknown.NO_UNKNOWN_FIELDS:
-            out.append(unknown_fields.bytes_as_arrived())
-        return encoding.join(out)
 
 
 def _field_class(field: FieldDescriptor) -> type[Field]:

@@ -100,16 +100,15 @@ class MapField(Field):
         return value
 
     def _editable(self, owner: Owner) -> Any:
-        held = self.peek(owner)
+        held = getattr(owner, self.slot)
         if type(held) is not dict:
             held = {} if held is EMPTY_MAP else self.held(owner).copy()
-            self.store(owner, held)
+            setattr(owner, self.slot, held)
         return held
 
     def put(self, owner: Owner, key: Any, value: Any) -> None:
         key, value = self.key.check(key), self.check(value)
-        held = getattr(owner, self.slot)
-        (held if type(held) is dict else self._editable(owner))[key] = value
+        self._editable(owner)[key] = value
 
     def put_all(self, owner: Owner, entries: Any) -> None:
         if type(entries) is not dict and not isinstance(entries, Mapping):
@@ -157,7 +156,7 @@ class MapField(Field):
     def transform(self, value: Any, convert: Callable[[Any], Any]) -> Any:
         return MappingProxyType({key: convert(each) for key, each in value.items()})
 
-    def same(self, ours: Any, theirs: Any, pending: Pairs) -> bool:
+    def same_held(self, ours: Any, theirs: Any, pending: Pairs) -> bool:
         if ours.keys() != theirs.keys():
             return False
         aligned = [theirs[key] for key in ours]
@@ -179,10 +178,7 @@ class EntryList:
         self.clear = field.clear
 
     def _entry(self, key: Any, value: Any) -> Any:
-        builder = self.kind.message_class.Builder()
-        builder._fields[1].store(builder, key)
-        builder._fields[2].store(builder, value)
-        return builder.buildPartial()
+        return self.kind.message_class._of(key, value)
 
     def _pair(self, entry: Any) -> tuple[Any, Any]:
         entry = self._convert(entry)

@@ -5,11 +5,20 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator
 from typing import Any, ClassVar, Final, Protocol, Self, TypeAlias, TypeVar
 
-from ..errors import too_deep, wrong_type
+from ..errors import wrong_type
 from ..schema.descriptors import Descriptor, FieldDescriptor
 from ..wire import streams, upb
-from ..wire.encoding import ROOMY, check_size
-from . import builder, canonical, copying, equality, inputs, parsing, representation
+from ..wire.encoding import ROOMY
+from . import (
+    builder,
+    canonical,
+    copying,
+    equality,
+    inputs,
+    parsing,
+    representation,
+    writing,
+)
 from .readable import MessageOrBuilder, on_first_use
 from .registry import ExtensionRegistry
 from .sentinels import ABSENT, Absent
@@ -65,18 +74,8 @@ class Message(MessageOrBuilder, Serializable):
 
     def toByteArray(self) -> bytes:
         """Return the wire bytes, which are worked out once."""
-        if (data := self._bytes) is not None:
-            return data
-        if self._pristine:
-            data = upb.serialize(self._source)
-            if len(data) > ROOMY:
-                check_size(len(data))
-        else:
-            try:
-                data = self._layout.encode(self)
-            except RecursionError:
-                raise too_deep("write") from None
-        self._bytes = data
+        if (data := self._bytes) is None:
+            data = self._bytes = writing.encode(self)
         return data
 
     def _deterministic_bytes(self) -> bytes:
@@ -85,18 +84,14 @@ class Message(MessageOrBuilder, Serializable):
     def __eq__(self, other: object) -> bool:
         if self is other:
             return True
-        if not isinstance(other, Message):
-            return NotImplemented
-        descriptor = self._layout.descriptor
-        if other._layout.descriptor is not descriptor:
-            return False
-        data = self._bytes
-        if (
-            data is not None
-            and data == other._bytes
-            and not descriptor.reaches_extensions
-        ):
-            return True
+        if type(other) is not type(self):
+            if not isinstance(other, Message):
+                return NotImplemented
+            if other._layout.descriptor is not self._layout.descriptor:
+                return False
+        if (data := self._bytes) is not None and data == other._bytes:
+            if not self._layout.descriptor.reaches_extensions:
+                return True
         return equality.equal(self, other)
 
     def __hash__(self) -> int:

@@ -28,7 +28,7 @@ def parse_partial(cls: type[M], data: bytes, known: Extensions = NO_EXTENSIONS) 
     mirror = mirror_of(descriptor, Purpose.COMPLETE, known)
     message: M
     if mirror.upb_checks_required:
-        message = cls._wrap(upb.parse(mirror.root, data, descriptor.full_name))
+        message = cls._wrap(mirror.parse(data))
         if not mirror.has_required:
             return message
         try:
@@ -39,16 +39,19 @@ def parse_partial(cls: type[M], data: bytes, known: Extensions = NO_EXTENSIONS) 
         else:
             return message
     mirror = mirror_of(descriptor, Purpose.PARTIAL, known)
-    message = cls._wrap(upb.parse(mirror.root, data, descriptor.full_name))
+    message = cls._wrap(mirror.parse(data))
     return message
 
 
 def parse(
     cls: type[M], given: Any, registry: ExtensionRegistry | None, partial: bool
 ) -> M:
-    known = extensions_in(registry)
-    message = parse_partial(cls, inputs.read_all(given), known)
-    inputs.check_depth(message._source, given)
+    known = NO_EXTENSIONS if registry is None else extensions_in(registry)
+    if type(given) is bytes:
+        message = parse_partial(cls, given, known)
+    else:
+        message = parse_partial(cls, inputs.read_all(given), known)
+        inputs.check_depth(message._source, given)
     if partial or required.is_complete(message):
         return message
     missing = UninitializedMessageException(required.missing(message))
@@ -60,14 +63,14 @@ def parse(
 def direct_parser(cls: type[Message]) -> Callable[[bytes], upb.Source] | None:
     """Return upb's own parse function, if its result needs no further check."""
     mirror = mirror_of(cls._layout.descriptor, Purpose.COMPLETE)
-    return None if mirror.has_required else mirror.root.FromString
+    return None if mirror.has_required else mirror.from_string
 
 
 def sliced(arguments: tuple[Any, ...]) -> tuple[Any, ExtensionRegistry | None]:
     """Sort out Java's overloads: `data[, offset, length][, registry]`."""
+    if len(arguments) == 1:
+        return arguments[0], None
     match arguments:
-        case (data,):
-            return data, None
         case (data, registry):
             return data, registry
         case (data, offset, length):
@@ -101,7 +104,8 @@ class Parser(Generic[M_co]):
     ) -> M_co: ...
 
     def parseFrom(self, *arguments: Any) -> M_co:
-        return parse(self._class, *sliced(arguments), partial=False)
+        given, registry = sliced(arguments)
+        return parse(self._class, given, registry, partial=False)
 
     @overload
     def parsePartialFrom(

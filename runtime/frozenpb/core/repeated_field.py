@@ -16,7 +16,7 @@ from typing import Any
 from ..wire import encoding, scalars, upb
 from ..wire.encoding import VARINT
 from . import arrays
-from .field import Field, Original, Owner
+from .field import Field, Original, Owner, Pairs
 from .lists import LONG, LiveList, Overlay, Packed, WithBuilders, freeze_list
 from .sentinels import ABSENT, OMITTED
 
@@ -281,6 +281,23 @@ class RepeatedField(Field):
         if not unread and type(held) is Overlay:
             return held.changes.values()
         return tuple(held)
+
+    def same(self, ours: Owner, theirs: Owner, pending: Pairs) -> bool:
+        if not self.holds_messages or self.peek(ours) or self.peek(theirs):
+            return super().same(ours, theirs, pending)
+        count = self.count(ours)
+        if count != self.count(theirs):
+            return False
+        if count and ours._source is not theirs._source:
+            # Both are unread, and most of their records need never be.
+            wrap = self.kind.message_class._wrap
+            lists = (
+                getattr(each._source, self.source_name)[:] for each in (ours, theirs)
+            )
+            pending += [
+                (wrap(a), wrap(b)) for a, b in zip(*lists, strict=True) if a != b
+            ]
+        return True
 
     def transform(self, value: Any, convert: Callable[[Any], Any]) -> Any:
         return tuple([convert(element) for element in value])

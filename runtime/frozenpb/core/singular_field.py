@@ -9,7 +9,7 @@ from typing import Any
 from ..errors import too_deep
 from ..schema.descriptors import FieldDescriptor
 from ..wire import upb
-from .field import Field, Original, Owner
+from .field import Field, Original, Owner, Pairs
 from .merging import merge, merge_fields
 from .sentinels import ABSENT
 
@@ -93,6 +93,16 @@ class SingularField(Field):
     def elements(self, held: Any, unread: bool = True) -> Collection[Any]:
         return (held,)
 
+    def same_held(self, ours: Any, theirs: Any, pending: Pairs) -> bool:
+        if ours is ABSENT or theirs is ABSENT:
+            return ours is theirs
+        if self.is_child:
+            pending.append((ours, theirs))
+            return True
+        if type(ours) is not float or ours == theirs != 0:
+            return bool(ours == theirs)
+        return self.kind.same((ours,), (theirs,))
+
     def transform(self, value: Any, convert: Callable[[Any], Any]) -> Any:
         return convert(value)
 
@@ -132,9 +142,9 @@ class Oneof:
     def __init__(self, source_name: str, value_slot: str, case_slot: str) -> None:
         self.source_name = source_name
         self.value_slot = value_slot
-        self.case_slot = case_slot
+        self.slot = case_slot
         self.members: dict[str, OneofField] = {}
-        self.children: dict[int, OneofField] = {}
+        self.by_number: dict[int, OneofField] = {}
 
     def load(self, owner: Owner) -> int:
         """Fill both slots from the source, and return the case."""
@@ -147,17 +157,27 @@ class Oneof:
                 value = convert(value)
             # The value comes first, as another thread trusts it once it sees a case.
             setattr(owner, self.value_slot, value)
-        setattr(owner, self.case_slot, case)
+        setattr(owner, self.slot, case)
         return case
 
     def merge_from(self, owner: Owner, message: Owner) -> None:
-        if (case := getattr(message, self.case_slot)) is None:
+        if (case := getattr(message, self.slot)) is None:
             case = self.load(message)
-        if case in self.children:
-            self.children[case].merge_from(owner, message)
+        if case and (member := self.by_number[case]).is_child:
+            member.merge_from(owner, message)
         elif case:
             setattr(owner, self.value_slot, getattr(message, self.value_slot))
-            setattr(owner, self.case_slot, case)
+            setattr(owner, self.slot, case)
+
+    def same(self, ours: Owner, theirs: Owner, pending: Pairs) -> bool:
+        if (case := getattr(ours, self.slot)) is None:
+            case = self.load(ours)
+        if (their_case := getattr(theirs, self.slot)) is None:
+            their_case = self.load(theirs)
+        if case != their_case or not case:
+            return bool(case == their_case)
+        held, other = getattr(ours, self.value_slot), getattr(theirs, self.value_slot)
+        return self.by_number[case].same_held(held, other, pending)
 
 
 class OneofField(SingularField):
@@ -166,20 +186,20 @@ class OneofField(SingularField):
     ) -> None:
         super().__init__(descriptor, dynamic)
         self.oneof = oneof
+        self.slot = oneof.slot
         self.peek, self.store = self._peek, self._store
         oneof.members[self.source_name] = self
-        if self.is_child:
-            oneof.children[self.number] = self
+        oneof.by_number[self.number] = self
 
     def _peek(self, owner: Owner) -> Any:
         oneof = self.oneof
-        if (case := getattr(owner, oneof.case_slot)) == self.number:
+        if (case := getattr(owner, oneof.slot)) == self.number:
             return getattr(owner, oneof.value_slot)
         return None if case is None else ABSENT
 
     def _store(self, owner: Owner, held: Any) -> None:
         setattr(owner, self.oneof.value_slot, held)
-        setattr(owner, self.oneof.case_slot, self.number)
+        setattr(owner, self.oneof.slot, self.number)
 
     def load(self, owner: Owner) -> Any:
         self.oneof.load(owner)
@@ -187,5 +207,5 @@ class OneofField(SingularField):
 
     def clear(self, owner: Owner) -> None:
         if self.has(owner):
-            setattr(owner, self.oneof.case_slot, 0)
+            setattr(owner, self.oneof.slot, 0)
             setattr(owner, self.oneof.value_slot, None)

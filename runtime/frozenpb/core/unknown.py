@@ -263,7 +263,9 @@ class UnknownFieldSet(Serializable):
     @staticmethod
     def parseFrom(data: inputs.Input) -> UnknownFieldSet:
         source_class = upb.fieldless_class()
-        source = upb.parse(source_class, inputs.read_all(data), "UnknownFieldSet")
+        source = upb.parse(
+            source_class.FromString, inputs.read_all(data), "UnknownFieldSet"
+        )
         inputs.check_depth(source, data)
         return _from_source(source)
 

@@ -84,5 +84,6 @@ def unpack(
         raise InvalidProtocolBufferException(
             f"Cannot find type for url: {any_source.f1}"
         )
-    source_class = mirror_of(descriptor, Purpose.PARTIAL, known).root
-    return descriptor, upb.parse(source_class, any_source.f2, descriptor.full_name)
+    return descriptor, mirror_of(descriptor, Purpose.PARTIAL, known).parse(
+        any_source.f2
+    )

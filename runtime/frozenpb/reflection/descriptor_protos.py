@@ -8,7 +8,6 @@ from weakref import WeakValueDictionary
 from ..errors import DescriptorValidationException, wrong_type
 from ..schema.descriptors import FileDescriptor, GenericDescriptor
 from ..schema.mirror import Extensions, Purpose, mirror_of
-from ..wire import upb
 from ..wkt import descriptor_fpb
 
 # Equal input gives one descriptor, so that an unpickled message equals its original.
@@ -22,7 +21,7 @@ def freeze_declaration(descriptor: GenericDescriptor) -> Any:
     known = _custom_options(descriptor.file)
     mirror = mirror_of(declaration_type, Purpose.OPTIONS, known)
     data = descriptor.proto.SerializePartialToString()
-    return message_class._wrap(upb.parse(mirror.root, data, declaration_type.full_name))
+    return message_class._wrap(mirror.parse(data))
 
 
 def _custom_options(file: FileDescriptor) -> Extensions:

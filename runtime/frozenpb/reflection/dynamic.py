@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import Any, ClassVar, Self, cast
 
-from ..core import builder, copying, inputs, parsing, required
+from ..core import builder, copying, inputs, merging, parsing, required
 from ..core.extension_field import ExtensionValues, freeze_extensions
 from ..core.layout import Layout
 from ..core.lists import freeze_list
@@ -39,7 +39,7 @@ class DynamicMessage(_DynamicState, Message):
         def buildPartial(self) -> DynamicMessage:
             layout = self._layout
             message: DynamicMessage = object.__new__(self._message_class)
-            layout.copy_slots(self, message)
+            layout.write_slots(message, layout.read_slots(self))
             message._bytes = None
             message._pristine = message._complete = False
             for field in layout.in_order:
@@ -76,7 +76,7 @@ class DynamicMessage(_DynamicState, Message):
 
     def toBuilder(self) -> DynamicMessage.Builder:
         fresh = self.Builder()
-        self._layout.copy_slots(self, fresh)
+        merging.share(fresh, self)
         return fresh
 
     def __repr__(self) -> str:
@@ -101,6 +101,16 @@ class MapEntry(DynamicMessage):
     """One entry of a map field, as `getField` lists them."""
 
     __slots__ = ()
+
+    @classmethod
+    def _of(cls, key: Any, value: Any) -> Self:
+        entry = object.__new__(cls)
+        entry._source = entry._unknown = entry._bytes = None
+        entry._pristine = entry._complete = False
+        fields = cls._layout.fields
+        setattr(entry, fields[1].slot, key)
+        setattr(entry, fields[2].slot, value)
+        return entry
 
     def getKey(self) -> Any:
         return self._layout.fields[1].value(self)

@@ -9,6 +9,7 @@ from __future__ import annotations
 
 import enum
 from collections import defaultdict
+from collections.abc import Callable
 from typing import TYPE_CHECKING, Any, Final, TypeAlias
 
 from ..wire import scalars, upb
@@ -63,10 +64,14 @@ class Mirror:
         self._classes = upb.load(self._file)
         for source_class in self._classes:
             source_class.mirror = self
-        self.root = self._classes[0]
+        self.from_string: Callable[[bytes], upb.Source] = self._classes[0].FromString
+        self._type_name = root.full_name
         # While these live, upb need not make them afresh for each list of fields.
         self._fields = [list(each.DESCRIPTOR.fields) for each in self._classes]
         del self._file, self._names
+
+    def parse(self, data: bytes) -> upb.Source:
+        return upb.parse(self.from_string, data, self._type_name)
 
     def extension(self, owner: Descriptor, number: int) -> FieldDescriptor:
         return self._by_number[owner, number]
@@ -170,8 +175,10 @@ def _has_required(message: Descriptor) -> bool:
 def mirror_of(
     root: Descriptor, purpose: Purpose, known: Extensions = NO_EXTENSIONS
 ) -> Mirror:
-    cache = root.derived.get(Mirror) or root.derived.setdefault(Mirror, {})
-    mirror: Mirror | None = cache.get((purpose, known))
+    # Those with extensions are kept apart, as there may be no end to them.
+    cache = root.derived.setdefault(Mirror, {}) if known else root.derived
+    key = (purpose, known) if known else purpose
+    mirror: Mirror | None = cache.get(key)
     if mirror is not None:
         return mirror
     if known and not root.reaches_extensions:
@@ -180,9 +187,9 @@ def mirror_of(
         mirror = mirror_of(root, Purpose.COMPLETE)
     else:
         mirror = Mirror(root, purpose, known)
-    if len(cache) >= _MOST_CACHED:
+    if known and len(cache) >= _MOST_CACHED:
         cache.clear()
-    cache[purpose, known] = mirror
+    cache[key] = mirror
     return mirror
 
 

@@ -179,8 +179,8 @@ class Bytes(Scalar):
         self.encode = encoding.delimited
 
     def check(self, value: Any, where: str) -> bytes:
-        if type(value) is bytes:
-            return value
+        if type(value) is bytes or type(value) is bytearray:
+            return bytes(value)
         # A numpy number is a buffer too, but nobody means its memory.
         if _numpy_kind(value) in ("b", "i", "u", "f", "c", "U"):
             raise wrong_type(where, "bytes", value)

@@ -39,7 +39,15 @@ which_oneof: Callable[[Source, str], str | None] = _method("WhichOneof")
 list_fields: Callable[[Source], list[tuple[Any, Any]]] = _method("ListFields")
 serialize: Callable[[Source], bytes] = _method("SerializePartialToString")
 serialize_complete: Callable[[Source], bytes] = _method("SerializeToString")
+clear_field: Callable[[Source, str], None] = _method("ClearField")
+_copy_from: Callable[[Source, Source], None] = _method("CopyFrom")
 discard_unknown: Callable[[Source], None] = _method("DiscardUnknownFields")
+
+
+def copy(source: Source) -> Source:
+    twin = type(source)()
+    _copy_from(twin, source)
+    return twin
 
 
 def serialize_sorted(source: Source) -> bytes:
@@ -72,11 +80,13 @@ def load(file: FileDescriptorProto) -> list[Any]:
     return [message_factory.GetMessageClass(types[m.name]) for m in file.message_type]
 
 
-def parse(source_class: Any, data: bytes, type_name: str) -> Source:
+def parse(
+    from_string: Callable[[bytes], Source], data: bytes, type_name: str
+) -> Source:
     if len(data) > MAX_SIZE:
         raise too_large(len(data))
     try:
-        return source_class.FromString(data)
+        return from_string(data)
     except PARSE_ERRORS as error:
         raise invalid(type_name, error) from None
 

@@ -98,7 +98,10 @@ class Any(AnyOrBuilder, _rt.AnyMessage):
             data = self._value
             out.append(_LENGTH_2[len(data)])
             out.append(data)
-        self._bytes = data = _rt.join(out)
+        data = b"".join(out)
+        if len(data) > _rt.ROOMY:
+            _rt.check_size(len(data))
+        self._bytes = data
         return data
 
     @final

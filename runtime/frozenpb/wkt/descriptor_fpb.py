@@ -1728,7 +1728,10 @@ class DescriptorProto(DescriptorProtoOrBuilder, _rt.GeneratedMessage):
                     out.append(data)
             except RecursionError:
                 raise _rt.too_deep("write") from None
-            self._bytes = data = _rt.join(out)
+            data = b"".join(out)
+            if len(data) > _rt.ROOMY:
+                _rt.check_size(len(data))
+            self._bytes = data
             return data
 
         @final
@@ -1874,7 +1877,10 @@ class DescriptorProto(DescriptorProtoOrBuilder, _rt.GeneratedMessage):
                 out.append(_VARINT_1[self._start])
             if type(self._end) is int:
                 out.append(_VARINT_2[self._end])
-            self._bytes = data = b"".join(out)
+            data = b"".join(out)
+            if len(data) > _rt.ROOMY:
+                _rt.check_size(len(data))
+            self._bytes = data
             return data
 
         @final
@@ -2978,7 +2984,10 @@ class ExtensionRangeOptions(ExtensionRangeOptionsOrBuilder, _rt.ExtendableMessag
                 out.append(_VARINT_5[self._reserved])
             if type(self._repeated) is bool:
                 out.append(_VARINT_6[self._repeated])
-            self._bytes = data = _rt.join(out)
+            data = b"".join(out)
+            if len(data) > _rt.ROOMY:
+                _rt.check_size(len(data))
+            self._bytes = data
             return data
 
         @final
@@ -3788,7 +3797,10 @@ class FieldDescriptorProto(FieldDescriptorProtoOrBuilder, _rt.GeneratedMessage):
                 out.append(_VARINT_17[self._proto3_optional])
         except RecursionError:
             raise _rt.too_deep("write") from None
-        self._bytes = data = _rt.join(out)
+        data = b"".join(out)
+        if len(data) > _rt.ROOMY:
+            _rt.check_size(len(data))
+        self._bytes = data
         return data
 
     @final
@@ -4111,7 +4123,10 @@ class OneofDescriptorProto(OneofDescriptorProtoOrBuilder, _rt.GeneratedMessage):
                 out.append(data)
         except RecursionError:
             raise _rt.too_deep("write") from None
-        self._bytes = data = _rt.join(out)
+        data = b"".join(out)
+        if len(data) > _rt.ROOMY:
+            _rt.check_size(len(data))
+        self._bytes = data
         return data
 
     @final
@@ -4443,7 +4458,10 @@ class EnumDescriptorProto(EnumDescriptorProtoOrBuilder, _rt.GeneratedMessage):
                 out.append(_VARINT_1[self._start])
             if type(self._end) is int:
                 out.append(_VARINT_2[self._end])
-            self._bytes = data = b"".join(out)
+            data = b"".join(out)
+            if len(data) > _rt.ROOMY:
+                _rt.check_size(len(data))
+            self._bytes = data
             return data
 
         @final
@@ -4998,7 +5016,10 @@ class EnumValueDescriptorProto(EnumValueDescriptorProtoOrBuilder, _rt.GeneratedM
                 out.append(data)
         except RecursionError:
             raise _rt.too_deep("write") from None
-        self._bytes = data = _rt.join(out)
+        data = b"".join(out)
+        if len(data) > _rt.ROOMY:
+            _rt.check_size(len(data))
+        self._bytes = data
         return data
 
     @final
@@ -5602,7 +5623,10 @@ class MethodDescriptorProto(MethodDescriptorProtoOrBuilder, _rt.GeneratedMessage
                 out.append(_VARINT_6[self._server_streaming])
         except RecursionError:
             raise _rt.too_deep("write") from None
-        self._bytes = data = _rt.join(out)
+        data = b"".join(out)
+        if len(data) > _rt.ROOMY:
+            _rt.check_size(len(data))
+        self._bytes = data
         return data
 
     @final
@@ -7803,7 +7827,10 @@ class FieldOptions(FieldOptionsOrBuilder, _rt.ExtendableMessage):
                 out.append(data)
             if type(self._edition) is int:
                 out.append(_VARINT_3[self._edition])
-            self._bytes = data = _rt.join(out)
+            data = b"".join(out)
+            if len(data) > _rt.ROOMY:
+                _rt.check_size(len(data))
+            self._bytes = data
             return data
 
         @final
@@ -7960,7 +7987,10 @@ class FieldOptions(FieldOptionsOrBuilder, _rt.ExtendableMessage):
                 data = _rt.utf8(self._removal_error)
                 out.append(_LENGTH_5[len(data)])
                 out.append(data)
-            self._bytes = data = _rt.join(out)
+            data = b"".join(out)
+            if len(data) > _rt.ROOMY:
+                _rt.check_size(len(data))
+            self._bytes = data
             return data
 
         @final
@@ -10493,7 +10523,10 @@ class UninterpretedOption(UninterpretedOptionOrBuilder, _rt.GeneratedMessage):
                 out.append(data)
             if type(self._is_extension) is bool:
                 out.append(_VARINT_2[self._is_extension])
-            self._bytes = data = _rt.join(out)
+            data = b"".join(out)
+            if len(data) > _rt.ROOMY:
+                _rt.check_size(len(data))
+            self._bytes = data
             return data
 
         @final
@@ -11217,7 +11250,10 @@ class FeatureSet(FeatureSetOrBuilder, _rt.ExtendableMessage):
                 out.append(_VARINT_8[self._default_symbol_visibility])
         except RecursionError:
             raise _rt.too_deep("write") from None
-        self._bytes = data = b"".join(out)
+        data = b"".join(out)
+        if len(data) > _rt.ROOMY:
+            _rt.check_size(len(data))
+        self._bytes = data
         return data
 
     @final
@@ -11582,7 +11618,10 @@ class FeatureSetDefaults(FeatureSetDefaultsOrBuilder, _rt.GeneratedMessage):
                     out.append(data)
             except RecursionError:
                 raise _rt.too_deep("write") from None
-            self._bytes = data = _rt.join(out)
+            data = b"".join(out)
+            if len(data) > _rt.ROOMY:
+                _rt.check_size(len(data))
+            self._bytes = data
             return data
 
         @final

@@ -91,7 +91,10 @@ class Duration(DurationOrBuilder, _rt.GeneratedMessage):
             out.append(_VARINT_1[self._seconds])
         if self._nanos:
             out.append(_VARINT_2[self._nanos])
-        self._bytes = data = b"".join(out)
+        data = b"".join(out)
+        if len(data) > _rt.ROOMY:
+            _rt.check_size(len(data))
+        self._bytes = data
         return data
 
     @final

@@ -271,7 +271,10 @@ class JavaFeatures(JavaFeaturesOrBuilder, _rt.GeneratedMessage):
             out.append(_VARINT_4[self._use_old_outer_classname_default])
         if type(self._nest_in_file_class) is int:
             out.append(_VARINT_5[self._nest_in_file_class])
-        self._bytes = data = b"".join(out)
+        data = b"".join(out)
+        if len(data) > _rt.ROOMY:
+            _rt.check_size(len(data))
+        self._bytes = data
         return data
 
     @final

@@ -168,7 +168,10 @@ class Version(VersionOrBuilder, _rt.GeneratedMessage):
             data = _rt.utf8(self._suffix)
             out.append(_LENGTH_4[len(data)])
             out.append(data)
-        self._bytes = data = _rt.join(out)
+        data = b"".join(out)
+        if len(data) > _rt.ROOMY:
+            _rt.check_size(len(data))
+        self._bytes = data
         return data
 
     @final
@@ -1064,7 +1067,10 @@ class CodeGeneratorResponse(CodeGeneratorResponseOrBuilder, _rt.GeneratedMessage
                 data = self._generated_code_info.toByteArray()
                 out.append(_LENGTH_16[len(data)])
                 out.append(data)
-            self._bytes = data = _rt.join(out)
+            data = b"".join(out)
+            if len(data) > _rt.ROOMY:
+                _rt.check_size(len(data))
+            self._bytes = data
             return data
 
         @final

@@ -76,7 +76,10 @@ class SourceContext(SourceContextOrBuilder, _rt.GeneratedMessage):
             data = self._file_name.encode()
             out.append(_LENGTH_1[len(data)])
             out.append(data)
-        self._bytes = data = _rt.join(out)
+        data = b"".join(out)
+        if len(data) > _rt.ROOMY:
+            _rt.check_size(len(data))
+        self._bytes = data
         return data
 
     @final

@@ -127,7 +127,16 @@ class Struct(StructOrBuilder, _rt.GeneratedMessage):
         _frozen = build
 
         def putFields(self, key: str, value: Value) -> Self:
-            self._fields[1].put(self, key, value)
+            values = self._fields_
+            if (
+                type(values) is dict
+                and type(key) is str
+                and key.isascii()
+                and type(value) is Value
+            ):
+                values[key] = value
+            else:
+                self._fields[1].put(self, key, value)
             return self
 
         def putAllFields(self, values: Mapping[str, Value]) -> Self:
@@ -367,7 +376,10 @@ class Value(ValueOrBuilder, _rt.GeneratedMessage):
                 out.append(data)
         except RecursionError:
             raise _rt.too_deep("write") from None
-        self._bytes = data = _rt.join(out)
+        data = b"".join(out)
+        if len(data) > _rt.ROOMY:
+            _rt.check_size(len(data))
+        self._bytes = data
         return data
 
     @final

@@ -1779,7 +1779,10 @@ class Option(OptionOrBuilder, _rt.GeneratedMessage):
             data = self._value.toByteArray()
             out.append(_LENGTH_2[len(data)])
             out.append(data)
-        self._bytes = data = _rt.join(out)
+        data = b"".join(out)
+        if len(data) > _rt.ROOMY:
+            _rt.check_size(len(data))
+        self._bytes = data
         return data
 
     @final

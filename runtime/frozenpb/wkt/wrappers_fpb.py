@@ -73,7 +73,10 @@ class DoubleValue(DoubleValueOrBuilder, _rt.GeneratedMessage):
         if data != _rt.ZERO_DOUBLE:
             out.append(b"\x09")
             out.append(data)
-        self._bytes = data = b"".join(out)
+        data = b"".join(out)
+        if len(data) > _rt.ROOMY:
+            _rt.check_size(len(data))
+        self._bytes = data
         return data
 
     @final
@@ -172,7 +175,10 @@ class FloatValue(FloatValueOrBuilder, _rt.GeneratedMessage):
         if data != _rt.ZERO_FLOAT:
             out.append(b"\x0d")
             out.append(data)
-        self._bytes = data = b"".join(out)
+        data = b"".join(out)
+        if len(data) > _rt.ROOMY:
+            _rt.check_size(len(data))
+        self._bytes = data
         return data
 
     @final
@@ -269,7 +275,10 @@ class Int64Value(Int64ValueOrBuilder, _rt.GeneratedMessage):
         out: list[bytes] = []
         if self._value:
             out.append(_VARINT_1[self._value])
-        self._bytes = data = b"".join(out)
+        data = b"".join(out)
+        if len(data) > _rt.ROOMY:
+            _rt.check_size(len(data))
+        self._bytes = data
         return data
 
     @final
@@ -366,7 +375,10 @@ class UInt64Value(UInt64ValueOrBuilder, _rt.GeneratedMessage):
         out: list[bytes] = []
         if self._value:
             out.append(_VARINT_1[self._value])
-        self._bytes = data = b"".join(out)
+        data = b"".join(out)
+        if len(data) > _rt.ROOMY:
+            _rt.check_size(len(data))
+        self._bytes = data
         return data
 
     @final
@@ -463,7 +475,10 @@ class Int32Value(Int32ValueOrBuilder, _rt.GeneratedMessage):
         out: list[bytes] = []
         if self._value:
             out.append(_VARINT_1[self._value])
-        self._bytes = data = b"".join(out)
+        data = b"".join(out)
+        if len(data) > _rt.ROOMY:
+            _rt.check_size(len(data))
+        self._bytes = data
         return data
 
     @final
@@ -560,7 +575,10 @@ class UInt32Value(UInt32ValueOrBuilder, _rt.GeneratedMessage):
         out: list[bytes] = []
         if self._value:
             out.append(_VARINT_1[self._value])
-        self._bytes = data = b"".join(out)
+        data = b"".join(out)
+        if len(data) > _rt.ROOMY:
+            _rt.check_size(len(data))
+        self._bytes = data
         return data
 
     @final
@@ -657,7 +675,10 @@ class BoolValue(BoolValueOrBuilder, _rt.GeneratedMessage):
         out: list[bytes] = []
         if self._value:
             out.append(_VARINT_1[self._value])
-        self._bytes = data = b"".join(out)
+        data = b"".join(out)
+        if len(data) > _rt.ROOMY:
+            _rt.check_size(len(data))
+        self._bytes = data
         return data
 
     @final
@@ -759,7 +780,10 @@ class StringValue(StringValueOrBuilder, _rt.GeneratedMessage):
             data = self._value.encode()
             out.append(_LENGTH_1[len(data)])
             out.append(data)
-        self._bytes = data = _rt.join(out)
+        data = b"".join(out)
+        if len(data) > _rt.ROOMY:
+            _rt.check_size(len(data))
+        self._bytes = data
         return data
 
     @final
@@ -862,7 +886,10 @@ class BytesValue(BytesValueOrBuilder, _rt.GeneratedMessage):
             data = self._value
             out.append(_LENGTH_1[len(data)])
             out.append(data)
-        self._bytes = data = _rt.join(out)
+        data = b"".join(out)
+        if len(data) > _rt.ROOMY:
+            _rt.check_size(len(data))
+        self._bytes = data
         return data
 
     @final

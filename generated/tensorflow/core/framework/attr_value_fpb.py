@@ -1031,7 +1031,10 @@ class AttrValue(AttrValueOrBuilder, _rt.GeneratedMessage):
                 out.append(data)
         except RecursionError:
             raise _rt.too_deep("write") from None
-        self._bytes = data = _rt.join(out)
+        data = b"".join(out)
+        if len(data) > _rt.ROOMY:
+            _rt.check_size(len(data))
+        self._bytes = data
         return data
 
     @final
@@ -1417,7 +1420,16 @@ class NameAttrList(NameAttrListOrBuilder, _rt.GeneratedMessage):
             return self
 
         def putAttr(self, key: str, value: AttrValue) -> Self:
-            self._fields[2].put(self, key, value)
+            values = self._attr
+            if (
+                type(values) is dict
+                and type(key) is str
+                and key.isascii()
+                and type(value) is AttrValue
+            ):
+                values[key] = value
+            else:
+                self._fields[2].put(self, key, value)
             return self
 
         def putAllAttr(self, values: Mapping[str, AttrValue]) -> Self:

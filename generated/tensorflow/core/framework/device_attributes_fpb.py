@@ -96,7 +96,10 @@ class DeviceLocality(DeviceLocalityOrBuilder, _rt.GeneratedMessage):
             out.append(_VARINT_1[self._bus_id])
         if self._numa_node:
             out.append(_VARINT_2[self._numa_node])
-        self._bytes = data = b"".join(out)
+        data = b"".join(out)
+        if len(data) > _rt.ROOMY:
+            _rt.check_size(len(data))
+        self._bytes = data
         return data
 
     @final
@@ -334,7 +337,10 @@ class DeviceAttributes(DeviceAttributesOrBuilder, _rt.GeneratedMessage):
             data = self._physical_device_desc.encode()
             out.append(_LENGTH_7[len(data)])
             out.append(data)
-        self._bytes = data = _rt.join(out)
+        data = b"".join(out)
+        if len(data) > _rt.ROOMY:
+            _rt.check_size(len(data))
+        self._bytes = data
         return data
 
     @final

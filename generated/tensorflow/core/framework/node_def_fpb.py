@@ -314,7 +314,16 @@ class NodeDef(NodeDefOrBuilder, _rt.GeneratedMessage):
             return self
 
         def putAttr(self, key: str, value: attr_value_fpb.AttrValue) -> Self:
-            self._fields[5].put(self, key, value)
+            values = self._attr
+            if (
+                type(values) is dict
+                and type(key) is str
+                and key.isascii()
+                and type(value) is attr_value_fpb.AttrValue
+            ):
+                values[key] = value
+            else:
+                self._fields[5].put(self, key, value)
             return self
 
         def putAllAttr(self, values: Mapping[str, attr_value_fpb.AttrValue]) -> Self:

@@ -222,7 +222,10 @@ class Summary(SummaryOrBuilder, _rt.GeneratedMessage):
                 data = self._value.toByteArray()
                 out.append(_LENGTH_8[len(data)])
                 out.append(data)
-            self._bytes = data = _rt.join(out)
+            data = b"".join(out)
+            if len(data) > _rt.ROOMY:
+                _rt.check_size(len(data))
+            self._bytes = data
             return data
 
         @final

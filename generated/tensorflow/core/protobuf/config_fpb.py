@@ -101,7 +101,10 @@ class SessionMetadata(SessionMetadataOrBuilder, _rt.GeneratedMessage):
             out.append(data)
         if self._version:
             out.append(_VARINT_2[self._version])
-        self._bytes = data = _rt.join(out)
+        data = b"".join(out)
+        if len(data) > _rt.ROOMY:
+            _rt.check_size(len(data))
+        self._bytes = data
         return data
 
     @final

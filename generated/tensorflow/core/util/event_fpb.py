@@ -228,7 +228,10 @@ class Event(EventOrBuilder, _rt.GeneratedMessage):
             data = self._what.toByteArray()
             out.append(_LENGTH_7[len(data)])
             out.append(data)
-        self._bytes = data = _rt.join(out)
+        data = b"".join(out)
+        if len(data) > _rt.ROOMY:
+            _rt.check_size(len(data))
+        self._bytes = data
         return data
 
     @final
@@ -510,7 +513,10 @@ class SessionLog(SessionLogOrBuilder, _rt.GeneratedMessage):
             data = self._msg.encode()
             out.append(_LENGTH_3[len(data)])
             out.append(data)
-        self._bytes = data = _rt.join(out)
+        data = b"".join(out)
+        if len(data) > _rt.ROOMY:
+            _rt.check_size(len(data))
+        self._bytes = data
         return data
 
     @final
