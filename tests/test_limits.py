@@ -6,7 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 from populating import populated
-from sample.modern_fpb import Tree
+from sample.modern_fpb import Leaf, Plain, Tree
 from support import python, rebuilt
 
 from frozenpb import InvalidProtocolBufferException, JsonFormat, TextFormat
@@ -137,6 +137,35 @@ for count in 17, 1000:
 """)
 
 
+def test_the_size_limit_holds_on_every_way_out(monkeypatch):
+    parsed = Plain.parseFrom(Plain(a_bytes=bytes(60)).toByteArray())
+    for name in "gencode.ROOMY", "wire.encoding.ROOMY", "wire.encoding.MAX_SIZE":
+        monkeypatch.setattr(f"frozenpb.{name}", 100)
+    for message in [
+        Plain(a_bytes=bytes(60), a_string="a" * 60),
+        Tree(payload=bytes(60), label="a" * 60),
+        parsed.toBuilder().setAString("a" * 60).build(),
+        parsed.toBuilder().setALeaf(Leaf(name="a" * 60)).build(),
+    ]:
+        for _ in range(2):
+            with pytest.raises(ValueError, match="limit of 2 GiB"):
+                message.toByteArray()
+
+
+@needs_linux
+def test_writing_many_numbers_keeps_few_and_stays_right():
+    capped("""
+from google.protobuf.wrappers_pb2 import Int64Value
+before = resident()
+for n in range(20_000):
+    plain = Plain(a_int32=n, a_int64=n, a_uint32=n, a_uint64=n, a_sint32=n, a_sint64=-n)
+    assert Plain.parseFrom(plain.toByteArray()) == plain
+assert resident() - before < 12 * 2**20
+for n in [sign * 2**bits + step for bits in range(63) for sign in (1, -1) for step in (-1, 0)]:
+    assert frozenpb.wkt.Int64Value(value=n).toByteArray() == Int64Value(value=n).SerializeToString()
+""")
+
+
 @needs_linux
 def test_memory_stays_flat():
     capped("""
@@ -227,3 +256,23 @@ def test_a_merge_that_is_too_deep_changes_nothing():
         with pytest.raises(ValueError, match="too deeply to merge"):
             attempt()
     assert builder.getLabel() == "keep" and builder.getLeft() is deep.left
+
+
+def test_a_merge_that_is_too_deep_leaves_live_builders_alone():
+    deep = nested(2000)
+    builder = Tree(graft=deep, rings=[1]).toBuilder()
+    left = builder.getLeftBuilder().setLabel("keep")
+    with pytest.raises(ValueError, match="too deeply to merge"):
+        builder.mergeFrom(Tree(left=Tree(label="new"), graft=deep, rings=[2]))
+    assert builder.getLeftBuilder() is left and left.getLabel() == "keep"
+    assert builder.getRingsList() == (1,) and builder.getGraft() is deep
+
+
+def test_equality_does_not_follow_every_path_through_shared_children():
+    def doubled(label):
+        tree = Tree(label=label)
+        for _ in range(200):
+            tree = Tree(left=tree, graft=tree)
+        return tree
+
+    assert doubled("a") == doubled("a") != doubled("b")

@@ -25,7 +25,13 @@ from support import (
     write_schemas,
 )
 
-from frozenpb import InvalidProtocolBufferException, JsonFormat, Message, TextFormat
+from frozenpb import (
+    DynamicMessage,
+    InvalidProtocolBufferException,
+    JsonFormat,
+    Message,
+    TextFormat,
+)
 from protoc_gen_frozenpb import cli
 
 POOL = google_pool(SCHEMAS)
@@ -96,6 +102,56 @@ def test_merging_and_equality_agree_with_google(pair):
     assert (
         in_google(first.toBuilder().mergeFrom(second.toByteArray()).build()) == expected
     )
+
+
+@st.composite
+def edits(draw):
+    """A message, another of its type, and a few fields to take from that one."""
+    cls = draw(TYPES)
+    fields = st.sampled_from(cls.getDescriptor().getFields())
+    return draw(messages(cls)), draw(messages(cls)), draw(st.lists(fields, max_size=2))
+
+
+def edited(message, donor, fields):
+    builder = message.toBuilder()
+    for field in fields:
+        if field in donor.getAllFields():
+            builder.setField(field, donor.getField(field))
+        else:
+            builder.clearField(field)
+    return builder.buildPartial()
+
+
+def forms(message):
+    """The same message held in each way that there is."""
+
+    def parsed():
+        return type(message).parser().parsePartialFrom(data)
+
+    data = rebuilt(message).toByteArray()
+    dynamic = DynamicMessage.newBuilder(message).buildPartial()
+    return [rebuilt(message), parsed(), parsed().toBuilder().buildPartial(), dynamic]
+
+
+@given(edits())
+def test_near_copies_compare_as_in_google_however_they_are_held(edit):
+    first, second = edit[0], edited(*edit)
+    assume("NaN" not in str(first) + str(second))
+    expected = in_google(first) == in_google(second)
+    for index in range(4):
+        for theirs in forms(second):
+            assert (forms(first)[index] == theirs) == expected
+
+
+@given(edits(), st.sampled_from([b"", b"\xf8\x07\x01"]), st.data())
+def test_an_edit_is_written_alike_whatever_was_parsed_or_read(edit, unknown, data):
+    message, donor, fields = edit
+    parsed = type(message).parseFrom(message.toByteArray() + unknown)
+    declared = st.sampled_from(message.getDescriptor().getFields())
+    for field in data.draw(st.lists(declared, max_size=2)):
+        parsed.getField(field)
+    expected = edited(message, donor, fields).toByteArray() + unknown
+    assert edited(parsed, donor, fields).toByteArray() == expected
 
 
 TREES = messages(Tree).filter(lambda tree: "NaN" not in str(tree))

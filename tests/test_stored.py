@@ -1,10 +1,11 @@
-"""Bytes and pickles that a release wrote must open in every later one.
+"""Bytes, pickles and code that a release wrote must open in every later one.
 
 Never rewrite a file in `stored/`. A new format adds files of its own.
 """
 
 import io
 import pickle
+import runpy
 
 from sample.classic_fpb import Classic, Host, Machine
 from sample.modern_fpb import Color, Known, Leaf, Tree
@@ -58,3 +59,18 @@ def test_format_1_pickles():
 def test_format_1_bytes():
     stream = io.BytesIO((STORED / "format1.delimited").read_bytes())
     assert list(Tree.iterDelimitedFrom(stream)) == TREES
+
+
+def test_format_1_code():
+    crate = runpy.run_path(STORED / "format1_fpb.py")["Crate"]
+    builder = crate.newBuilder().setLabel("a").setNumber(-1).putWeights("w", 0.5)
+    builder.getInnerBuilder().setLabel("b")
+    builder.addOthersBuilder().setLabel("c")
+    built = builder.build()
+    data = b"\n\x01a\x12\x03\n\x01b\x1a\x03\n\x01c\x22\x0c\n\x01w\x11\0\0\0\0\0\0\xe0?\x28\x01"
+    assert built.toByteArray() == data
+    parsed = crate.parseFrom(data)
+    assert parsed == built and hash(parsed) == hash(built)
+    merged = parsed.toBuilder().mergeFrom(built).build()
+    assert [other.label for other in merged.others] == ["c", "c"]
+    assert builder.clearLabel().findInitializationErrors() == ("label",)
