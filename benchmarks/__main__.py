@@ -119,9 +119,10 @@ def main():
                 row(name, f"{cost:.0f}")
 
         if wanted("Growth"):
-            header("Growth at ten times the size", "Time factor")
-            for name, factor in scaling.growth(inputs):
-                row(name, f"{factor:.1f}")
+            header("Growth at ten times the size", "Time factor", "Memory factor")
+            largest = schema_sets[-1] if shapes.CORPUS.is_dir() else None
+            for name, *factors in scaling.growth(inputs, largest):
+                row(name, *(f"{factor:.1f}" for factor in factors))
 
 
 main()

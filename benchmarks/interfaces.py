@@ -1,11 +1,13 @@
 """Every other way in, on the benchmark's own schemas."""
 
 import contextlib
+import copy
 import importlib
 import io
 import pickle
 import sys
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 
 import grpc
 import numpy
@@ -121,6 +123,97 @@ def merge_large(shapes):
     return _merge(
         [shapes["nested"].parser(each)(shapes["nested"].data) for each in MAIN]
     )
+
+
+def merge_unread(shapes):
+    shape = shapes["nested"]
+    data = shape.record.SerializeToString()
+    ours, upb, py = (shape.parser(each, shape.record_type) for each in MAIN)
+
+    def with_upb():
+        merged = upb(data)
+        merged.MergeFrom(upb(data))
+        return merged
+
+    def with_py():
+        protobuf.merge_from(merged := py(data), py(data))
+        return merged
+
+    def with_ours():
+        return ours(data).toBuilder().mergeFrom(ours(data)).build()
+
+    return same_message(_ways(with_ours, with_upb, with_py), with_upb())
+
+
+def merge_bytes(shapes):
+    ours, upb, _ = _classes(shapes["nested"])
+    data = shapes["nested"].record.SerializeToString()
+
+    def with_upb():
+        merged = upb(name="a")
+        merged.MergeFromString(data)
+        return merged
+
+    def with_ours():
+        return ours.newBuilder().setName("a").mergeFrom(data).build()
+
+    return same_message(_ways(with_ours, with_upb), with_upb())
+
+
+def put_entries(shapes):
+    ours, upb, py = _classes(shapes["maps"])
+    entries = [(f"key-{number}", "value") for number in range(100)]
+
+    def with_ours():
+        builder = ours.newBuilder()
+        for key, value in entries:
+            builder.putLabels(key, value)
+        return builder.build()
+
+    def with_peer(cls):
+        labels = (job := cls()).labels
+        for key, value in entries:
+            labels[key] = value
+        return job
+
+    ways = _ways(with_ours, partial(with_peer, upb), partial(with_peer, py))
+    return same_message(ways, with_peer(upb))
+
+
+def edit_small(shapes):
+    shape = shapes["nested"]
+    data = shape.record.SerializeToString()
+    ours, upb, py = (shape.parser(each, shape.record_type) for each in MAIN)
+
+    def with_ours():
+        return ours(data).toBuilder().setName("a").build().toByteArray()
+
+    def with_upb():
+        (place := upb(data)).name = "a"
+        return place.SerializeToString()
+
+    def with_py():
+        (place := py(data)).name = "a"
+        return place.to_binary()
+
+    return same_message(_ways(with_ours, with_upb, with_py), upb(with_upb()))
+
+
+def compare_built(shapes):
+    pairs = [
+        (cls(sensor="a", sequence=7), cls(sensor="a", sequence=7))
+        for cls in _classes(shapes["records"])
+    ]
+    return Contest(_ways(*(lambda a=a, b=b: a == b for a, b in pairs)), True)
+
+
+def compare_unequal(shapes):
+    shape = shapes["nested"]
+    changed = copy.deepcopy(shape.google)
+    changed.records[-1].at.x += 1
+    data, other = shape.data, changed.SerializeToString()
+    parsers = map(shape.parser, MAIN)
+    return Contest(_ways(*(lambda p=p: p(data) == p(other) for p in parsers)), False)
 
 
 def list_fields(shapes):
@@ -253,7 +346,13 @@ INTERFACES = {
     "Keyword constructor": keyword_constructor,
     "Two properties": properties,
     "Nested builders, 100 records": nested_builders,
+    "Put 100 entries": put_entries,
+    "Parse, edit and serialize, small": edit_small,
+    "Compare two built, small": compare_built,
+    "Parse two that differ at the end, and compare": compare_unequal,
     "mergeFrom, small": merge_small,
+    "Parse two and mergeFrom, small": merge_unread,
+    "mergeFrom bytes, small": merge_bytes,
     "mergeFrom, large": merge_large,
     "getAllFields": list_fields,
     "getField": get_field,

@@ -1,12 +1,17 @@
-"""How our own time grows when a job is made ten times as large."""
+"""How our own time and memory grow when a job is made ten times as large."""
 
 import time
+import tracemalloc
+
+from protoc_gen_frozenpb import render, schema
+from protoc_gen_frozenpb.modules import is_elsewhere
+from protoc_gen_frozenpb.options import Options
 
 from .libraries import OURS
 
 
-def growth(shapes):
-    """Yield each job's factor: about 10 where it has more to do, else about 1."""
+def growth(shapes, large_schemas=None):
+    """Yield each job's factors: about 10 where it has more to do, else about 1."""
     series, blobs, readings = (
         shapes[name].schemas.find(OURS, shapes[name].descriptor)
         for name in ("packed", "blobs", "records")
@@ -58,7 +63,12 @@ def growth(shapes):
             batch.toBuilder().setRecords(5, reading()).build() for _ in range(1000)
         ]
 
-    for name, prepare, size in [
+    def generate(size):
+        files, options = schema.link(large_schemas.files), Options()
+        wanted = [name for name in files if not is_elsewhere(name, options)]
+        return lambda: render.render(files, wanted[:: 10 // size], options)
+
+    jobs = [
         ("Add and read in turn, 10,000 to 100,000", add_and_read, 10_000),
         (
             "The same with nested builders, 5,000 to 50,000",
@@ -68,8 +78,13 @@ def growth(shapes):
         ("Set one field 100,000 to 1,000,000 times", set_often, 100_000),
         ("Edit beside a child of 10 MB to 100 MB", beside_child, 10**7),
         ("Replace one of 10,000 to 100,000 parsed records", one_of_many, 10_000),
-    ]:
-        yield name, _seconds(prepare(10 * size)) / _seconds(prepare(size))
+    ]
+    if large_schemas:
+        name = f"Generate every tenth file of {large_schemas.name}, then all"
+        jobs.append((name, generate, 1))
+    for name, prepare, size in jobs:
+        small, large = prepare(size), prepare(10 * size)
+        yield name, _seconds(large) / _seconds(small), _peak(large) / _peak(small)
 
 
 def _seconds(job):
@@ -79,3 +94,12 @@ def _seconds(job):
         job()
         samples.append(time.perf_counter() - started)
     return min(samples)
+
+
+def _peak(job):
+    """Return the most that Python has allocated at once, which leaves out upb's own."""
+    tracemalloc.start()
+    job()
+    _, peak = tracemalloc.get_traced_memory()
+    tracemalloc.stop()
+    return peak
