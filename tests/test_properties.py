@@ -99,9 +99,11 @@ def test_merging_and_equality_agree_with_google(pair):
     assert (first == second) == (expected == in_google(second))
     expected.MergeFrom(in_google(second))
     assert in_google(first.toBuilder().mergeFrom(second).build()) == expected
-    assert (
-        in_google(first.toBuilder().mergeFrom(second.toByteArray()).build()) == expected
-    )
+    for index in range(3):
+        for other in *forms(second), second.toByteArray():
+            merged = forms(first)[index].toBuilder().mergeFrom(other).build()
+            assert in_google(merged) == expected
+            assert rebuilt(merged) == type(first).parseFrom(merged.toByteArray())
 
 
 @st.composite

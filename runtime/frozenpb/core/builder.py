@@ -62,7 +62,7 @@ class Builder(MessageOrBuilder):
 
     def clone(self) -> Self:
         twin = type(self)()
-        merging.share(twin, self._frozen())
+        self._layout.copy_slots(self._frozen(), twin)
         return twin
 
     def clear(self) -> Self:

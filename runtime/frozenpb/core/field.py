@@ -64,6 +64,7 @@ class Field:
     def place(self, holder: type, slot: str) -> None:
         """Give the field a slot of its own, with accessors that cost no Python call."""
         self.slot = slot
+        self.value_slot = ""  # only a oneof has a second one
         self.peek, self.store = attrgetter(slot), vars(holder)[slot].__set__
 
     def prepare(self) -> None:

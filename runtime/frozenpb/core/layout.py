@@ -79,7 +79,7 @@ class Layout:
         for declared in self.descriptor.oneofs:
             oneof = Oneof(declared.source_name, next(slots), next(slots))
             self.parts.insert(0, oneof)
-            self.blank |= {oneof.value_slot: None, oneof.slot: 0}
+            self.blank |= {oneof.value_slot: None, oneof.slot: oneof.blank}
             for field in declared.fields:
                 self.fields[field.number] = OneofField(field, dynamic, oneof)
         if self.descriptor.extendable:
@@ -115,6 +115,9 @@ class Layout:
         """Store what `read_slots` returned."""
         for index, slot in enumerate(self._slots):  # a checked zip takes twice as long
             setattr(owner, slot, values[index])
+
+    def copy_slots(self, owner: Owner, target: Owner) -> None:
+        self.write_slots(target, self.read_slots(owner))
 
     def candidates(self, owner: Owner) -> list[Field]:
         """List, by number, every field that is set and perhaps some that are not."""

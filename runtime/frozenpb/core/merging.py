@@ -6,7 +6,8 @@ from operator import attrgetter
 from typing import TYPE_CHECKING, Any, Final
 
 from ..errors import too_deep
-from ..schema.mirror import Purpose, mirror_of
+from ..schema.descriptors import FieldDescriptor
+from ..schema.mirror import Extensions, Purpose, mirror_of
 from ..wire import upb
 from .sentinels import ABSENT
 from .unknown import NO_UNKNOWN_FIELDS
@@ -17,24 +18,45 @@ if TYPE_CHECKING:
 _IS_REPEATED: Final = attrgetter("descriptor.repeated")
 
 
-def share(builder: Owner, message: Owner) -> None:
-    """Make a builder that has no live child start over as a message of its class."""
-    layout = builder._layout
-    layout.write_slots(builder, layout.read_slots(message))
-
-
 def merge(builder: Owner, message: Owner) -> None:
     """Merge in a message of the builder's own class, or change nothing."""
     layout = builder._layout
-    if builder._source is None and layout.is_blank(builder):
-        share(builder, message)
-        return
     before = layout.read_slots(builder)
     try:
         merge_fields(builder, message)
     except (RecursionError, ValueError):
         layout.write_slots(builder, before)
         raise too_deep("merge") from None
+
+
+def merge_fields(builder: Owner, message: Owner) -> None:
+    layout = builder._layout
+    if builder._source is None and message._source is not None:
+        has_extensions = layout.descriptor.extendable and builder._extensions
+        if not (builder._live or builder._unknown or has_extensions):
+            _take_source(builder, message)
+            return
+    is_usual = not (builder._live or layout.is_sparse)
+    for part in layout.parts if is_usual else _safe_order(builder, message):
+        part.merge_from(builder, message)
+    unknown = message._unknown or message.getUnknownFields()
+    if unknown is not NO_UNKNOWN_FIELDS:
+        builder._unknown = builder.getUnknownFields().followed_by(unknown)
+
+
+def _take_source(builder: Owner, message: Owner) -> None:
+    """Share the message's source, so that what the builder lacks need not be read."""
+    layout = builder._layout
+    for part in layout.parts:
+        if getattr(builder, slot := part.slot) is not part.blank:
+            part.merge_from(builder, message)
+        else:
+            setattr(builder, slot, getattr(message, slot))
+            if slot := part.value_slot:
+                setattr(builder, slot, getattr(message, slot))
+    if layout.descriptor.extendable:
+        builder._extensions = message._extensions
+    builder._source, builder._unknown = message._source, message._unknown
 
 
 def _safe_order(builder: Owner, message: Owner) -> list[Field]:
@@ -45,48 +67,39 @@ def _safe_order(builder: Owner, message: Owner) -> list[Field]:
     return sorted(fields, key=_IS_REPEATED)
 
 
-def merge_fields(builder: Owner, message: Owner) -> None:
-    layout = builder._layout
-    is_usual = not (builder._live or layout.is_sparse)
-    for part in layout.parts if is_usual else _safe_order(builder, message):
-        part.merge_from(builder, message)
-    unknown = message._unknown or message.getUnknownFields()
-    if unknown is not NO_UNKNOWN_FIELDS:
-        builder._unknown = builder.getUnknownFields().followed_by(unknown)
-
-
 def merge_parsed(builder: Owner, message: Owner, data: bytes) -> None:
     """Merge in some bytes, given the message that they parse to."""
     layout = builder._layout
     if layout.is_blank(builder):
-        share(builder, message)
+        layout.copy_slots(message, builder)
         return
     known = type(message._source).mirror.known
     mentions = mirror_of(layout.descriptor, Purpose.MENTIONS, known).parse(data)
-    _clear_overwritten(builder, mentions)
-    merge(builder, message)
+    _clear_overwritten(builder, mentions, known)
+    merge_fields(builder, message)  # which cannot be deeper than a parser goes
 
 
-def _clear_overwritten(builder: Owner, mentions: upb.Source) -> None:
+def _clear_overwritten(builder: Owner, mentions: upb.Source, known: Extensions) -> None:
     """Apply what bytes say and their message does not: zeros, oneof switches."""
-    layout = builder._layout
-    if layout.descriptor.is_message_set:
+    if builder._layout.descriptor.is_message_set:
         return
-    mentioned = {listed.number: value for listed, value in upb.list_fields(mentions)}
-    for number, value in mentioned.items():
-        field = layout.fields.get(number) or layout.field(
-            type(mentions).mirror.extension(layout.descriptor, number)
-        )
-        oneof = field.descriptor.oneof
-        if oneof and sum(rival.number in mentioned for rival in oneof.fields) > 1:
+    for field in builder._layout.candidates(builder):
+        declared = field.descriptor
+        if declared.repeated or (declared.is_extension and declared not in known):
+            continue
+        if not upb.has_field(mentions, field.source_name):
+            continue
+        if not field.is_child or _has_rival(declared, mentions):
             field.clear(builder)
-        elif not field.is_child:
-            if not value:
-                field.clear(builder)
         elif (held := field.held(builder)) is not ABSENT:
             child = held if held._is_builder else held.toBuilder()
-            _clear_overwritten(child, value)
+            _clear_overwritten(child, getattr(mentions, field.source_name), known)
             field.store(builder, held if held._is_builder else child._frozen())
+
+
+def _has_rival(field: FieldDescriptor, mentions: upb.Source) -> bool:
+    members = field.oneof.fields if field.oneof else ()
+    return sum(upb.has_field(mentions, each.source_name) for each in members) > 1
 
 
 def converted(message: Owner, message_class: Any) -> Any:

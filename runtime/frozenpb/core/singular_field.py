@@ -143,6 +143,7 @@ class Oneof:
         self.source_name = source_name
         self.value_slot = value_slot
         self.slot = case_slot
+        self.blank = 0
         self.members: dict[str, OneofField] = {}
         self.by_number: dict[int, OneofField] = {}
 

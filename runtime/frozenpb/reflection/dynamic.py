@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import Any, ClassVar, Self, cast
 
-from ..core import builder, copying, inputs, merging, parsing, required
+from ..core import builder, copying, inputs, parsing, required
 from ..core.extension_field import ExtensionValues, freeze_extensions
 from ..core.layout import Layout
 from ..core.lists import freeze_list
@@ -39,7 +39,7 @@ class DynamicMessage(_DynamicState, Message):
         def buildPartial(self) -> DynamicMessage:
             layout = self._layout
             message: DynamicMessage = object.__new__(self._message_class)
-            layout.write_slots(message, layout.read_slots(self))
+            layout.copy_slots(self, message)
             message._bytes = None
             message._pristine = message._complete = False
             for field in layout.in_order:
@@ -76,7 +76,7 @@ class DynamicMessage(_DynamicState, Message):
 
     def toBuilder(self) -> DynamicMessage.Builder:
         fresh = self.Builder()
-        merging.share(fresh, self)
+        self._layout.copy_slots(self, fresh)
         return fresh
 
     def __repr__(self) -> str:
