@@ -111,6 +111,10 @@ def attempt():
         assert str(tree) and repr(tree) and JsonFormat.printer().print(tree)
         assert tree.toBuilder().build() == tree and hash(tree.toBuilder().build()) == hash(tree)
     assert JsonFormat.parser().parse(JsonFormat.printer().print(nested(100)), Tree) == nested(100)
+    pair = Tree(label="a"), Tree(label="b")
+    for _ in range(100):
+        pair = [Tree(children=[tree]) for tree in pair]
+    assert Tree.parseFrom(pair[0].toByteArray()) != Tree.parseFrom(pair[1].toByteArray())
     passed.append(True)
 
 passed = []
@@ -190,6 +194,17 @@ data = Tree(payload=bytes(20 * 2**20), leaf=Leaf(size=1)).toByteArray()
 before = resident()
 kept = [frozenpb.detach(Tree.parseFrom(data).leaf) for _ in range(20)]
 assert resident() - before < 100 * 2**20 and set(kept) == {Leaf(size=1)}
+""")
+
+
+@needs_linux
+def test_writing_an_edit_does_not_copy_the_parsed_tree():
+    capped("""
+wide = Tree.parseFrom(Tree(left=Tree(children=[Tree(label="a")] * 500_000)).toByteArray())
+peak = lambda: resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * 1024
+before = peak()
+assert len(wide.toBuilder().setLabel("b").build().toByteArray()) > 2_500_000
+assert peak() - before < 30 * 2**20
 """)
 
 

@@ -200,3 +200,8 @@ def test_works_on_the_pure_python_backend():
     )
     printed = python(code, env={"PROTOCOL_BUFFERS_PYTHON_IMPLEMENTATION": "python"})
     assert printed == "3 True True True\n"
+
+
+def test_an_edit_drops_the_overwritten_entries_of_a_short_map():
+    old, new = (Maps(texts={"k": value}).toByteArray() for value in ("old", "new"))
+    assert Maps.parseFrom(old + new).toBuilder().build().toByteArray() == new

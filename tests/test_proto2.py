@@ -224,3 +224,11 @@ def test_a_message_set_keeps_what_is_not_an_item():
     bag = Bag.parseFrom(data)
     assert bag.toBuilder().build().toByteArray() == data
     assert str(bag) == "7: {\n}\n8: 1\n" and bag != Bag.parseFrom(data[:-2])
+
+
+def test_a_map_value_that_was_left_out_can_be_written():
+    machine = Machine.parser().parsePartialFrom(b"\x1a\x03\x0a\x01k")
+    assert machine.getDrawersMap()["k"].toByteArray() == b""
+    edited = machine.toBuilder().buildPartial()
+    assert edited.toByteArray() == b"\x1a\x05\x0a\x01k\x12\x00"
+    assert "drawers[0].value.id" in edited.findInitializationErrors()

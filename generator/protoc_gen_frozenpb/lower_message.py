@@ -57,7 +57,7 @@ class MessageLowering:
         self._beside = beside
         self._inside = Scope(imports, names.space.taken)
         self._accessors = Scope(
-            imports, {*names.methods, *slots, "build", "buildPartial"}
+            imports, {*names.methods, *slots, "build", "buildPartial", "_frozen"}
         )
         self._or_builder_alias = self._symbols.or_builder_path(message)[-1]
         self._or_builder = self._or_builder_alias

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
+from functools import cached_property
 from itertools import compress
 from operator import attrgetter, is_, is_not
 from typing import Any, Final
@@ -12,6 +13,7 @@ from ..schema.descriptors import Descriptor, FieldDescriptor, OneofDescriptor
 from ..wire import scalars, upb
 from .extension_field import extension_field
 from .field import Field, Owner
+from .lists import LONG
 from .map_field import MapField
 from .repeated_field import RepeatedField
 from .sentinels import ABSENT
@@ -84,6 +86,18 @@ class Layout:
                 self.fields[field.number] = OneofField(field, dynamic, oneof)
         if self.descriptor.extendable:
             self.blank["_extensions"] = None
+
+    @cached_property
+    def growing(self) -> list[tuple[str, bool, int]]:
+        """The fields that may hold any number of values, and how many are still few."""
+        found = []
+        for field in self.descriptor.fields:
+            # A map is rewritten whenever it is short, which drops overwritten entries.
+            if field.is_map or (field.message and not field.message.is_bounded):
+                found.append((field.source_name, field.repeated, 0))
+            elif field.repeated:
+                found.append((field.source_name, True, LONG))
+        return found
 
     def field(self, descriptor: FieldDescriptor) -> Any:
         if not isinstance(descriptor, FieldDescriptor):

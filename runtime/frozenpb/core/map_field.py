@@ -65,8 +65,11 @@ class MapField(Field):
         if not (wrap := self.kind.from_source):
             return MappingProxyType(read_entries(self.descriptor, entries))
         messages = {}
+        # What upb gives for a value left out, it cannot write if that lacks a field.
+        risky = self.kind.message_class._layout.may_be_incomplete
         for entry in entries[:]:
-            messages[entry.f1] = wrap(entry.f2)
+            left_out = risky and not upb.has_field(entry, "f2")
+            messages[entry.f1] = self.kind.default() if left_out else wrap(entry.f2)
         return MappingProxyType(messages)
 
     def count(self, owner: Owner) -> int:

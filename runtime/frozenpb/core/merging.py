@@ -19,14 +19,14 @@ _IS_REPEATED: Final = attrgetter("descriptor.repeated")
 
 
 def merge(builder: Owner, message: Owner) -> None:
-    """Merge in a message of the builder's own class, or change nothing."""
+    """Merge in a message of the builder's own class. A failure restores its slots."""
     layout = builder._layout
     before = layout.read_slots(builder)
     try:
         merge_fields(builder, message)
-    except (RecursionError, ValueError):
+    except (RecursionError, ValueError) as error:
         layout.write_slots(builder, before)
-        raise too_deep("merge") from None
+        raise too_deep("merge") if type(error) is RecursionError else error from None
 
 
 def merge_fields(builder: Owner, message: Owner) -> None:

@@ -290,13 +290,12 @@ class RepeatedField(Field):
             return False
         if count and ours._source is not theirs._source:
             # Both are unread, and most of their records need never be.
-            wrap = self.kind.message_class._wrap
-            lists = (
-                getattr(each._source, self.source_name)[:] for each in (ours, theirs)
-            )
-            pending += [
-                (wrap(a), wrap(b)) for a, b in zip(*lists, strict=True) if a != b
-            ]
+            wrap, name = self.kind.message_class._wrap, self.source_name
+            lists = getattr(ours._source, name), getattr(theirs._source, name)
+            for one, other in zip(*lists, strict=True):
+                # Parsing limits the depth, and a call by name takes no C stack.
+                if one != other and not wrap(one).__eq__(wrap(other)):
+                    return False
         return True
 
     def transform(self, value: Any, convert: Callable[[Any], Any]) -> Any:

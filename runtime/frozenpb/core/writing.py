@@ -7,6 +7,7 @@ from typing import Any, Final
 from ..errors import too_deep
 from ..wire import encoding, upb
 from .field import Field, Original, Owner
+from .layout import Layout
 from .sentinels import ABSENT
 from .singular_field import Oneof
 from .unknown import NO_UNKNOWN_FIELDS
@@ -34,10 +35,7 @@ def encode(message: Owner) -> bytes:
 def _scalar_edits(message: Owner) -> list[tuple[str, Any]] | None:
     """List what may differ from the source, if it is all for upb to set or clear."""
     layout = message._layout
-    descriptor = layout.descriptor
-    if message._unknown is not None or descriptor.closed_maps:
-        return None
-    if descriptor.extendable and message._extensions:
+    if message._unknown is not None or not _is_cheap_to_copy(layout, message._source):
         return None
     edits: list[tuple[str, Any]] = []
     for part in layout.parts:
@@ -58,8 +56,20 @@ def _scalar_edits(message: Owner) -> list[tuple[str, Any]] | None:
     return edits
 
 
+def _is_cheap_to_copy(layout: Layout, source: upb.Source) -> bool:
+    """upb takes longer to copy many small objects than to write them twice."""
+    if layout.descriptor.extendable:
+        return False
+    for name, repeated, most in layout.growing:
+        count = len(getattr(source, name)) if repeated else upb.has_field(source, name)
+        if count > most:
+            return False
+    return True
+
+
 def _was_only_read(child: Owner, parent: Owner, name: str) -> bool:
-    return bool(child._pristine and child._source is getattr(parent._source, name))
+    is_untouched = child._pristine and child._bytes is None
+    return bool(is_untouched and child._source is getattr(parent._source, name))
 
 
 def _field_by_field(message: Owner) -> bytes:

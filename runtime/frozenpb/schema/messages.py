@@ -120,6 +120,11 @@ class Descriptor(Declaration):
         return bool(level) or self.reaches_extensions
 
     @cached_property
+    def is_bounded(self) -> bool:
+        """Whether the schema limits how many values a message holds."""
+        return not (self.may_be_deep or self._reaches_field(FieldDescriptor.isRepeated))
+
+    @cached_property
     def may_be_incomplete(self) -> bool:
         """Whether a required field can be missing, here or in any extension."""
         return self.reaches_extensions or self._reaches_field(
