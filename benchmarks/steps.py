@@ -6,6 +6,7 @@ from .libraries import OURS, UPB
 
 STEPS = {
     "An empty Python function call": "nothing()",
+    "Allocate and free one message, unfilled": "new(Reading)",
     "newBuilder()": "Reading.newBuilder()",
     "Three setters": "builder.setSensor('abc').setSequence(5000).setQuality(good)",
     "build()": "builder.build()",
@@ -14,6 +15,7 @@ STEPS = {
         "m = Upb(); m.sensor = 'abc'; m.sequence = 5000; m.quality = 1;"
         "m.SerializeToString()"
     ),
+    "toBuilder()": "message.toBuilder()",
     "Wrap one parsed record": "Reading._wrap(source)",
     "Wrap it, then a getter's first call": "Reading._wrap(source).getSensor()",
     "A getter's later call": "message.getSensor()",
@@ -29,6 +31,7 @@ def nanoseconds(shape):
     message = ours.parseFrom(data)
     names = {
         "nothing": lambda: None,
+        "new": object.__new__,
         "Reading": ours,
         "Upb": upb,
         "data": data,

@@ -233,3 +233,10 @@ def test_a_oneof_switch_inside_merged_bytes_counts():
     builder = Tree(graft=Tree(label="a")).toBuilder()
     assert builder.clone().mergeFrom(b"\x32\x00").getGraft() == Tree(label="a")
     assert builder.mergeFrom(b"\x38\x01\x32\x00").getGraft() == Tree()
+
+
+def test_a_builder_whose_live_child_was_cleared_can_take_a_parsed_message():
+    builder = Tree.newBuilder()
+    builder.getLeftBuilder()
+    builder.clearLeft().mergeFrom(Tree(left=Tree(label="a")).toByteArray())
+    assert builder.build() == Tree(left=Tree(label="a"))
