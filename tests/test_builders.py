@@ -236,7 +236,7 @@ def test_a_oneof_switch_inside_merged_bytes_counts():
 
 
 def test_a_builder_whose_live_child_was_cleared_can_take_a_parsed_message():
-    builder = Tree.newBuilder()
-    builder.getLeftBuilder()
-    builder.clearLeft().mergeFrom(Tree(left=Tree(label="a")).toByteArray())
-    assert builder.build() == Tree(left=Tree(label="a"))
+    builder = Choice.newBuilder()
+    builder.getALeafBuilder()
+    builder.clearPick().mergeFrom(Choice(a_int32=1).toByteArray())
+    assert builder.build() == Choice(a_int32=1)

@@ -34,7 +34,7 @@ from .core.extensions import (
     RepeatedExtension,
 )
 from .core.generated_file import GeneratedFile, OuterClass
-from .core.lists import freeze_list
+from .core.lists import WithBuilders, freeze_list
 from .core.map_field import EMPTY_MAP, freeze_map
 from .core.message import GeneratedMessage, Message
 from .core.parsing import Parser
@@ -104,6 +104,7 @@ __all__ = [
     "RepeatedExtension",
     "Source",
     "Strings",
+    "WithBuilders",
     "at_most_one",
     "check_size",
     "complete",

@@ -31,7 +31,7 @@ def _may_be_equal(ours: Owner, theirs: Owner, pending: Pairs) -> bool:
     layout = ours._layout
     source, their_source = ours._source, theirs._source
     if ours._pristine and theirs._pristine and type(source) is type(their_source):
-        if source == their_source:
+        if (ours._bytes and ours._bytes == theirs._bytes) or source == their_source:
             return True
         if layout.descriptor.upb_compares_as_java:
             return False

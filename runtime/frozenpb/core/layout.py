@@ -53,6 +53,7 @@ class Layout:
         self.required = [self.fields[f.number] for f in descriptor.fields if f.required]
         self.not_simple = [part for part in self.parts if not _is_simple(part)]
         self.is_sparse = descriptor.extendable or len(self.parts) > _FEW_FIELDS
+        self.may_be_deep = descriptor.may_be_deep
         self.may_be_incomplete = descriptor.may_be_incomplete
         # The fields whose messages may lack a required field.
         self.risky = [

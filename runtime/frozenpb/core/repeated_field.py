@@ -218,9 +218,7 @@ class RepeatedField(Field):
             index = self._index(owner, index, spare=1)
             self._shiftable(owner)
             self._with_builders(owner).insert(index, builder)
-        elif type(held := self.peek(owner)) is WithBuilders:
-            held.append(builder)
-        elif held is self.blank:
+        elif self.peek(owner) is self.blank:
             self.store(owner, WithBuilders([builder]))
         else:
             self._with_builders(owner).append(builder)

@@ -385,6 +385,11 @@ class Api(ApiOrBuilder, _rt.GeneratedMessage):
             return self._fields[2].builder_at(self, index)
 
         def addMethodsBuilder(self, index: int = _rt.OMITTED) -> Method.Builder:
+            values = self._methods
+            if type(values) is _rt.WithBuilders and index is _rt.OMITTED:
+                builder = Method.Builder()
+                values.append(builder)
+                return builder
             return self._fields[2].add_builder(self, index)
 
         def getMethodsBuilderList(self) -> Sequence[Method.Builder]:
@@ -434,6 +439,11 @@ class Api(ApiOrBuilder, _rt.GeneratedMessage):
         def addOptionsBuilder(
             self, index: int = _rt.OMITTED
         ) -> type_fpb.Option.Builder:
+            values = self._options
+            if type(values) is _rt.WithBuilders and index is _rt.OMITTED:
+                builder = type_fpb.Option.Builder()
+                values.append(builder)
+                return builder
             return self._fields[3].add_builder(self, index)
 
         def getOptionsBuilderList(self) -> Sequence[type_fpb.Option.Builder]:
@@ -517,6 +527,11 @@ class Api(ApiOrBuilder, _rt.GeneratedMessage):
             return self._fields[6].builder_at(self, index)
 
         def addMixinsBuilder(self, index: int = _rt.OMITTED) -> Mixin.Builder:
+            values = self._mixins
+            if type(values) is _rt.WithBuilders and index is _rt.OMITTED:
+                builder = Mixin.Builder()
+                values.append(builder)
+                return builder
             return self._fields[6].add_builder(self, index)
 
         def getMixinsBuilderList(self) -> Sequence[Mixin.Builder]:
@@ -947,6 +962,11 @@ class Method(MethodOrBuilder, _rt.GeneratedMessage):
         def addOptionsBuilder(
             self, index: int = _rt.OMITTED
         ) -> type_fpb.Option.Builder:
+            values = self._options
+            if type(values) is _rt.WithBuilders and index is _rt.OMITTED:
+                builder = type_fpb.Option.Builder()
+                values.append(builder)
+                return builder
             return self._fields[6].add_builder(self, index)
 
         def getOptionsBuilderList(self) -> Sequence[type_fpb.Option.Builder]:

@@ -234,6 +234,11 @@ class FileDescriptorSet(FileDescriptorSetOrBuilder, _rt.ExtendableMessage):
         def addFileBuilder(
             self, index: int = _rt.OMITTED
         ) -> FileDescriptorProto.Builder:
+            values = self._file_
+            if type(values) is _rt.WithBuilders and index is _rt.OMITTED:
+                builder = FileDescriptorProto.Builder()
+                values.append(builder)
+                return builder
             return self._fields[1].add_builder(self, index)
 
         def getFileBuilderList(self) -> Sequence[FileDescriptorProto.Builder]:
@@ -1005,6 +1010,11 @@ class FileDescriptorProto(FileDescriptorProtoOrBuilder, _rt.GeneratedMessage):
         def addMessageTypeBuilder(
             self, index: int = _rt.OMITTED
         ) -> DescriptorProto.Builder:
+            values = self._message_type
+            if type(values) is _rt.WithBuilders and index is _rt.OMITTED:
+                builder = DescriptorProto.Builder()
+                values.append(builder)
+                return builder
             return self._fields[4].add_builder(self, index)
 
         def getMessageTypeBuilderList(self) -> Sequence[DescriptorProto.Builder]:
@@ -1057,6 +1067,11 @@ class FileDescriptorProto(FileDescriptorProtoOrBuilder, _rt.GeneratedMessage):
         def addEnumTypeBuilder(
             self, index: int = _rt.OMITTED
         ) -> EnumDescriptorProto.Builder:
+            values = self._enum_type
+            if type(values) is _rt.WithBuilders and index is _rt.OMITTED:
+                builder = EnumDescriptorProto.Builder()
+                values.append(builder)
+                return builder
             return self._fields[5].add_builder(self, index)
 
         def getEnumTypeBuilderList(self) -> Sequence[EnumDescriptorProto.Builder]:
@@ -1112,6 +1127,11 @@ class FileDescriptorProto(FileDescriptorProtoOrBuilder, _rt.GeneratedMessage):
         def addServiceBuilder(
             self, index: int = _rt.OMITTED
         ) -> ServiceDescriptorProto.Builder:
+            values = self._service
+            if type(values) is _rt.WithBuilders and index is _rt.OMITTED:
+                builder = ServiceDescriptorProto.Builder()
+                values.append(builder)
+                return builder
             return self._fields[6].add_builder(self, index)
 
         def getServiceBuilderList(self) -> Sequence[ServiceDescriptorProto.Builder]:
@@ -1164,6 +1184,11 @@ class FileDescriptorProto(FileDescriptorProtoOrBuilder, _rt.GeneratedMessage):
         def addExtensionBuilder(
             self, index: int = _rt.OMITTED
         ) -> FieldDescriptorProto.Builder:
+            values = self._extension
+            if type(values) is _rt.WithBuilders and index is _rt.OMITTED:
+                builder = FieldDescriptorProto.Builder()
+                values.append(builder)
+                return builder
             return self._fields[7].add_builder(self, index)
 
         def getExtensionBuilderList(self) -> Sequence[FieldDescriptorProto.Builder]:
@@ -2222,6 +2247,11 @@ class DescriptorProto(DescriptorProtoOrBuilder, _rt.GeneratedMessage):
         def addFieldBuilder(
             self, index: int = _rt.OMITTED
         ) -> FieldDescriptorProto.Builder:
+            values = self._field
+            if type(values) is _rt.WithBuilders and index is _rt.OMITTED:
+                builder = FieldDescriptorProto.Builder()
+                values.append(builder)
+                return builder
             return self._fields[2].add_builder(self, index)
 
         def getFieldBuilderList(self) -> Sequence[FieldDescriptorProto.Builder]:
@@ -2274,6 +2304,11 @@ class DescriptorProto(DescriptorProtoOrBuilder, _rt.GeneratedMessage):
         def addExtensionBuilder(
             self, index: int = _rt.OMITTED
         ) -> FieldDescriptorProto.Builder:
+            values = self._extension
+            if type(values) is _rt.WithBuilders and index is _rt.OMITTED:
+                builder = FieldDescriptorProto.Builder()
+                values.append(builder)
+                return builder
             return self._fields[6].add_builder(self, index)
 
         def getExtensionBuilderList(self) -> Sequence[FieldDescriptorProto.Builder]:
@@ -2323,6 +2358,11 @@ class DescriptorProto(DescriptorProtoOrBuilder, _rt.GeneratedMessage):
         def addNestedTypeBuilder(
             self, index: int = _rt.OMITTED
         ) -> DescriptorProto.Builder:
+            values = self._nested_type
+            if type(values) is _rt.WithBuilders and index is _rt.OMITTED:
+                builder = DescriptorProto.Builder()
+                values.append(builder)
+                return builder
             return self._fields[3].add_builder(self, index)
 
         def getNestedTypeBuilderList(self) -> Sequence[DescriptorProto.Builder]:
@@ -2375,6 +2415,11 @@ class DescriptorProto(DescriptorProtoOrBuilder, _rt.GeneratedMessage):
         def addEnumTypeBuilder(
             self, index: int = _rt.OMITTED
         ) -> EnumDescriptorProto.Builder:
+            values = self._enum_type
+            if type(values) is _rt.WithBuilders and index is _rt.OMITTED:
+                builder = EnumDescriptorProto.Builder()
+                values.append(builder)
+                return builder
             return self._fields[4].add_builder(self, index)
 
         def getEnumTypeBuilderList(self) -> Sequence[EnumDescriptorProto.Builder]:
@@ -2444,6 +2489,11 @@ class DescriptorProto(DescriptorProtoOrBuilder, _rt.GeneratedMessage):
         def addExtensionRangeBuilder(
             self, index: int = _rt.OMITTED
         ) -> DescriptorProto.ExtensionRange.Builder:
+            values = self._extension_range
+            if type(values) is _rt.WithBuilders and index is _rt.OMITTED:
+                builder = DescriptorProto.ExtensionRange.Builder()
+                values.append(builder)
+                return builder
             return self._fields[5].add_builder(self, index)
 
         def getExtensionRangeBuilderList(
@@ -2498,6 +2548,11 @@ class DescriptorProto(DescriptorProtoOrBuilder, _rt.GeneratedMessage):
         def addOneofDeclBuilder(
             self, index: int = _rt.OMITTED
         ) -> OneofDescriptorProto.Builder:
+            values = self._oneof_decl
+            if type(values) is _rt.WithBuilders and index is _rt.OMITTED:
+                builder = OneofDescriptorProto.Builder()
+                values.append(builder)
+                return builder
             return self._fields[8].add_builder(self, index)
 
         def getOneofDeclBuilderList(self) -> Sequence[OneofDescriptorProto.Builder]:
@@ -2590,6 +2645,11 @@ class DescriptorProto(DescriptorProtoOrBuilder, _rt.GeneratedMessage):
         def addReservedRangeBuilder(
             self, index: int = _rt.OMITTED
         ) -> DescriptorProto.ReservedRange.Builder:
+            values = self._reserved_range
+            if type(values) is _rt.WithBuilders and index is _rt.OMITTED:
+                builder = DescriptorProto.ReservedRange.Builder()
+                values.append(builder)
+                return builder
             return self._fields[9].add_builder(self, index)
 
         def getReservedRangeBuilderList(
@@ -3268,6 +3328,11 @@ class ExtensionRangeOptions(ExtensionRangeOptionsOrBuilder, _rt.ExtendableMessag
         def addUninterpretedOptionBuilder(
             self, index: int = _rt.OMITTED
         ) -> UninterpretedOption.Builder:
+            values = self._uninterpreted_option
+            if type(values) is _rt.WithBuilders and index is _rt.OMITTED:
+                builder = UninterpretedOption.Builder()
+                values.append(builder)
+                return builder
             return self._fields[999].add_builder(self, index)
 
         def getUninterpretedOptionBuilderList(
@@ -3346,6 +3411,11 @@ class ExtensionRangeOptions(ExtensionRangeOptionsOrBuilder, _rt.ExtendableMessag
         def addDeclarationBuilder(
             self, index: int = _rt.OMITTED
         ) -> ExtensionRangeOptions.Declaration.Builder:
+            values = self._declaration
+            if type(values) is _rt.WithBuilders and index is _rt.OMITTED:
+                builder = ExtensionRangeOptions.Declaration.Builder()
+                values.append(builder)
+                return builder
             return self._fields[2].add_builder(self, index)
 
         def getDeclarationBuilderList(
@@ -4731,6 +4801,11 @@ class EnumDescriptorProto(EnumDescriptorProtoOrBuilder, _rt.GeneratedMessage):
         def addValueBuilder(
             self, index: int = _rt.OMITTED
         ) -> EnumValueDescriptorProto.Builder:
+            values = self._value
+            if type(values) is _rt.WithBuilders and index is _rt.OMITTED:
+                builder = EnumValueDescriptorProto.Builder()
+                values.append(builder)
+                return builder
             return self._fields[2].add_builder(self, index)
 
         def getValueBuilderList(self) -> Sequence[EnumValueDescriptorProto.Builder]:
@@ -4830,6 +4905,11 @@ class EnumDescriptorProto(EnumDescriptorProtoOrBuilder, _rt.GeneratedMessage):
         def addReservedRangeBuilder(
             self, index: int = _rt.OMITTED
         ) -> EnumDescriptorProto.EnumReservedRange.Builder:
+            values = self._reserved_range
+            if type(values) is _rt.WithBuilders and index is _rt.OMITTED:
+                builder = EnumDescriptorProto.EnumReservedRange.Builder()
+                values.append(builder)
+                return builder
             return self._fields[4].add_builder(self, index)
 
         def getReservedRangeBuilderList(
@@ -5366,6 +5446,11 @@ class ServiceDescriptorProto(ServiceDescriptorProtoOrBuilder, _rt.GeneratedMessa
         def addMethodBuilder(
             self, index: int = _rt.OMITTED
         ) -> MethodDescriptorProto.Builder:
+            values = self._method
+            if type(values) is _rt.WithBuilders and index is _rt.OMITTED:
+                builder = MethodDescriptorProto.Builder()
+                values.append(builder)
+                return builder
             return self._fields[2].add_builder(self, index)
 
         def getMethodBuilderList(self) -> Sequence[MethodDescriptorProto.Builder]:
@@ -6828,6 +6913,11 @@ class FileOptions(FileOptionsOrBuilder, _rt.ExtendableMessage):
         def addUninterpretedOptionBuilder(
             self, index: int = _rt.OMITTED
         ) -> UninterpretedOption.Builder:
+            values = self._uninterpreted_option
+            if type(values) is _rt.WithBuilders and index is _rt.OMITTED:
+                builder = UninterpretedOption.Builder()
+                values.append(builder)
+                return builder
             return self._fields[999].add_builder(self, index)
 
         def getUninterpretedOptionBuilderList(
@@ -7291,6 +7381,11 @@ class MessageOptions(MessageOptionsOrBuilder, _rt.ExtendableMessage):
         def addUninterpretedOptionBuilder(
             self, index: int = _rt.OMITTED
         ) -> UninterpretedOption.Builder:
+            values = self._uninterpreted_option
+            if type(values) is _rt.WithBuilders and index is _rt.OMITTED:
+                builder = UninterpretedOption.Builder()
+                values.append(builder)
+                return builder
             return self._fields[999].add_builder(self, index)
 
         def getUninterpretedOptionBuilderList(
@@ -8502,6 +8597,11 @@ class FieldOptions(FieldOptionsOrBuilder, _rt.ExtendableMessage):
         def addEditionDefaultsBuilder(
             self, index: int = _rt.OMITTED
         ) -> FieldOptions.EditionDefault.Builder:
+            values = self._edition_defaults
+            if type(values) is _rt.WithBuilders and index is _rt.OMITTED:
+                builder = FieldOptions.EditionDefault.Builder()
+                values.append(builder)
+                return builder
             return self._fields[20].add_builder(self, index)
 
         def getEditionDefaultsBuilderList(
@@ -8609,6 +8709,11 @@ class FieldOptions(FieldOptionsOrBuilder, _rt.ExtendableMessage):
         def addUninterpretedOptionBuilder(
             self, index: int = _rt.OMITTED
         ) -> UninterpretedOption.Builder:
+            values = self._uninterpreted_option
+            if type(values) is _rt.WithBuilders and index is _rt.OMITTED:
+                builder = UninterpretedOption.Builder()
+                values.append(builder)
+                return builder
             return self._fields[999].add_builder(self, index)
 
         def getUninterpretedOptionBuilderList(
@@ -8860,6 +8965,11 @@ class OneofOptions(OneofOptionsOrBuilder, _rt.ExtendableMessage):
         def addUninterpretedOptionBuilder(
             self, index: int = _rt.OMITTED
         ) -> UninterpretedOption.Builder:
+            values = self._uninterpreted_option
+            if type(values) is _rt.WithBuilders and index is _rt.OMITTED:
+                builder = UninterpretedOption.Builder()
+                values.append(builder)
+                return builder
             return self._fields[999].add_builder(self, index)
 
         def getUninterpretedOptionBuilderList(
@@ -9239,6 +9349,11 @@ class EnumOptions(EnumOptionsOrBuilder, _rt.ExtendableMessage):
         def addUninterpretedOptionBuilder(
             self, index: int = _rt.OMITTED
         ) -> UninterpretedOption.Builder:
+            values = self._uninterpreted_option
+            if type(values) is _rt.WithBuilders and index is _rt.OMITTED:
+                builder = UninterpretedOption.Builder()
+                values.append(builder)
+                return builder
             return self._fields[999].add_builder(self, index)
 
         def getUninterpretedOptionBuilderList(
@@ -9630,6 +9745,11 @@ class EnumValueOptions(EnumValueOptionsOrBuilder, _rt.ExtendableMessage):
         def addUninterpretedOptionBuilder(
             self, index: int = _rt.OMITTED
         ) -> UninterpretedOption.Builder:
+            values = self._uninterpreted_option
+            if type(values) is _rt.WithBuilders and index is _rt.OMITTED:
+                builder = UninterpretedOption.Builder()
+                values.append(builder)
+                return builder
             return self._fields[999].add_builder(self, index)
 
         def getUninterpretedOptionBuilderList(
@@ -9921,6 +10041,11 @@ class ServiceOptions(ServiceOptionsOrBuilder, _rt.ExtendableMessage):
         def addUninterpretedOptionBuilder(
             self, index: int = _rt.OMITTED
         ) -> UninterpretedOption.Builder:
+            values = self._uninterpreted_option
+            if type(values) is _rt.WithBuilders and index is _rt.OMITTED:
+                builder = UninterpretedOption.Builder()
+                values.append(builder)
+                return builder
             return self._fields[999].add_builder(self, index)
 
         def getUninterpretedOptionBuilderList(
@@ -10255,6 +10380,11 @@ class MethodOptions(MethodOptionsOrBuilder, _rt.ExtendableMessage):
         def addUninterpretedOptionBuilder(
             self, index: int = _rt.OMITTED
         ) -> UninterpretedOption.Builder:
+            values = self._uninterpreted_option
+            if type(values) is _rt.WithBuilders and index is _rt.OMITTED:
+                builder = UninterpretedOption.Builder()
+                values.append(builder)
+                return builder
             return self._fields[999].add_builder(self, index)
 
         def getUninterpretedOptionBuilderList(
@@ -10782,6 +10912,11 @@ class UninterpretedOption(UninterpretedOptionOrBuilder, _rt.GeneratedMessage):
         def addNameBuilder(
             self, index: int = _rt.OMITTED
         ) -> UninterpretedOption.NamePart.Builder:
+            values = self._name
+            if type(values) is _rt.WithBuilders and index is _rt.OMITTED:
+                builder = UninterpretedOption.NamePart.Builder()
+                values.append(builder)
+                return builder
             return self._fields[2].add_builder(self, index)
 
         def getNameBuilderList(self) -> Sequence[UninterpretedOption.NamePart.Builder]:
@@ -11898,6 +12033,11 @@ class FeatureSetDefaults(FeatureSetDefaultsOrBuilder, _rt.GeneratedMessage):
         def addDefaultsBuilder(
             self, index: int = _rt.OMITTED
         ) -> FeatureSetDefaults.FeatureSetEditionDefault.Builder:
+            values = self._defaults
+            if type(values) is _rt.WithBuilders and index is _rt.OMITTED:
+                builder = FeatureSetDefaults.FeatureSetEditionDefault.Builder()
+                values.append(builder)
+                return builder
             return self._fields[1].add_builder(self, index)
 
         def getDefaultsBuilderList(
@@ -12456,6 +12596,11 @@ class SourceCodeInfo(SourceCodeInfoOrBuilder, _rt.ExtendableMessage):
         def addLocationBuilder(
             self, index: int = _rt.OMITTED
         ) -> SourceCodeInfo.Location.Builder:
+            values = self._location
+            if type(values) is _rt.WithBuilders and index is _rt.OMITTED:
+                builder = SourceCodeInfo.Location.Builder()
+                values.append(builder)
+                return builder
             return self._fields[1].add_builder(self, index)
 
         def getLocationBuilderList(self) -> Sequence[SourceCodeInfo.Location.Builder]:
@@ -12938,6 +13083,11 @@ class GeneratedCodeInfo(GeneratedCodeInfoOrBuilder, _rt.GeneratedMessage):
         def addAnnotationBuilder(
             self, index: int = _rt.OMITTED
         ) -> GeneratedCodeInfo.Annotation.Builder:
+            values = self._annotation
+            if type(values) is _rt.WithBuilders and index is _rt.OMITTED:
+                builder = GeneratedCodeInfo.Annotation.Builder()
+                values.append(builder)
+                return builder
             return self._fields[1].add_builder(self, index)
 
         def getAnnotationBuilderList(

@@ -652,6 +652,11 @@ class CodeGeneratorRequest(CodeGeneratorRequestOrBuilder, _rt.GeneratedMessage):
         def addProtoFileBuilder(
             self, index: int = _rt.OMITTED
         ) -> descriptor_fpb.FileDescriptorProto.Builder:
+            values = self._proto_file
+            if type(values) is _rt.WithBuilders and index is _rt.OMITTED:
+                builder = descriptor_fpb.FileDescriptorProto.Builder()
+                values.append(builder)
+                return builder
             return self._fields[15].add_builder(self, index)
 
         def getProtoFileBuilderList(
@@ -730,6 +735,11 @@ class CodeGeneratorRequest(CodeGeneratorRequestOrBuilder, _rt.GeneratedMessage):
         def addSourceFileDescriptorsBuilder(
             self, index: int = _rt.OMITTED
         ) -> descriptor_fpb.FileDescriptorProto.Builder:
+            values = self._source_file_descriptors
+            if type(values) is _rt.WithBuilders and index is _rt.OMITTED:
+                builder = descriptor_fpb.FileDescriptorProto.Builder()
+                values.append(builder)
+                return builder
             return self._fields[17].add_builder(self, index)
 
         def getSourceFileDescriptorsBuilderList(
@@ -1401,6 +1411,11 @@ class CodeGeneratorResponse(CodeGeneratorResponseOrBuilder, _rt.GeneratedMessage
         def addFileBuilder(
             self, index: int = _rt.OMITTED
         ) -> CodeGeneratorResponse.File.Builder:
+            values = self._file_
+            if type(values) is _rt.WithBuilders and index is _rt.OMITTED:
+                builder = CodeGeneratorResponse.File.Builder()
+                values.append(builder)
+                return builder
             return self._fields[15].add_builder(self, index)
 
         def getFileBuilderList(self) -> Sequence[CodeGeneratorResponse.File.Builder]:

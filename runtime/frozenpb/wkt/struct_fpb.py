@@ -667,6 +667,11 @@ class ListValue(ListValueOrBuilder, _rt.GeneratedMessage):
             return self._fields[1].builder_at(self, index)
 
         def addValuesBuilder(self, index: int = _rt.OMITTED) -> Value.Builder:
+            values = self._values
+            if type(values) is _rt.WithBuilders and index is _rt.OMITTED:
+                builder = Value.Builder()
+                values.append(builder)
+                return builder
             return self._fields[1].add_builder(self, index)
 
         def getValuesBuilderList(self) -> Sequence[Value.Builder]:

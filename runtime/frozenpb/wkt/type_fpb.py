@@ -370,6 +370,11 @@ class Type(TypeOrBuilder, _rt.GeneratedMessage):
             return self._fields[2].builder_at(self, index)
 
         def addFieldsBuilder(self, index: int = _rt.OMITTED) -> Field.Builder:
+            values = self._fields_
+            if type(values) is _rt.WithBuilders and index is _rt.OMITTED:
+                builder = Field.Builder()
+                values.append(builder)
+                return builder
             return self._fields[2].add_builder(self, index)
 
         def getFieldsBuilderList(self) -> Sequence[Field.Builder]:
@@ -433,6 +438,11 @@ class Type(TypeOrBuilder, _rt.GeneratedMessage):
             return self._fields[4].builder_at(self, index)
 
         def addOptionsBuilder(self, index: int = _rt.OMITTED) -> Option.Builder:
+            values = self._options
+            if type(values) is _rt.WithBuilders and index is _rt.OMITTED:
+                builder = Option.Builder()
+                values.append(builder)
+                return builder
             return self._fields[4].add_builder(self, index)
 
         def getOptionsBuilderList(self) -> Sequence[Option.Builder]:
@@ -994,6 +1004,11 @@ class Field(FieldOrBuilder, _rt.GeneratedMessage):
             return self._fields[9].builder_at(self, index)
 
         def addOptionsBuilder(self, index: int = _rt.OMITTED) -> Option.Builder:
+            values = self._options
+            if type(values) is _rt.WithBuilders and index is _rt.OMITTED:
+                builder = Option.Builder()
+                values.append(builder)
+                return builder
             return self._fields[9].add_builder(self, index)
 
         def getOptionsBuilderList(self) -> Sequence[Option.Builder]:
@@ -1349,6 +1364,11 @@ class Enum(EnumOrBuilder, _rt.GeneratedMessage):
             return self._fields[2].builder_at(self, index)
 
         def addEnumvalueBuilder(self, index: int = _rt.OMITTED) -> EnumValue.Builder:
+            values = self._enumvalue
+            if type(values) is _rt.WithBuilders and index is _rt.OMITTED:
+                builder = EnumValue.Builder()
+                values.append(builder)
+                return builder
             return self._fields[2].add_builder(self, index)
 
         def getEnumvalueBuilderList(self) -> Sequence[EnumValue.Builder]:
@@ -1388,6 +1408,11 @@ class Enum(EnumOrBuilder, _rt.GeneratedMessage):
             return self._fields[3].builder_at(self, index)
 
         def addOptionsBuilder(self, index: int = _rt.OMITTED) -> Option.Builder:
+            values = self._options
+            if type(values) is _rt.WithBuilders and index is _rt.OMITTED:
+                builder = Option.Builder()
+                values.append(builder)
+                return builder
             return self._fields[3].add_builder(self, index)
 
         def getOptionsBuilderList(self) -> Sequence[Option.Builder]:
@@ -1668,6 +1693,11 @@ class EnumValue(EnumValueOrBuilder, _rt.GeneratedMessage):
             return self._fields[3].builder_at(self, index)
 
         def addOptionsBuilder(self, index: int = _rt.OMITTED) -> Option.Builder:
+            values = self._options
+            if type(values) is _rt.WithBuilders and index is _rt.OMITTED:
+                builder = Option.Builder()
+                values.append(builder)
+                return builder
             return self._fields[3].add_builder(self, index)
 
         def getOptionsBuilderList(self) -> Sequence[Option.Builder]:

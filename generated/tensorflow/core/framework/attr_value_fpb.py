@@ -783,6 +783,11 @@ class AttrValue(AttrValueOrBuilder, _rt.GeneratedMessage):
             def addShapeBuilder(
                 self, index: int = _rt.OMITTED
             ) -> tensor_shape_fpb.TensorShapeProto.Builder:
+                values = self._shape
+                if type(values) is _rt.WithBuilders and index is _rt.OMITTED:
+                    builder = tensor_shape_fpb.TensorShapeProto.Builder()
+                    values.append(builder)
+                    return builder
                 return self._fields[7].add_builder(self, index)
 
             def getShapeBuilderList(
@@ -842,6 +847,11 @@ class AttrValue(AttrValueOrBuilder, _rt.GeneratedMessage):
             def addTensorBuilder(
                 self, index: int = _rt.OMITTED
             ) -> tensor_fpb.TensorProto.Builder:
+                values = self._tensor
+                if type(values) is _rt.WithBuilders and index is _rt.OMITTED:
+                    builder = tensor_fpb.TensorProto.Builder()
+                    values.append(builder)
+                    return builder
                 return self._fields[8].add_builder(self, index)
 
             def getTensorBuilderList(self) -> Sequence[tensor_fpb.TensorProto.Builder]:
@@ -889,6 +899,11 @@ class AttrValue(AttrValueOrBuilder, _rt.GeneratedMessage):
                 return self._fields[9].builder_at(self, index)
 
             def addFuncBuilder(self, index: int = _rt.OMITTED) -> NameAttrList.Builder:
+                values = self._func
+                if type(values) is _rt.WithBuilders and index is _rt.OMITTED:
+                    builder = NameAttrList.Builder()
+                    values.append(builder)
+                    return builder
                 return self._fields[9].add_builder(self, index)
 
             def getFuncBuilderList(self) -> Sequence[NameAttrList.Builder]:

@@ -241,6 +241,11 @@ class GraphDef(GraphDefOrBuilder, _rt.GeneratedMessage):
         def addNodeBuilder(
             self, index: int = _rt.OMITTED
         ) -> node_def_fpb.NodeDef.Builder:
+            values = self._node
+            if type(values) is _rt.WithBuilders and index is _rt.OMITTED:
+                builder = node_def_fpb.NodeDef.Builder()
+                values.append(builder)
+                return builder
             return self._fields[1].add_builder(self, index)
 
         def getNodeBuilderList(self) -> Sequence[node_def_fpb.NodeDef.Builder]:

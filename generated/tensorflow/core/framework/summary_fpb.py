@@ -440,6 +440,11 @@ class Summary(SummaryOrBuilder, _rt.GeneratedMessage):
             return self._fields[1].builder_at(self, index)
 
         def addValueBuilder(self, index: int = _rt.OMITTED) -> Summary.Value.Builder:
+            values = self._value
+            if type(values) is _rt.WithBuilders and index is _rt.OMITTED:
+                builder = Summary.Value.Builder()
+                values.append(builder)
+                return builder
             return self._fields[1].add_builder(self, index)
 
         def getValueBuilderList(self) -> Sequence[Summary.Value.Builder]:

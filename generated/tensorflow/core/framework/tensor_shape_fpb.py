@@ -342,6 +342,11 @@ class TensorShapeProto(TensorShapeProtoOrBuilder, _rt.GeneratedMessage):
         def addDimBuilder(
             self, index: int = _rt.OMITTED
         ) -> TensorShapeProto.Dim.Builder:
+            values = self._dim
+            if type(values) is _rt.WithBuilders and index is _rt.OMITTED:
+                builder = TensorShapeProto.Dim.Builder()
+                values.append(builder)
+                return builder
             return self._fields[2].add_builder(self, index)
 
         def getDimBuilderList(self) -> Sequence[TensorShapeProto.Dim.Builder]:

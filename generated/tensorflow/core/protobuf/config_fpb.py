@@ -323,6 +323,11 @@ class RunMetadata(RunMetadataOrBuilder, _rt.GeneratedMessage):
         def addPartitionGraphsBuilder(
             self, index: int = _rt.OMITTED
         ) -> graph_fpb.GraphDef.Builder:
+            values = self._partition_graphs
+            if type(values) is _rt.WithBuilders and index is _rt.OMITTED:
+                builder = graph_fpb.GraphDef.Builder()
+                values.append(builder)
+                return builder
             return self._fields[3].add_builder(self, index)
 
         def getPartitionGraphsBuilderList(self) -> Sequence[graph_fpb.GraphDef.Builder]:

@@ -383,6 +383,11 @@ class RunStepRequest(RunStepRequestOrBuilder, _rt.GeneratedMessage):
         def addFeedBuilder(
             self, index: int = _rt.OMITTED
         ) -> named_tensor_fpb.NamedTensorProto.Builder:
+            values = self._feed
+            if type(values) is _rt.WithBuilders and index is _rt.OMITTED:
+                builder = named_tensor_fpb.NamedTensorProto.Builder()
+                values.append(builder)
+                return builder
             return self._fields[2].add_builder(self, index)
 
         def getFeedBuilderList(
@@ -763,6 +768,11 @@ class RunStepResponse(RunStepResponseOrBuilder, _rt.GeneratedMessage):
         def addTensorBuilder(
             self, index: int = _rt.OMITTED
         ) -> named_tensor_fpb.NamedTensorProto.Builder:
+            values = self._tensor
+            if type(values) is _rt.WithBuilders and index is _rt.OMITTED:
+                builder = named_tensor_fpb.NamedTensorProto.Builder()
+                values.append(builder)
+                return builder
             return self._fields[1].add_builder(self, index)
 
         def getTensorBuilderList(
@@ -1185,6 +1195,11 @@ class ListDevicesResponse(ListDevicesResponseOrBuilder, _rt.GeneratedMessage):
         def addLocalDeviceBuilder(
             self, index: int = _rt.OMITTED
         ) -> device_attributes_fpb.DeviceAttributes.Builder:
+            values = self._local_device
+            if type(values) is _rt.WithBuilders and index is _rt.OMITTED:
+                builder = device_attributes_fpb.DeviceAttributes.Builder()
+                values.append(builder)
+                return builder
             return self._fields[1].add_builder(self, index)
 
         def getLocalDeviceBuilderList(
@@ -1263,6 +1278,11 @@ class ListDevicesResponse(ListDevicesResponseOrBuilder, _rt.GeneratedMessage):
         def addRemoteDeviceBuilder(
             self, index: int = _rt.OMITTED
         ) -> device_attributes_fpb.DeviceAttributes.Builder:
+            values = self._remote_device
+            if type(values) is _rt.WithBuilders and index is _rt.OMITTED:
+                builder = device_attributes_fpb.DeviceAttributes.Builder()
+                values.append(builder)
+                return builder
             return self._fields[2].add_builder(self, index)
 
         def getRemoteDeviceBuilderList(
