@@ -12,12 +12,13 @@ from ..errors import wrong_type
 from ..schema.descriptors import Descriptor, FieldDescriptor, OneofDescriptor
 from ..wire import scalars, upb
 from .extension_field import extension_field
-from .field import Field, Owner
+from .field import Field, Original, Owner
 from .lists import LONG
 from .map_field import MapField
 from .repeated_field import RepeatedField
 from .sentinels import ABSENT
 from .singular_field import ImplicitField, Oneof, OneofField, SingularField
+from .unknown import NO_UNKNOWN_FIELDS
 
 # With more fields than this, asking upb which are set beats trying each.
 _FEW_FIELDS: Final = 8
@@ -169,6 +170,16 @@ class Layout:
     def set_fields(self, owner: Owner) -> list[Field]:
         """The same fields, without reading any list."""
         return [field for field in self.candidates(owner) if field.has(owner)]
+
+    def write(self, message: Owner, out: list[bytes]) -> None:
+        original = Original(message._source)
+        for field in self.candidates(message):
+            field.write(message, out, original)
+        unknown = message.getUnknownFields()
+        if self.descriptor.is_message_set:
+            out.append(unknown.message_set_bytes())
+        elif unknown is not NO_UNKNOWN_FIELDS:
+            out.append(unknown.bytes_as_arrived())
 
 
 def _field_class(field: FieldDescriptor) -> type[Field]:

@@ -6,11 +6,10 @@ from typing import Any, Final
 
 from ..errors import too_deep
 from ..wire import encoding, upb
-from .field import Field, Original, Owner
+from .field import Field, Owner
 from .layout import Layout
 from .sentinels import ABSENT
 from .singular_field import Oneof
-from .unknown import NO_UNKNOWN_FIELDS
 
 _SCALARS: Final = frozenset({bool, bytes, float, int, str})
 
@@ -73,17 +72,9 @@ def _was_only_read(child: Owner, parent: Owner, name: str) -> bool:
 
 
 def _field_by_field(message: Owner) -> bytes:
-    layout = message._layout
     out: list[bytes] = []
-    original = Original(message._source)
     try:
-        for field in layout.candidates(message):
-            field.write(message, out, original)
+        message._layout.write(message, out)
     except RecursionError:
         raise too_deep("write") from None
-    unknown = message.getUnknownFields()
-    if layout.descriptor.is_message_set:
-        out.append(unknown.message_set_bytes())
-    elif unknown is not NO_UNKNOWN_FIELDS:
-        out.append(unknown.bytes_as_arrived())
     return encoding.join(out)
