@@ -31,10 +31,9 @@ def _may_be_equal(ours: Owner, theirs: Owner, pending: Pairs) -> bool:
     layout = ours._layout
     source, their_source = ours._source, theirs._source
     if ours._pristine and theirs._pristine and type(source) is type(their_source):
+        # Only a yes counts: protobuf 6 even minds the order of unknown fields.
         if (ours._bytes and ours._bytes == theirs._bytes) or source == their_source:
             return True
-        if layout.descriptor.upb_compares_as_java:
-            return False
     elif (ours._bytes or theirs._bytes) and _have_same_bytes(ours, theirs):
         return True
     if type(theirs) is not type(ours):

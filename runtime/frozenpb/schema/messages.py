@@ -99,13 +99,6 @@ class Descriptor(Declaration):
         )
 
     @cached_property
-    def upb_compares_as_java(self) -> bool:
-        """upb also minds the order of maps, and the bits of NaNs and malformed text."""
-        if self.reaches_maps or self.reaches_floats or self.reaches_extensions:
-            return False
-        return not self._reaches_field(lambda field: field.loose_text)
-
-    @cached_property
     def is_flat(self) -> bool:
         """Whether it has only scalars, whose strings are always valid."""
         irregular = any(field.message or field.loose_text for field in self.fields)
