@@ -104,13 +104,14 @@ def _digest_of(message: Message) -> bytes | None:
 
 def _digest(descriptor: Descriptor, data: bytes) -> bytes | None:
     """Sort the maps and drop the unknown fields. None if upb refuses the bytes."""
-    canonical = mirror_of(descriptor, Purpose.CANONICAL)
     try:
-        if len(data) > _WORTH_A_SURVEY and not _has_unknown(descriptor, data):
-            if not descriptor.reaches_maps:
-                return data
-            return upb.serialize_sorted(canonical.from_string(data))
+        all_known = len(data) > _WORTH_A_SURVEY and not _has_unknown(descriptor, data)
+        if all_known and not descriptor.reaches_maps:
+            return data
+        canonical = mirror_of(descriptor, Purpose.CANONICAL)
         source = canonical.from_string(data)
+        if all_known:
+            return upb.serialize_sorted(source)
         if not descriptor.reaches_maps:
             upb.discard_unknown(source)
             return upb.serialize(source)

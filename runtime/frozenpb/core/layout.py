@@ -54,14 +54,6 @@ class Layout:
         self.required = [self.fields[f.number] for f in descriptor.fields if f.required]
         self.not_simple = [part for part in self.parts if not _is_simple(part)]
         self.is_sparse = descriptor.extendable or len(self.parts) > _FEW_FIELDS
-        self.may_be_deep = descriptor.may_be_deep
-        self.may_be_incomplete = descriptor.may_be_incomplete
-        # The fields whose messages may lack a required field.
-        self.risky = [
-            field
-            for field in (fields if self.may_be_incomplete else ())
-            if (held := field.kind.descriptor.message) and held.may_be_incomplete
-        ]
         self._slots = [*self.blank, "_source", "_unknown"]
         self._blank_slots = [*self.blank.values(), None, None]
         self._blank_markers = [self.blank[field.slot] for field in fields]
@@ -88,6 +80,12 @@ class Layout:
                 self.fields[field.number] = OneofField(field, dynamic, oneof)
         if self.descriptor.extendable:
             self.blank["_extensions"] = None
+
+    @cached_property
+    def risky(self) -> list[Field]:
+        """The fields whose messages may lack a required field."""
+        messages = [(field, field.kind.descriptor.message) for field in self.in_order]
+        return [field for field, held in messages if held and held.may_be_incomplete]
 
     @cached_property
     def growing(self) -> list[tuple[str, bool, int]]:

@@ -66,7 +66,7 @@ class MapField(Field):
             return MappingProxyType(read_entries(self.descriptor, entries))
         messages = {}
         # What upb gives for a value left out, it cannot write if that lacks a field.
-        risky = self.kind.message_class._layout.may_be_incomplete
+        risky = self.kind.descriptor.getMessageType().may_be_incomplete
         for entry in entries[:]:
             left_out = risky and not upb.has_field(entry, "f2")
             messages[entry.f1] = self.kind.default() if left_out else wrap(entry.f2)

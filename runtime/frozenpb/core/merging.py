@@ -21,7 +21,7 @@ _IS_REPEATED: Final = attrgetter("descriptor.repeated")
 def merge(builder: Owner, message: Owner) -> None:
     """Merge in a message of the builder's own class. A failure restores its slots."""
     layout = builder._layout
-    if not layout.may_be_deep:
+    if not layout.descriptor.may_be_deep:
         merge_fields(builder, message)
         return
     before = layout.read_slots(builder)

@@ -29,7 +29,9 @@ def holds_complete(held: Any) -> bool:
 
 def is_complete(message: Owner) -> bool:
     layout = message._layout
-    if not layout.may_be_incomplete or (not message._pristine and message._complete):
+    if not layout.descriptor.may_be_incomplete:
+        return True
+    if not message._pristine and message._complete:
         return True
     source = message._source
     # What upb found complete, and nobody has read since, needs no second look.
