@@ -25,9 +25,13 @@ def _classes(shape, descriptor=None):
     return [shape.schemas.find(each, descriptor or shape.record_type) for each in MAIN]
 
 
+def _record_parsers(shape):
+    return [shape.parser(each, shape.record_type) for each in MAIN]
+
+
 def _parsed(shape):
     data = shape.record.SerializeToString()
-    return [shape.parser(each, shape.record_type)(data) for each in MAIN]
+    return [parse(data) for parse in _record_parsers(shape)]
 
 
 def _ways(ours, upb, py=None):
@@ -128,7 +132,7 @@ def merge_large(shapes):
 def merge_unread(shapes):
     shape = shapes["nested"]
     data = shape.record.SerializeToString()
-    ours, upb, py = (shape.parser(each, shape.record_type) for each in MAIN)
+    ours, upb, py = _record_parsers(shape)
 
     def with_upb():
         merged = upb(data)
@@ -183,7 +187,7 @@ def put_entries(shapes):
 def edit_small(shapes):
     shape = shapes["nested"]
     data = shape.record.SerializeToString()
-    ours, upb, py = (shape.parser(each, shape.record_type) for each in MAIN)
+    ours, upb, py = _record_parsers(shape)
 
     def with_ours():
         return ours(data).toBuilder().setName("a").build().toByteArray()
@@ -296,7 +300,7 @@ def pickling(shapes):
     shape = shapes["records"]
     sys.path.append(str(shape.schemas.work / shape.schemas.package(UPB)))
     upb = importlib.import_module("shapes3_pb2").Reading.FromString
-    ours, _, py = (shape.parser(each, shape.record_type) for each in MAIN)
+    ours, _, py = _record_parsers(shape)
     data = shape.record.SerializeToString()
     ways = _ways(
         *(

@@ -146,7 +146,7 @@ class TextKind(ScalarKind):
         return decoded
 
     def record(self, value: str) -> bytes:
-        data = value.encode() if type(value) is str else text.utf8(value)
+        data = self._utf8(value)
         return self.heads[len(data)] + data
 
     def write(self, out: list[bytes], value: Any) -> None:

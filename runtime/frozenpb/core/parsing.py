@@ -5,9 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator
 from typing import TYPE_CHECKING, Any, Generic, TypeVar, overload
 
-from ..errors import (
-    UninitializedMessageException,
-)
+from ..errors import UninitializedMessageException
 from ..schema.mirror import NO_EXTENSIONS, Extensions, Purpose, mirror_of
 from ..wire import streams, upb
 from ..wire.coded_input import slice_of

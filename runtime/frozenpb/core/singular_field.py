@@ -56,9 +56,7 @@ class SingularField(Field):
 
     def builder(self, owner: Owner) -> Any:
         """Return the field's live builder, which sets the field."""
-        if (held := self.peek(owner)) is None:
-            held = self.load(owner)
-        if held is ABSENT:
+        if (held := self.held(owner)) is ABSENT:
             builder = self.kind.message_class.Builder()
         elif held._is_builder:
             return held

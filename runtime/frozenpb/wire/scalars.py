@@ -10,7 +10,7 @@ from collections.abc import Callable, Collection, Sequence
 from typing import Any, Final
 
 from ..errors import show, wrong_type
-from . import encoding, text, upb
+from . import encoding, upb
 from .encoding import VARINT, pack_double, pack_float, zigzag
 
 _unpack_float = struct.Struct("<f").unpack
@@ -147,18 +147,13 @@ class Boolean(Scalar):
         return bytes(values)
 
 
-def _encode_text(value: str) -> bytes:
-    data = value.encode() if type(value) is str else text.utf8(value)
-    return VARINT[len(data)] + data
-
-
 class String(Scalar):
     name = "string"
     zero = ""
     wire_type = encoding.WIRETYPE_LENGTH_DELIMITED
 
     def __init__(self) -> None:
-        self.encode = _encode_text
+        self.encode = lambda value: encoding.delimited(value.encode())
 
     def check(self, value: Any, where: str) -> str:
         if not isinstance(value, str):
