@@ -10,18 +10,19 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Literal
 
+from frozenpb.codec import kinds
 from frozenpb.schema.descriptors import FieldDescriptor
-from frozenpb.wire import scalars
 
 Kind = Literal["singular", "repeated", "map"]
 
 
 @dataclass(frozen=True)
 class Accessor:
-    role: str  # the macro that writes its body
     pattern: str  # its name, with a blank for the field's
     signature: str
+    call: str  # of a method of the runtime, with a blank for the field's index
     on_builder: bool = False
+    documented: bool = False  # it carries the schema's comment
     overloads: tuple[str, ...] = ()
     deprecated: str = ""  # what to use instead
 
@@ -36,102 +37,121 @@ class Accessor:
 
     @property
     def takes_several(self) -> bool:
-        return self.role.startswith("add_all")
+        return self.pattern.startswith("addAll")
 
 
 def _edit(
-    role: str, pattern: str, parameters: str = "", returns: str = "{Self}"
+    pattern: str,
+    parameters: str,
+    call: str,
+    returns: str = "{Self}",
+    documented: bool = False,
 ) -> Accessor:
-    return Accessor(role, pattern, f"{parameters} -> {returns}", on_builder=True)
+    return Accessor(pattern, f"{parameters} -> {returns}", call, True, documented)
 
 
 _INDEX = "index: {int}"
 _KEY = "key: {KeyIn}"
-_CLEAR = _edit("clear", "clear{}")
+_NUMBER = "value: {SupportsIndex}"
+_BUILDER = "{T}.Builder"
+_CLEAR = _edit("clear{}", "", "_clear({})")
 
-_HAS = (Accessor("has", "has{}", " -> {bool}"),)
+_HAS = (Accessor("has{}", " -> {bool}", "_has({})"),)
 _SINGULAR = (
-    Accessor("get", "get{}", " -> {T}"),
-    _edit("set", "set{}", "value: {In}"),
+    Accessor("get{}", " -> {T}", "_get({})", documented=True),
+    _edit("set{}", "value: {In}", "_set({}, value)", documented=True),
 )
 _SINGULAR_STRING = (
-    Accessor("get_bytes", "get{}Bytes", " -> {bytes}"),
-    _edit("set_raw", "set{}Bytes", "value: _rt.Buffer"),
+    Accessor("get{}Bytes", " -> {bytes}", "_get_bytes({})"),
+    _edit("set{}Bytes", "value: _rt.Buffer", "_set_raw({}, value)"),
 )
 _SINGULAR_OPEN_ENUM = (
-    Accessor("get_value", "get{}Value", " -> {int}"),
-    _edit("set_raw", "set{}Value", "value: {SupportsIndex}"),
+    Accessor("get{}Value", " -> {int}", "_get_raw({})"),
+    _edit("set{}Value", _NUMBER, "_set_raw({}, value)"),
 )
 _SINGULAR_MESSAGE = (
-    Accessor("or_builder", "get{}OrBuilder", " -> {OrBuilder}"),
-    _edit("merge", "merge{}", "value: {T}"),
-    _edit("builder", "get{}Builder", returns="{T}.Builder"),
+    Accessor("get{}OrBuilder", " -> {OrBuilder}", "_or_builder({})"),
+    _edit("merge{}", "value: {T}", "_merge({}, value)"),
+    _edit("get{}Builder", "", "_builder({})", _BUILDER),
 )
 
 _REPEATED = (
-    Accessor("get_list", "get{}List", " -> {tuple}[{T}, ...]"),
-    Accessor("count", "get{}Count", " -> {int}"),
-    Accessor("get", "get{}", _INDEX + " -> {T}"),
-    _edit("set", "set{}", _INDEX + ", value: {In}"),
-    _edit("add_all", "addAll{}", "values: {Several}"),
+    Accessor("get{}List", " -> {tuple}[{T}, ...]", "_get({})", documented=True),
+    Accessor("get{}Count", " -> {int}", "_count({})"),
+    Accessor("get{}", _INDEX + " -> {T}", "_at({}, index)"),
+    _edit("set{}", _INDEX + ", value: {In}", "_set_at({}, index, value)"),
+    _edit("addAll{}", "values: {Several}", "_add_all({}, values)"),
 )
-_REPEATED_SCALAR = (_edit("add", "add{}", "value: {In}"),)
+_REPEATED_SCALAR = (_edit("add{}", "value: {In}", "_add({}, value)", documented=True),)
+_ADD_RAW = "_add({}, value, raw=True)"
 _REPEATED_STRING = (
-    Accessor("get_bytes", "get{}Bytes", _INDEX + " -> {bytes}"),
-    _edit("add_raw", "add{}Bytes", "value: _rt.Buffer"),
+    Accessor("get{}Bytes", _INDEX + " -> {bytes}", "_bytes_at({}, index)"),
+    _edit("add{}Bytes", "value: _rt.Buffer", _ADD_RAW),
 )
 _REPEATED_OPEN_ENUM = (
-    Accessor("get_value_list", "get{}ValueList", " -> {tuple}[{int}, ...]"),
-    Accessor("get_value", "get{}Value", _INDEX + " -> {int}"),
-    _edit("set_raw", "set{}Value", _INDEX + ", value: {SupportsIndex}"),
-    _edit("add_raw", "add{}Value", "value: {SupportsIndex}"),
-    _edit("add_all_raw", "addAll{}Value", "values: {Iterable}[{SupportsIndex}]"),
+    Accessor("get{}ValueList", " -> {tuple}[{int}, ...]", "_get_raw({})"),
+    Accessor("get{}Value", _INDEX + " -> {int}", "_held_at({}, index)"),
+    _edit("set{}Value", f"{_INDEX}, {_NUMBER}", "_set_at({}, index, value, raw=True)"),
+    _edit("add{}Value", _NUMBER, _ADD_RAW),
+    _edit(
+        "addAll{}Value",
+        "values: {Iterable}[{SupportsIndex}]",
+        "_add_all({}, values, raw=True)",
+    ),
 )
 _REPEATED_MESSAGE = (
-    Accessor("or_builder_list", "get{}OrBuilderList", " -> {tuple}[{OrBuilder}, ...]"),
-    Accessor("or_builder", "get{}OrBuilder", _INDEX + " -> {OrBuilder}"),
+    Accessor("get{}OrBuilderList", " -> {tuple}[{OrBuilder}, ...]", "_or_builders({})"),
+    Accessor("get{}OrBuilder", _INDEX + " -> {OrBuilder}", "_held_at({}, index)"),
     Accessor(
-        "add_message",
         "add{}",
         "first: {object}, second: {object} = _rt.OMITTED, / -> {Self}",
+        "_add_or_insert({}, first, second)",
         on_builder=True,
+        documented=True,
         overloads=("value: {In}, / -> {Self}", _INDEX + ", value: {In}, / -> {Self}"),
     ),
-    _edit("remove", "remove{}", _INDEX),
-    _edit("builder", "get{}Builder", _INDEX, "{T}.Builder"),
-    _edit("add_builder", "add{}Builder", _INDEX + " = _rt.OMITTED", "{T}.Builder"),
-    _edit("builder_list", "get{}BuilderList", returns="{Sequence}[{T}.Builder]"),
+    _edit("remove{}", _INDEX, "_remove_at({}, index)"),
+    _edit("get{}Builder", _INDEX, "_builder_at({}, index)", _BUILDER),
+    _edit(
+        "add{}Builder", _INDEX + " = _rt.OMITTED", "_add_builder({}, index)", _BUILDER
+    ),
+    _edit("get{}BuilderList", "", "_builders({})", "{Sequence}[{T}.Builder]"),
 )
 
 # Not Java's, so it gives way to any name that is.
-BUFFER = Accessor("buffer", "get{}Buffer", " -> {memoryview}[{T}]")
+BUFFER = Accessor("get{}Buffer", " -> {memoryview}[{T}]", "_buffer({})")
 
 
-def _map_accessors(role: str, name: str, read: str, taken: str) -> tuple[Accessor, ...]:
+def _map_accessors(name: str, read: str, taken: str, raw: bool) -> tuple[Accessor, ...]:
     """The accessors that a map of open enums has twice, for constants and numbers."""
     mapping = f"[{{K}}, {read}]"
+    get, end = ("_get_raw({})", ", raw=True)") if raw else ("_get({})", ")")
     return (
-        Accessor(f"get_map{role}", f"get{name}Map", " -> {Mapping}" + mapping),
+        Accessor(f"get{name}Map", " -> {Mapping}" + mapping, get, documented=not raw),
         Accessor(
-            f"or_default{role}",
             f"get{name}OrDefault",
             f"{_KEY}, default: _rt.Fallback -> {read} | _rt.Fallback",
+            "_or_default({}, key, default" + end,
         ),
-        Accessor(f"or_throw{role}", f"get{name}OrThrow", f"{_KEY} -> {read}"),
+        Accessor(f"get{name}OrThrow", f"{_KEY} -> {read}", "_or_throw({}, key" + end),
         Accessor(
-            f"get{role}",
-            f"get{name}",
-            " -> {Mapping}" + mapping,
-            deprecated=f"get{name}Map",
+            f"get{name}", " -> {Mapping}" + mapping, get, deprecated=f"get{name}Map"
         ),
-        _edit(f"put{role}", f"put{name}", f"{_KEY}, value: {taken}"),
         _edit(
-            f"put_all{role}", f"putAll{name}", f"values: {{Mapping}}[{{K}}, {taken}]"
+            f"put{name}",
+            f"{_KEY}, value: {taken}",
+            "_put({}, key, value" + end,
+            documented=not raw,
+        ),
+        _edit(
+            f"putAll{name}",
+            f"values: {{Mapping}}[{{K}}, {taken}]",
+            "_put_all({}, values" + end,
         ),
         Accessor(
-            f"mutable{role}",
             f"getMutable{name}",
             " -> {MutableMapping}" + mapping,
+            "_mutable({}" + end,
             on_builder=True,
             deprecated=f"put{name}",
         ),
@@ -139,14 +159,23 @@ def _map_accessors(role: str, name: str, read: str, taken: str) -> tuple[Accesso
 
 
 _MAP = (
-    *_map_accessors("", "{}", "{T}", "{In}"),
-    Accessor("count", "get{}Count", " -> {int}"),
-    Accessor("contains", "contains{}", _KEY + " -> {bool}"),
-    _edit("remove", "remove{}", _KEY),
+    *_map_accessors("{}", "{T}", "{In}", raw=False),
+    Accessor("get{}Count", " -> {int}", "_count({})"),
+    Accessor("contains{}", _KEY + " -> {bool}", "_contains({}, key)"),
+    _edit("remove{}", _KEY, "_remove({}, key)"),
 )
-_MAP_OPEN_ENUM = _map_accessors("_raw", "{}Value", "{int}", "{SupportsIndex}")
+_MAP_OPEN_ENUM = _map_accessors("{}Value", "{int}", "{SupportsIndex}", raw=True)
+_MAP_MESSAGE = (_edit("put{}BuilderIfAbsent", _KEY, "_builder_for({}, key)", _BUILDER),)
 
-ONEOF = (Accessor("case", "get{}Case", " -> {T}"), _CLEAR)
+# A oneof goes by the index of any of its members.
+ONEOF = (
+    Accessor("get{}Case", " -> {T}", "_case({})", documented=True),
+    _edit("clear{}", "", "_clear_oneof({})"),
+)
+
+
+def scalar_class(field: FieldDescriptor) -> type:
+    return type(kinds.zero_of(field.type.value))
 
 
 def kind_of(field: FieldDescriptor) -> Kind:
@@ -165,10 +194,14 @@ def accessors_of(field: FieldDescriptor) -> tuple[Accessor, ...]:
     element = element_of(field)
     is_open_enum = bool(element.enum) and not element.closed
     is_message = bool(element.message)
-    is_string = not is_message and element.scalar is scalars.STRING
+    is_string = element.type.value == kinds.STRING
     families: list[tuple[tuple[Accessor, ...], bool]]
     if field.is_map:
-        families = [(_MAP, True), (_MAP_OPEN_ENUM, is_open_enum)]
+        families = [
+            (_MAP, True),
+            (_MAP_OPEN_ENUM, is_open_enum),
+            (_MAP_MESSAGE, is_message),
+        ]
     elif field.repeated:
         families = [
             (_REPEATED, True),
@@ -186,83 +219,3 @@ def accessors_of(field: FieldDescriptor) -> tuple[Accessor, ...]:
             (_SINGULAR_MESSAGE, is_message),
         ]
     return (*(each for family, wanted in families if wanted for each in family), _CLEAR)
-
-
-@dataclass(frozen=True)
-class Inherited:
-    """A method of the runtime that a field's accessor may overload, as in Java."""
-
-    on_builder: bool
-    signatures: tuple[str, ...]
-    extendable_only: bool = False
-    reflective: bool = True  # its first argument is a descriptor or an extension
-
-
-_FIELD = "field: _rt.FieldDescriptor"
-_ONEOF = "oneof: _rt.OneofDescriptor"
-_ONE = "extension: _rt.Extension[{Any}, _rt.Fallback]"
-_MANY = "extension: _rt.RepeatedExtension[{Any}, _rt.Fallback]"
-_REGISTRY = "registry: _rt.ExtensionRegistry | None = None"
-_VALUE = "value: _rt.Fallback, / -> {Self}"
-
-INHERITED = {
-    "getField": Inherited(False, (_FIELD + ", / -> {Any}",)),
-    "hasField": Inherited(False, (_FIELD + ", / -> {bool}",)),
-    "getRepeatedField": Inherited(False, (f"{_FIELD}, {_INDEX}, / -> {{Any}}",)),
-    "getRepeatedFieldCount": Inherited(False, (_FIELD + ", / -> {int}",)),
-    "hasOneof": Inherited(False, (_ONEOF + ", / -> {bool}",)),
-    "getOneofFieldDescriptor": Inherited(
-        False, (_ONEOF + ", / -> _rt.FieldDescriptor | None",)
-    ),
-    "setField": Inherited(True, (_FIELD + ", value: {Any}, / -> {Self}",)),
-    "clearField": Inherited(True, (_FIELD + ", / -> {Self}",)),
-    "clearOneof": Inherited(True, (_ONEOF + ", / -> {Self}",)),
-    "addRepeatedField": Inherited(True, (_FIELD + ", value: {Any}, / -> {Self}",)),
-    "setRepeatedField": Inherited(
-        True, (f"{_FIELD}, {_INDEX}, value: {{Any}}, / -> {{Self}}",)
-    ),
-    "getFieldBuilder": Inherited(True, (_FIELD + ", / -> _rt.Builder",)),
-    "getRepeatedFieldBuilder": Inherited(
-        True, (f"{_FIELD}, {_INDEX}, / -> _rt.Builder",)
-    ),
-    "mergeFrom": Inherited(
-        True,
-        (
-            "other: _rt.Message, / -> {Self}",
-            f"data: _rt.Input, {_REGISTRY}, / -> {{Self}}",
-            f"data: _rt.Buffer, offset: {{int}}, length: {{int}}, {_REGISTRY}, / -> {{Self}}",
-        ),
-        reflective=False,
-    ),
-    "mergeDelimitedFrom": Inherited(
-        True, (f"stream: _rt.Readable, {_REGISTRY}, / -> {{bool}}",), reflective=False
-    ),
-    "hasExtension": Inherited(
-        False, ("extension: _rt.Extension[{Any}, {Any}], / -> {bool}",), True
-    ),
-    "getExtensionCount": Inherited(
-        False, ("extension: _rt.RepeatedExtension[{Any}, {Any}], / -> {int}",), True
-    ),
-    "getExtension": Inherited(
-        False,
-        (
-            _ONE + ", / -> _rt.Fallback",
-            _MANY + ", / -> {tuple}[_rt.Fallback, ...]",
-            f"{_MANY}, {_INDEX}, / -> _rt.Fallback",
-        ),
-        True,
-    ),
-    "setExtension": Inherited(
-        True,
-        (
-            f"{_ONE}, {_VALUE}",
-            _MANY + ", values: {Iterable}[_rt.Fallback], / -> {Self}",
-            f"{_MANY}, {_INDEX}, {_VALUE}",
-        ),
-        True,
-    ),
-    "addExtension": Inherited(True, (f"{_MANY}, {_VALUE}",), True),
-    "clearExtension": Inherited(
-        True, ("extension: _rt.ExtensionBase[{Self}], / -> {Self}",), True
-    ),
-}

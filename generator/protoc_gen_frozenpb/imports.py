@@ -8,17 +8,17 @@ from collections.abc import Set
 from frozenpb.schema.descriptors import Descriptor, FileDescriptor
 
 from . import modules
+from .layout import bracketed
 from .modules import Module
-from .naming import Namespace, constant_case
+from .naming import Namespace
 from .options import Options
 from .python_names import BUILTINS
 from .symbols import Symbols, Type
 
 # Every parameter and local variable in the templates.
 LOCALS = frozenset(
-    """arguments builder case channel child cls context data default first index key
-    message metadata number out prototype request requests second self source text
-    timeout value values""".split()
+    """arguments channel cls context default first index key metadata prototype request
+    requests second self timeout value values""".split()
 )
 
 _STANDARD = {
@@ -26,12 +26,15 @@ _STANDARD = {
     for module, names in {
         "collections.abc": "AsyncIterator Iterable Iterator Mapping MutableMapping Sequence",
         "enum": "nonmember",
-        "math": "inf nan",
-        "types": "MappingProxyType",
-        "typing": "Any Final Self SupportsFloat SupportsIndex TypeAlias final overload",
+        "typing": """TYPE_CHECKING Any Final Self SupportsFloat SupportsIndex TypeAlias
+        final overload""",
     }.items()
     for name in names.split()
 }
+
+
+def _isort_order(name: str) -> tuple[bool, bool, str]:
+    return not name.isupper(), name[0].islower(), name
 
 
 class Imports:
@@ -53,8 +56,6 @@ class Imports:
         self.symbols = symbols
         self.space = Namespace({*anywhere, *top_level, *LOCALS})
         self.aliases: dict[str, str] = {}  # for types whose own name is hidden
-        self.tables: dict[str, str] = {}  # for enums, from number to constant
-        self.heads: dict[str, str] = {}  # for tags, the name of their varints
         self._module = module
         self._options = options
         self._standard: dict[str, set[str]] = defaultdict(set)
@@ -95,17 +96,6 @@ class Imports:
             self.aliases[spelling] = self.space.claim(f"_{name}")
         return self.aliases[spelling]
 
-    def table(self, spelling: str) -> str:
-        if spelling not in self.tables:
-            name = constant_case(spelling.rpartition(".")[2])
-            self.tables[spelling] = self.space.claim(f"_{name}_BY_NUMBER")
-        return self.tables[spelling]
-
-    def heads_table(self, name: str, tag: str) -> str:
-        if tag not in self.heads:
-            self.heads[tag] = self.space.claim(name)
-        return self.heads[tag]
-
     def groups(self) -> list[list[str]]:
         """Return the import statements in isort's groups and order."""
         standard = [
@@ -113,8 +103,8 @@ class Imports:
             for module in sorted(self._whole)
         ]
         for module, names in sorted(self._standard.items()):
-            ordered = sorted(names, key=lambda name: (name[0].islower(), name))
-            standard.append(f"from {module} import {', '.join(ordered)}")
+            ordered = sorted(names, key=_isort_order)
+            standard.append(f"from {module} import {bracketed(ordered, '')}")
         absolute: list[str] = []
         relative: list[str] = []
         for package, statement in self._module_imports():
@@ -132,7 +122,7 @@ class Imports:
             else:
                 found.append((package, name if alias == name else f"{name} as {alias}"))
         found += [
-            (package, ", ".join(sorted(names))) for package, names in plain.items()
+            (package, bracketed(sorted(names), "")) for package, names in plain.items()
         ]
         found.sort(key=lambda each: (len(each[0].lstrip(".")) - len(each[0]), each))
         return [

@@ -1,18 +1,48 @@
 """Gives the templates' lines black's layout.
 
-Templates write one statement a line, with blank lines wherever they like.
+Templates write one statement a line, with blank lines wherever they like. If a line is
+too long, its `bracketed` list is spread over lines with a trailing comma, which black
+leaves as it is. black itself, which is slow, lays out whatever is still too long.
 """
 
 from __future__ import annotations
 
+import unicodedata
 from collections import defaultdict
+from collections.abc import Iterable
 
-from .wrapping import by_black, fits, predicted
+_WIDTH = 88
+_STEP = "    "
 
 # A docstring travels through the templates as one line.
 _DOCSTRING, _BREAK = "\0", "\1"
 
-_LONE = frozenset({"else:", "try:", ")"})
+# So does a list. These stand before, between and after its items.
+_OPEN, _COMMA, _CLOSE = "\2", "\3", "\4"
+_ON_ONE_LINE = str.maketrans({_OPEN: "", _COMMA: ", ", _CLOSE: ""})
+
+_LONE = frozenset({"else:", ")"})
+
+
+def bracketed(items: Iterable[str], brackets: str = "()") -> str:
+    """Without `brackets`, the list gets parentheses only if it is spread."""
+    return f"{brackets[:1]}{_OPEN}{_COMMA.join(items)}{_CLOSE}{brackets[1:]}"
+
+
+def _spread(indent: str, statement: str) -> list[str]:
+    head, _, rest = statement.partition(_OPEN)
+    items, _, tail = rest.partition(_CLOSE)
+    if head.endswith(" "):
+        head, tail = f"{head}(", f"){tail}"
+    listed = [f"{indent}{_STEP}{item}," for item in items.split(_COMMA)]
+    return [indent + head, *listed, indent + tail]
+
+
+def fits(line: str) -> bool:
+    if line.isascii():
+        return len(line) <= _WIDTH
+    wide = sum(unicodedata.east_asian_width(char) in "WF" for char in line)
+    return len(line) + wide <= _WIDTH
 
 
 def docstring(text: str) -> str:
@@ -60,15 +90,43 @@ def arrange(source: str) -> str:
             in_class = statement.startswith("class ")
         if statement[0] == _DOCSTRING:
             lines += _docstring_lines(indent, statement[1:])
-        elif fits(line) or _cannot_be_split(statement):
-            lines.append(line)
-        elif wrapped := predicted(indent, statement):
-            lines += wrapped
+            continue
+        plain = statement.translate(_ON_ONE_LINE) if _OPEN in statement else statement
+        if fits(indent + plain) or _cannot_be_split(plain):
+            lines.append(indent + plain)
+        elif plain is not statement and all(
+            map(fits, spread := _spread(indent, statement))
+        ):
+            lines += spread
         else:
             hard[indent].append(len(lines))
-            lines.append(statement)
+            lines.append(plain)
     for indent, places in hard.items():
         blocks = by_black(indent, [lines[place] for place in places])
         for place, block in zip(places, blocks, strict=True):
             lines[place] = "\n".join(block)
     return "\n".join(lines) + "\n"
+
+
+def by_black(indent: str, statements: list[str]) -> list[list[str]]:
+    """Return the lines for each of some statements at one depth."""
+    import black
+    from black.mode import TargetVersion
+
+    separator = "# next"
+    source = [f"{_STEP * level}if 1:" for level in range(len(indent) // len(_STEP))]
+    for statement in statements:
+        source += indent + separator, indent + statement
+        if statement.startswith("@"):
+            source.append(f"{indent}def _():")
+        if statement.startswith("@") or statement.endswith(":"):
+            source.append(f"{indent}{_STEP}pass")
+    mode = black.Mode(target_versions={TargetVersion.PY311})
+    formatted = black.format_str("\n".join(source) + "\n", mode=mode)
+    blocks: list[list[str]] = []
+    for line in formatted.split("\n"):
+        if line.strip() == separator:
+            blocks.append([])
+        elif blocks and line.strip() not in ("", "pass", "def _():"):
+            blocks[-1].append(line)
+    return blocks

@@ -2,27 +2,22 @@
 
 from __future__ import annotations
 
+import re
 from collections import defaultdict
 from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import cache
 from typing import Any
 
 from frozenpb.schema.descriptors import FieldDescriptor, GenericDescriptor
 
 from . import views
-from .accessors import BUFFER, INHERITED, Accessor, Inherited, kind_of
+from .accessors import BUFFER, Accessor
 from .imports import Scope
+from .inherited import INHERITED, Inherited
 from .lower_field import deprecation_of
 from .stems import Member, accessors, builder_base, or_builder_base
 from .symbols import MessageNames
-
-# The roles that carry the schema's comment.
-_DOCUMENTED = {
-    "singular": ("get", "set"),
-    "repeated": ("get_list", "add", "add_message"),
-    "map": ("get_map", "put"),
-    "oneof": ("case",),
-}
 
 
 @dataclass
@@ -34,8 +29,15 @@ class _Claim:
 
 
 def signature(text: str, blanks: Any) -> views.Signature:
-    parameters, _, returns = text.format_map(blanks).partition(" -> ")
-    return views.Signature(f"self, {parameters}" if parameters else "self", returns)
+    parameters, returns = _parts(text)
+    spelled = [each.format_map(blanks) for each in parameters]
+    return views.Signature(("self", *spelled), returns.format_map(blanks))
+
+
+@cache
+def _parts(text: str) -> tuple[list[str], str]:
+    parameters, _, returns = text.partition(" -> ")
+    return re.split(r", (?=\w+: |/)", parameters) if parameters else [], returns
 
 
 def _positional(text: str, blanks: Any) -> views.Signature:
@@ -57,14 +59,18 @@ class AccessorPlan:
                 name = names.buffers[member]
                 self._claims.append(_Claim(member, BUFFER, name, name))
         self._by_name: dict[str, list[_Claim]] = defaultdict(list)
-        self.method_names: dict[Member, dict[str, str]] = defaultdict(dict)
+        by_number = sorted(message.fields, key=FieldDescriptor.getNumber)
+        self.indices: dict[Member, int] = {f: i for i, f in enumerate(by_number)}
+        self.indices |= {o: self.indices[o.fields[0]] for o in message.oneofs}
+        self.main_getters: dict[Member, str] = {}
         for claim in self._claims:
             self._by_name[claim.name].append(claim)
         for claim in self._claims:
             if self._is_shared(claim.name, claim.accessor.on_builder):
                 private = f"_{claim.name}_for_{claim.member.name}"
                 claim.defined_as = names.private_space.claim(private)
-            self.method_names[claim.member][claim.accessor.role] = claim.defined_as
+            if claim.accessor.documented and not claim.accessor.on_builder:
+                self.main_getters[claim.member] = claim.defined_as
 
     def _inherited(self, name: str, on_builder: bool) -> Inherited | None:
         found = INHERITED.get(name)
@@ -88,14 +94,13 @@ class AccessorPlan:
     def lower(
         self,
         on_builder: bool,
-        subjects: Mapping[Member, views.Field | views.Oneof],
         blanks: Mapping[Member, Any],
         comments: Mapping[GenericDescriptor, str],
         scope: Scope,
         or_builder: str,
     ) -> views.Accessors:
         methods = [
-            self._method(claim, subjects[claim.member], blanks[claim.member], comments)
+            self._method(claim, blanks[claim.member], comments)
             for claim in self._claims
             if claim.accessor.on_builder == on_builder
         ]
@@ -117,13 +122,11 @@ class AccessorPlan:
     def _method(
         self,
         claim: _Claim,
-        subject: views.Field | views.Oneof,
         blanks: Any,
         comments: Mapping[GenericDescriptor, str],
     ) -> views.Method:
         member, accessor = claim.member, claim.accessor
         is_field = isinstance(member, FieldDescriptor)
-        kind = kind_of(member) if isinstance(member, FieldDescriptor) else "oneof"
         deprecation = deprecation_of(member) if is_field else ""
         if accessor.deprecated:
             instead = accessor.deprecated.format(self._names.stems[member])
@@ -131,14 +134,12 @@ class AccessorPlan:
         # A dispatcher in the builder may override it, and takes no keywords.
         spell = _positional if self._is_shared(claim.name, True) else signature
         return views.Method(
-            kind=kind,
-            role=accessor.role,
             name=claim.defined_as,
-            subject=subject,
+            call=accessor.call.format(self.indices[member]),
             signature=spell(accessor.signature, blanks),
             overloads=tuple(signature(each, blanks) for each in accessor.overloads),
             deprecation=deprecation,
-            doc=comments.get(member, "") if accessor.role in _DOCUMENTED[kind] else "",
+            doc=comments.get(member, "") if accessor.documented else "",
         )
 
     def _dispatcher(

@@ -22,7 +22,6 @@ def lower_file(
     anywhere = set(names.outer_space.taken)
     for message in messages:
         members = symbols.message(message)
-        anywhere.update(members.slots.values(), members.case_slots.values())
         anywhere.update(members.space.taken, members.methods)
     module = modules.output_module(file.name, options)
     imports = Imports(module, file, names.space.taken, anywhere, symbols, options)
@@ -34,6 +33,7 @@ def lower_file(
     imported = [*file.proto.dependency, *file.proto.option_dependency]
     supplied = {supplier.name for supplier in suppliers}
     view = views.Module(
+        exported=tuple(map(literals.string, sorted(names.public))),
         enums=tuple(enum_view(enum, top, comments) for enum in file.enums),
         messages=tuple(
             MessageLowering(m, top, comments).view() for m in classes_in(file)
@@ -67,6 +67,9 @@ def _declarations(
 ) -> dict[str, str]:
     types: list[Type] = [*messages, *file.declared(EnumDescriptor)]
     found = {".".join(symbols.path(each)): each.full_name for each in types}
+    for message in messages:
+        for oneof, cases in symbols.message(message).cases.items():
+            found[".".join([*symbols.path(message), cases])] = oneof.full_name
     for field in file.all_extensions():
         holder = (
             symbols.path(field.parent)

@@ -12,7 +12,7 @@ from frozenpb.schema.descriptors import (
     OneofDescriptor,
 )
 
-from . import literals, lower_field, views
+from . import views
 from .accessors import kind_of
 from .imports import Scope
 from .lower_accessors import AccessorPlan
@@ -22,12 +22,11 @@ from .naming import Namespace
 from .stems import Member, builder_base, message_base, or_builder_base
 from .symbols import classes_in
 
-# For each kind of field: the getter behind its property and that getter's type, then
-# the setter behind its keyword and that setter's type.
+# For each kind of field: the type of its property, and that of its keyword.
 _PYTHONIC = {
-    "singular": ("get", "{T}", "set", "{In}"),
-    "repeated": ("get_list", "{tuple}[{T}, ...]", "add_all", "{Several}"),
-    "map": ("get_map", "{Mapping}[{K}, {T}]", "put_all", "{Mapping}[{K}, {In}]"),
+    "singular": ("{T}", "{In}"),
+    "repeated": ("{tuple}[{T}, ...]", "{Several}"),
+    "map": ("{Mapping}[{K}, {T}]", "{Mapping}[{K}, {In}]"),
 }
 
 
@@ -53,11 +52,11 @@ class MessageLowering:
         self._symbols = imports.symbols
         names = self._names = imports.symbols.message(message)
         self._plan = AccessorPlan(names)
-        slots = {*names.slots.values(), *names.case_slots.values()}
+        properties = {*names.properties.values(), *names.case_properties.values()}
         self._beside = beside
         self._inside = Scope(imports, names.space.taken)
         self._accessors = Scope(
-            imports, {*names.methods, *slots, "build", "buildPartial", "_frozen"}
+            imports, {*names.methods, *properties, "build", "buildPartial"}
         )
         self._or_builder_alias = self._symbols.or_builder_path(message)[-1]
         self._or_builder = self._or_builder_alias
@@ -68,22 +67,15 @@ class MessageLowering:
 
     def view(self) -> views.Message:
         message, names, comments = self._message, self._names, self._comments
-        oneofs = {oneof: self._oneof(oneof) for oneof in message.oneofs}
-        fields = {field: self._field(field, oneofs) for field in message.fields}
-        subjects: dict[Member, views.Field | views.Oneof] = {}
-        blanks: dict[Member, Any] = {}
-        for field in message.fields:
-            subjects[field], blanks[field] = fields[field], Blanks(
-                field, self._accessors
-            )
+        blanks: dict[Member, Any] = {
+            field: Blanks(field, self._accessors) for field in message.fields
+        }
         for oneof in message.oneofs:
             case_type = self._case_type(oneof, self._accessors)
-            subjects[oneof] = oneofs[oneof]
             blanks[oneof] = _OneofBlanks(case_type, self._accessors)
         readers, mutators = (
             self._plan.lower(
                 on_builder,
-                subjects,
                 blanks,
                 comments,
                 self._accessors,
@@ -91,7 +83,6 @@ class MessageLowering:
             )
             for on_builder in (False, True)
         )
-        by_number = sorted(message.fields, key=FieldDescriptor.getNumber)
         enums = [enum_view(enum, self._inside, comments) for enum in message.enums]
         has_alias = message.parent or self._or_builder != self._or_builder_alias
         return views.Message(
@@ -105,23 +96,11 @@ class MessageLowering:
             or_builder=self._or_builder,
             or_builder_base=or_builder_base(message).__name__,
             or_builder_alias=self._or_builder_alias if has_alias else "",
-            extendable=message.extendable,
-            may_be_incomplete=message.may_be_incomplete,
-            children=tuple(fields[f] for f in fields if f.message and not f.repeated),
-            required=tuple(fields[f] for f in fields if f.required),
-            risky_slots=tuple(
-                {f.slot: f for f in fields.values() if f.may_be_incomplete}
-            ),
-            has_listed_children=any(f.element_name == "child" for f in fields.values()),
-            has_lists=any(field.repeated for field in fields),
-            may_be_deep=message.may_be_deep,
-            too_wide_to_branch=lower_field.too_wide_to_branch(message),
-            slots=self._slots(),
-            fields=tuple((kind_of(field), fields[field]) for field in by_number),
             readers=readers,
             mutators=mutators,
             constants=constant_views(names),
-            properties=self._properties(),
+            shared_properties=self._properties(shared=True),
+            own_properties=self._properties(shared=False),
             constructor=self._constructor(),
             enums=(*enums, *map(self._case_enum, message.oneofs)),
             messages=tuple(
@@ -131,19 +110,11 @@ class MessageLowering:
             extensions=extension_views(names, self._inside, comments),
             inside=self._inside,
             beside=self._beside,
+            among_accessors=self._accessors,
         )
 
     def _case_type(self, oneof: OneofDescriptor, scope: Scope) -> str:
         return f"{scope.type_name(self._message)}.{self._names.cases[oneof]}"
-
-    def _oneof(self, oneof: OneofDescriptor) -> views.Oneof:
-        imports = self._inside.imports
-        return views.Oneof(
-            slot=self._names.slots[oneof],
-            case_slot=self._names.case_slots[oneof],
-            member_number=oneof.fields[0].number,
-            table=imports.table(self._case_type(oneof, Scope(imports))),
-        )
 
     def _case_enum(self, oneof: OneofDescriptor) -> views.Enum:
         members = self._names.case_members(oneof).items()
@@ -158,64 +129,42 @@ class MessageLowering:
             numbers=(),
         )
 
-    def _field(
-        self, field: FieldDescriptor, oneofs: Mapping[OneofDescriptor, views.Oneof]
-    ) -> views.Field:
-        return lower_field.field_view(
-            field,
-            self._names.slots[field.oneof or field],
-            oneofs[field.oneof] if field.oneof else None,
-            self._plan.method_names[field],
-            self._accessors,
-        )
-
-    def _slots(self) -> tuple[views.Slot, ...]:
-        scope = self._accessors
-        slots = []
-        for member, name in self._names.slots.items():
-            if isinstance(member, FieldDescriptor):
-                slots.append(lower_field.slot_view(member, name, scope))
-            else:
-                case_slot = self._names.case_slots[member]
-                slots.append(views.Slot(name, scope["Any"], "None"))
-                slots.append(views.Slot(case_slot, f"{scope['int']} | None", "0"))
-        return tuple(slots)
-
-    def _properties(self) -> tuple[views.Property, ...]:
-        found = []
-        for field, name in self._names.properties.items():
-            role, text, _, _ = _PYTHONIC[kind_of(field)]
-            getter = self._plan.method_names[field][role]
-            deprecation = deprecation_of(field)
-            spelled = (
-                text.format_map(Blanks(field, self._inside)) if deprecation else ""
-            )
-            found.append(views.Property(name, getter, spelled, deprecation))
-        for oneof, name in self._names.case_properties.items():
-            found.append(
-                views.Property(name, self._plan.method_names[oneof]["case"], "", "")
-            )
+    def _properties(self, shared: bool) -> tuple[views.Property, ...]:
+        """A builder has them too, but for those that would hide one of its methods."""
+        names, found = self._names, []
+        named: list[tuple[Member, str]] = [*names.properties.items()]
+        for member, name in [*named, *names.case_properties.items()]:
+            if (name in names.builder_members) == shared:
+                continue
+            index, getter = self._plan.indices[member], self._plan.main_getters[member]
+            arguments = [
+                getter if shared else f"{self._or_builder}.{getter}",
+                str(index),
+            ]
+            if isinstance(member, OneofDescriptor):
+                arguments.append("case=True")
+            doc = self._comments.get(member, "")
+            view = views.Property(name, index, tuple(arguments), doc)
+            if isinstance(member, FieldDescriptor) and deprecation_of(member):
+                blanks = Blanks(member, self._accessors if shared else self._inside)
+                spelled = _PYTHONIC[kind_of(member)][0].format_map(blanks)
+                view = view._replace(deprecation=deprecation_of(member), type=spelled)
+            found.append(view)
         return tuple(found)
 
     def _constructor(self) -> views.Constructor:
-        properties = self._names.properties
-        keywords = []
-        for field, name in properties.items():
-            _, _, role, text = _PYTHONIC[kind_of(field)]
+        names = self._names.properties
+        local = Namespace(set(names.values()))
+        cls = local.claim("_cls" if "cls" in local.taken else "cls")
+        parameters = [cls, "*"] if names else [cls]
+        for field, name in names.items():
+            text = _PYTHONIC[kind_of(field)][1]
             spelled = text.format_map(Blanks(field, self._inside))
-            keywords.append(
-                views.Keyword(name, spelled, self._plan.method_names[field][role])
-            )
-        local = Namespace(set(properties.values()))
+            parameters.append(f"{name}: {spelled} = _rt.OMITTED")
+        by_number = sorted(names, key=FieldDescriptor.getNumber)
         return views.Constructor(
-            cls=local.claim("_cls" if "cls" in local.taken else "cls"),
-            builder=local.claim("builder"),
-            keywords=tuple(keywords),
-            oneofs={
-                literals.string(oneof.full_name): tuple(
-                    properties[f] for f in oneof.fields
-                )
-                for oneof in self._message.oneofs
-                if len(oneof.fields) > 1
-            },
+            parameters=tuple(parameters),
+            cls=cls,
+            given=local.claim("given"),
+            by_number=tuple(names[field] for field in by_number),
         )

@@ -37,6 +37,7 @@ class Renderer:
             auto_reload=False,
         )
         self._environment.filters["docstring"] = layout.docstring
+        self._environment.filters["bracketed"] = layout.bracketed
 
     def modules_for(self, file: FileDescriptor) -> dict[modules.Module, str]:
         module = modules.output_module(file.name, self._options)

@@ -50,8 +50,7 @@ def suppliers(file: FileDescriptor) -> list[FileDescriptor]:
 
 def embedded_bytes(file: FileDescriptor) -> bytes:
     """Return the descriptor without what protoc adds only for plugins."""
-    proto = FileDescriptorProto()
-    proto.CopyFrom(file.proto)
+    proto = FileDescriptorProto.FromString(file.proto.data)
     proto.ClearField("source_code_info")
     fields = [*proto.extension]
     messages = [*proto.message_type]
@@ -65,9 +64,10 @@ def embedded_bytes(file: FileDescriptor) -> bytes:
 
 
 def comments(file: FileDescriptor) -> dict[GenericDescriptor, str]:
+    source = FileDescriptorProto.FromString(file.proto.data).source_code_info
     locations = {
         tuple(location.path): location
-        for location in file.proto.source_code_info.location
+        for location in source.location
         if location.leading_comments or location.trailing_comments
     }
     found = {}

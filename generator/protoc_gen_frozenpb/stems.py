@@ -11,7 +11,8 @@ from functools import cache
 from frozenpb import gencode
 from frozenpb.schema.descriptors import Descriptor, FieldDescriptor, OneofDescriptor
 
-from .accessors import INHERITED, ONEOF, Accessor, accessors_of
+from .accessors import ONEOF, Accessor, accessors_of
+from .inherited import INHERITED
 from .naming import Namespace, camel_case
 
 Member = FieldDescriptor | OneofDescriptor

@@ -20,7 +20,6 @@ from . import naming
 from .accessors import BUFFER, has_buffer
 from .naming import Namespace, camel_case
 from .stems import (
-    Member,
     accessors,
     builder_base,
     choose_stems,
@@ -31,9 +30,7 @@ from .stems import (
 Type = Descriptor | EnumDescriptor
 
 # What generated code binds in a module, and relies on in every scope.
-OWN_NAMES = frozenset(
-    {"_FILE", "_rt", "_rpc", "_abc", "_builtins", "_enum", "_math", "_types", "_typing"}
-)
+OWN_NAMES = frozenset({"_FILE", "_rt", "_rpc", "_abc", "_builtins", "_enum", "_typing"})
 _ENUM_MEMBERS = members_of(gencode.ProtocolMessageEnum) | OWN_NAMES | {"mro"}
 
 
@@ -78,6 +75,11 @@ class FileNames(ScopeNames):
                 self.types[declared] = declared.name
                 self.space.taken.add(declared.name)
         self.outer_class = self.space.claim(_outer_class_name(file))
+        self.public = [
+            *self.types.values(),
+            *self.or_builders.values(),
+            self.outer_class,
+        ]
         self.nests_types = not file.proto.options.java_multiple_files
         self.outer_space = Namespace(members_of(gencode.OuterClass) | OWN_NAMES)
         nested = [*self.types.values(), *self.or_builders.values()] * self.nests_types
@@ -112,7 +114,7 @@ class MessageNames(ScopeNames):
             for m, each in pairs
             if not each.on_builder
         }
-        inherited = members_of(message_base(message)) | OWN_NAMES | {"newBuilder"}
+        inherited = members_of(message_base(message)) | OWN_NAMES
         space = Namespace(inherited | readers | set(self.buffers.values()))
         super().__init__(message, space)
         self.cases = space.claim_all(
@@ -129,19 +131,8 @@ class MessageNames(ScopeNames):
         return Namespace(self.space.taken | members_of(builder_base(self.message)))
 
     @cached_property
-    def slots(self) -> dict[Member, str]:
-        """The slot of each plain field and each oneof's value, in layout order."""
-        owners: list[Member] = [
-            field for field in self.message.fields if not field.oneof
-        ]
-        owners += self.message.oneofs
-        wanted = {each: "_" + (each.name.lstrip("_") or "blank") for each in owners}
-        return self.private_space.claim_all(wanted)
-
-    @cached_property
-    def case_slots(self) -> dict[OneofDescriptor, str]:
-        wanted = {oneof: f"{self.slots[oneof]}_case" for oneof in self.message.oneofs}
-        return self.private_space.claim_all(wanted)
+    def builder_members(self) -> frozenset[str]:
+        return members_of(builder_base(self.message)) | self.methods
 
     def case_members(self, oneof: OneofDescriptor) -> dict[str, int]:
         space = Namespace(_ENUM_MEMBERS)

@@ -2,62 +2,17 @@
 
 from __future__ import annotations
 
-from typing import Literal, NamedTuple
-
-Encoding = Literal[
-    "varint", "fixed", "real", "text", "loose_text", "bytes", "message", "group"
-]
+from typing import NamedTuple
 
 
 class Signature(NamedTuple):
-    parameters: str  # with `self`
+    parameters: tuple[str, ...]  # with `self`
     returns: str
 
 
-class Slot(NamedTuple):
-    name: str
-    type: str
-    blank: str  # what a new builder holds
-    freezer: str = ""  # the runtime function that `build` passes it through
-
-
-class Oneof(NamedTuple):
-    slot: str
-    case_slot: str
-    member_number: int  # of any member, which leads the runtime to the oneof
-    table: str
-
-
-class Field(NamedTuple):
-    number: int
-    source_name: str
-    slot: str
-    oneof: Oneof | None
-    has_presence: bool
-    presence_follows_value: bool  # upb gives zero for it when it is not set
-    may_be_incomplete: bool  # its messages may lack a required field
-    encoding: Encoding
-    type: str  # of one value as users see it
-    stored_type: str  # of one value in a slot
-    default: str
-    table: str  # for an enum, the name of its constants by number
-    guard: str  # passes if `value` may be stored as `stored` says, with no more checks
-    key_guard: str  # the same for a map's `key`
-    stored: str
-    encoder: str  # for scalars, the bytes of `{0}`
-    zero_bytes: str
-    heads: str  # the table that gives its tag with a varint, if the writer needs one
-    element_name: str  # if the writer has a loop for it
-    tag: str
-    end_tag: str
-    names: dict[str, str]  # of its accessors, by role
-
-
 class Method(NamedTuple):
-    kind: str  # with `role`, picks the macro for its body
-    role: str
     name: str
-    subject: Field | Oneof
+    call: str  # of the runtime's method, which is all of its body
     signature: Signature
     overloads: tuple[Signature, ...]
     deprecation: str
@@ -106,22 +61,18 @@ class Extension(NamedTuple):
 
 class Property(NamedTuple):
     name: str
-    getter: str
-    type: str
-    deprecation: str
-
-
-class Keyword(NamedTuple):
-    name: str
-    type: str
-    setter: str
+    field_index: int
+    arguments: tuple[str, ...]  # of `_rt.getter`
+    doc: str
+    deprecation: str = ""
+    type: str = ""  # spelled only if it is deprecated
 
 
 class Constructor(NamedTuple):
+    parameters: tuple[str, ...]
     cls: str
-    builder: str
-    keywords: tuple[Keyword, ...]
-    oneofs: dict[str, tuple[str, ...]]  # the keywords of each, by its full name
+    given: str  # the local name of `by_number`
+    by_number: tuple[str, ...]  # the keywords, in the order of the table
 
 
 class Message(NamedTuple):
@@ -135,28 +86,19 @@ class Message(NamedTuple):
     or_builder: str  # the class, which is always at the top of the module
     or_builder_base: str
     or_builder_alias: str  # its public name, if that is another
-    extendable: bool
-    may_be_incomplete: bool
-    children: tuple[Field, ...]  # the singular message fields
-    required: tuple[Field, ...]
-    risky_slots: tuple[str, ...]  # whose messages may lack a required field
-    has_listed_children: bool
-    may_be_deep: bool
-    has_lists: bool
-    too_wide_to_branch: bool  # once for each field, in one function
-    slots: tuple[Slot, ...]
-    fields: tuple[tuple[str, Field], ...]  # by number, each with its kind
     readers: Accessors
     mutators: Accessors
     constants: tuple[Constant, ...]
-    properties: tuple[Property, ...]
+    shared_properties: tuple[Property, ...]
+    own_properties: tuple[Property, ...]  # whose names the builder needs for methods
     constructor: Constructor
     enums: tuple[Enum, ...]
     messages: tuple[Message, ...]
     extensions: tuple[Extension, ...]
-    # Spell Python's own names inside the message's class, and beside it.
+    # Spell Python's own names in its class, beside it, and where its accessors are.
     inside: object
     beside: object
+    among_accessors: object
 
 
 class OuterClass(NamedTuple):
@@ -168,6 +110,7 @@ class OuterClass(NamedTuple):
 
 
 class Module(NamedTuple):
+    exported: tuple[str, ...]
     enums: tuple[Enum, ...]
     messages: tuple[Message, ...]
     outer_class: OuterClass

@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 import sys
+from itertools import groupby
 from pathlib import Path
 
 from frozenpb.schema.descriptors import FileDescriptor
 
-from . import compiler, modules, output, schema
-from .layout import arrange
+from . import compiler, literals, modules, output, schema
+from .layout import arrange, bracketed
 from .options import Options
 from .render import MARK, render
 from .symbols import Symbols
@@ -30,8 +31,7 @@ def _index(files: dict[str, FileDescriptor]) -> str:
     symbols = Symbols()
     homes: dict[str, str] = {}
     for path, file in sorted(files.items()):
-        names = symbols.file(file)
-        public = [*names.types.values(), *names.or_builders.values(), names.outer_class]
+        public = symbols.file(file).public
         homes |= dict.fromkeys(
             public, modules.imported_module(path, _OPTIONS).parts[-1]
         )
@@ -43,7 +43,8 @@ def _index(files: dict[str, FileDescriptor]) -> str:
     ]
     lines += "from typing import TYPE_CHECKING", "", "from ..lazy import lazy_names", ""
     lines.append("if TYPE_CHECKING:")
-    lines += [f"    from .{homes[name]} import {name} as {name}" for name in ordered]
+    for home, names in groupby(ordered, homes.get):
+        lines.append(f"    from .{home} import {bracketed(names, '')}")
     lines += (
         "else:",
         "    __getattr__, __dir__ = lazy_names(",
@@ -51,7 +52,8 @@ def _index(files: dict[str, FileDescriptor]) -> str:
         "        {",
     )
     lines += [f'            "{name}": ".{homes[name]}",' for name in ordered]
-    lines += "        },", "    )"
+    lines += "        },", "    )", ""
+    lines.append("__all__ = " + bracketed(map(literals.string, sorted(homes)), "[]"))
     return arrange("\n".join(lines))
 
 

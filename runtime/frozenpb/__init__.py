@@ -3,8 +3,9 @@
 `com.google.protobuf.X` and `com.google.protobuf.util.X` are `frozenpb.X`.
 """
 
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Final
 
+from .codec import wire as _wire
 from .core.copying import detach
 from .core.enums import ProtocolMessageEnum
 from .core.extensions import Extension, RepeatedExtension
@@ -20,15 +21,15 @@ from .errors import (
 )
 from .lazy import lazy_names
 from .schema import descriptors as Descriptors
-from .wire import wire_format as WireFormat
-from .wire.coded_input import CodedInputStream
-from .wire.coded_output import CodedOutputStream
+from .streams import wire_format as WireFormat
+from .streams.coded_input import CodedInputStream
+from .streams.coded_output import CodedOutputStream
 
 if TYPE_CHECKING:
     from . import wkt
+    from .core.dynamic import DynamicMessage, MapEntry
     from .formats import json_format as JsonFormat
     from .formats import text_format as TextFormat
-    from .reflection.dynamic import DynamicMessage, MapEntry
     from .reflection.pb2 import from_pb2, to_pb2
     from .reflection.type_registry import TypeRegistry
     from .util import durations as Durations
@@ -43,8 +44,8 @@ else:
             "wkt": ".wkt",
             "JsonFormat": ".formats.json_format",
             "TextFormat": ".formats.text_format",
-            "DynamicMessage": ".reflection.dynamic",
-            "MapEntry": ".reflection.dynamic",
+            "DynamicMessage": ".core.dynamic",
+            "MapEntry": ".core.dynamic",
             "from_pb2": ".reflection.pb2",
             "to_pb2": ".reflection.pb2",
             "TypeRegistry": ".reflection.type_registry",
@@ -56,7 +57,11 @@ else:
         },
     )
 
+COMPILED: Final[bool] = not str(_wire.__file__).endswith(".py")
+"""Whether the codec runs as compiled code. Interpreted, it is many times slower."""
+
 __all__ = [
+    "COMPILED",
     "CodedInputStream",
     "CodedOutputStream",
     "Descriptors",

@@ -4,23 +4,35 @@ from __future__ import annotations
 
 import reprlib
 from collections.abc import Iterable
-from typing import TYPE_CHECKING
+from typing import Any, ClassVar, Final, Self
 
-if TYPE_CHECKING:
-    from .core.message import Message
+REDACTED: Final = "[REDACTED]"
 
 
 class InvalidProtocolBufferException(ValueError):
     """Wire bytes or JSON that are not a valid message."""
 
-    unfinished: Message | None = None
+    InvalidWireTypeException: ClassVar[type[InvalidProtocolBufferException]]
+
+    unfinished: Any = None
 
     def getMessage(self) -> str:
         return str(self)
 
-    def getUnfinishedMessage(self) -> Message | None:
-        """Return what was parsed, if only required fields were missing."""
+    def getUnfinishedMessage(self) -> Any:
+        """Return the message of the fields before the fault, or None."""
         return self.unfinished
+
+    def setUnfinishedMessage(self, message: object) -> Self:
+        self.unfinished = message
+        return self
+
+
+class InvalidWireTypeException(InvalidProtocolBufferException):
+    """A tag has the wire type 6 or 7."""
+
+
+InvalidProtocolBufferException.InvalidWireTypeException = InvalidWireTypeException
 
 
 class UninitializedMessageException(ValueError):
@@ -76,9 +88,17 @@ def show(value: object) -> str:
     return shortener.repr(value)
 
 
-def wrong_type(where: str, expected: str, value: object) -> TypeError:
-    found = type(value).__qualname__
-    return TypeError(f"{where}: expected {expected}, got {show(value)} ({found})")
+def wrong_type(
+    where: str, expected: str, value: object, redacted: bool = False
+) -> TypeError:
+    shown, found = REDACTED if redacted else show(value), type(value).__qualname__
+    return TypeError(f"{where}: expected {expected}, got {shown} ({found})")
+
+
+def too_large(size: int) -> InvalidProtocolBufferException:
+    return InvalidProtocolBufferException(
+        f"Protocol message was too large: {size} bytes is over the limit of 2 GiB"
+    )
 
 
 def too_deep(action: str) -> ValueError:

@@ -1,1 +1,1 @@
-"""Messages, builders, enums and what their fields do."""
+"""Java's messages, builders, enums, extensions and unknown fields, over the codec."""

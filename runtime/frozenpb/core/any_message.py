@@ -10,13 +10,13 @@ from .registry import ExtensionRegistry
 
 M = TypeVar("M", bound=Message)
 
-_TYPE_URL, _VALUE = 1, 2
+_TYPE_URL, _VALUE = 0, 1  # the fields' indices
 
 
 def _full_name(message: Any) -> str:
     if not issubclass(message if isinstance(message, type) else type(message), Message):
         raise wrong_type("Any", "a message or its class", message)
-    return str(message._layout.descriptor.full_name)
+    return str(message._TABLE.name)
 
 
 class AnyMessage(GeneratedMessage):
@@ -25,15 +25,14 @@ class AnyMessage(GeneratedMessage):
     @classmethod
     def pack(cls, message: Message, typeUrlPrefix: str = "type.googleapis.com") -> Self:
         url = f"{typeUrlPrefix.removesuffix('/')}/{_full_name(message)}"
-        builder: Any = cls.Builder()
-        cls._layout.fields[_TYPE_URL].set(builder, url)
-        cls._layout.fields[_VALUE].set(builder, message.toByteArray())
-        packed: Self = builder.build()
-        return packed
+        return cls._of((url, message.toByteArray()))
+
+    def _type_url(self) -> str:
+        return self._get(_TYPE_URL)
 
     def is_(self, messageClass: type[Message]) -> bool:
         """Java's `is`: whether the packed message is of this type."""
-        _, slash, name = self._layout.fields[_TYPE_URL].value(self).rpartition("/")
+        _, slash, name = self._type_url().rpartition("/")
         return _full_name(messageClass) == (name if slash else "")
 
     def isSameTypeAs(self, message: Message) -> bool:
@@ -43,12 +42,13 @@ class AnyMessage(GeneratedMessage):
         self, messageClass: type[M], registry: ExtensionRegistry | None = None
     ) -> M:
         if not self.is_(messageClass):
-            url = self._layout.fields[_TYPE_URL].value(self)
+            url = self._type_url()
             raise InvalidProtocolBufferException(
                 f"The Any holds {url!r}, not {_full_name(messageClass)}"
             )
         parser = messageClass._default_instance().getParserForType()
-        return parser.parseFrom(self._layout.fields[_VALUE].value(self), registry)
+        data: bytes = self._get(_VALUE)
+        return parser.parseFrom(data, registry)
 
     def unpackSameTypeAs(self, message: M) -> M:
         return self.unpack(type(message))

@@ -2,16 +2,27 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Any, ClassVar, Protocol, Self, TypeVar, overload
+from collections.abc import MutableMapping, Sequence
+from typing import TYPE_CHECKING, Any, Protocol, Self, TypeVar, cast, overload
 
-from ..errors import UnsupportedOperationException, too_deep, wrong_type
+from ..codec import edit, lists, merge
+from ..codec.bases import Edits
+from ..codec.parse import parse_partial
+from ..codec.slots import to_builder
+from ..codec.spans import NO_EXTENSIONS, Scope
+from ..codec.state import BUILDER
+from ..codec.table import Field
+from ..codec.unknown import add_unknown_bytes, set_unknown, unknown_bytes
+from ..codec.wire import MAX_DEPTH
+from ..errors import UnsupportedOperationException, wrong_type
 from ..schema.descriptors import Descriptor, FieldDescriptor, OneofDescriptor
-from ..schema.mirror import NO_EXTENSIONS, Extensions
-from ..wire import streams
-from . import inputs, merging, parsing, required
+from ..streams import files
+from . import inputs, parsing, reflective
 from .readable import MessageOrBuilder
-from .registry import ExtensionRegistry, extensions_in
-from .unknown import NO_UNKNOWN_FIELDS, UnknownFieldSet, checked_set
+from .registry import ExtensionRegistry, scope_of
+from .tables import field_in
+from .unknown import UnknownFieldSet, checked_set
+from .views import BuilderList, MutableMap
 
 if TYPE_CHECKING:
     from typing_extensions import Buffer
@@ -26,44 +37,32 @@ class _Builds(Protocol[M_co]):
     def buildPartial(self) -> M_co: ...
 
 
-class Builder(MessageOrBuilder):
+class Builder(MessageOrBuilder, Edits):
     """Java's `Message.Builder`. A call that raises leaves the builder as it was."""
 
     __slots__ = ()
 
-    _is_builder: ClassVar[bool] = True
+    if TYPE_CHECKING:
 
-    def buildPartial(self) -> Message:
-        """Return the message, even if it lacks required fields."""
-        raise NotImplementedError
+        def buildPartial(self) -> Message:
+            """Return the message, even if it lacks required fields."""
 
-    def build(self) -> Message:
-        """Return the message. The builder can go on, and will not change it."""
-        return required.complete(self.buildPartial())
+        def build(self) -> Message:
+            """Return the message. The builder can go on, and will not change it."""
 
-    def _frozen(self) -> Message:
-        return self.buildPartial()
+    def _builders(self, index: int) -> Sequence[Any]:
+        return BuilderList(self, self._table.fields[index])
 
-    def _freeze_live(self, message: Message) -> None:
-        """Replace, in a message that is being built, each builder by its message."""
-        layout = self._layout
-        extensions = layout.extensions(self) if layout.descriptor.extendable else []
-        try:
-            for field in layout.children + extensions:
-                if field.holds_builder(self):
-                    field.store(message, field.peek(self)._frozen())
-        except RecursionError:
-            raise too_deep("build through nested builders") from None
+    def _mutable(self, index: int, raw: bool = False) -> MutableMapping[Any, Any]:
+        return MutableMap(self, self._table.fields[index], raw)
 
     def getDefaultInstanceForType(self: _Builds[M]) -> M:
         builder: Any = self
-        default: M = builder._message_class._default_instance()
+        default: M = builder._table.message_class._default_instance()
         return default
 
     def clone(self) -> Self:
-        twin = type(self)()
-        self._layout.copy_slots(self._frozen(), twin)
-        return twin
+        return cast(Self, to_builder(self.buildPartial()))
 
     def clear(self) -> Self:
         type(self).__init__(self)
@@ -89,103 +88,104 @@ class Builder(MessageOrBuilder):
 
     def mergeFrom(self, *arguments: Any) -> Self:
         """From a message or bytes: overwrite scalars, append lists, merge children."""
-        other = arguments[0] if len(arguments) == 1 else None
-        if type(other) is self._message_class:
-            merging.merge(self, other)
+        other: Any = arguments[0] if len(arguments) == 1 else None
+        if type(other) is self._table.message_class:
+            merge.merge(self, other)
         elif isinstance(other, MessageOrBuilder):
             self._merge_checked(other)
         else:
             given, registry = parsing.sliced(arguments)
-            self._merge_bytes(given, extensions_in(registry))
+            self._merge_bytes(given, scope_of(registry))
         return self
 
     def mergeDelimitedFrom(
-        self, stream: streams.Readable, registry: ExtensionRegistry | None = None, /
+        self, stream: files.Readable, registry: ExtensionRegistry | None = None, /
     ) -> bool:
         """Merge the next length-prefixed message. Return False at a clean end."""
-        known = extensions_in(registry)
+        scope = scope_of(registry)
         if (record := inputs.read_delimited(stream)) is not None:
-            self._merge_bytes(record, known)
+            self._merge_bytes(record, scope)
         return record is not None
 
     def _merge_checked(self, other: MessageOrBuilder) -> None:
-        ours, theirs = self._layout.descriptor, other._layout.descriptor
-        if other._is_builder:
+        ours, theirs = self._table.descriptor, other._table.descriptor
+        if other._flags & BUILDER:
             raise wrong_type(ours.full_name, "a message to merge", other)
         if theirs is not ours:
             raise ValueError(
                 f"mergeFrom can only merge messages of the same type: "
                 f"{theirs.full_name} is not this {ours.full_name}"
             )
-        merging.merge(self, merging.converted(other, self._message_class))
+        merge.merge(self, other)
 
-    def _merge_bytes(self, given: inputs.Input, known: Extensions) -> None:
-        data = inputs.read_all(given)
-        other = parsing.parse_partial(self._message_class, data, known)
-        inputs.check_depth(other._source, given)
-        merging.merge_parsed(self, other, data)
+    def _merge_bytes(self, given: inputs.Input, scope: Scope) -> None:
+        merge.merge_bytes(self, inputs.read_all(given), scope, inputs.depth_of(given))
 
     def setField(self, field: FieldDescriptor, value: Any, /) -> Self:
         """Set a field to a value of the form that `getField` returns."""
-        self._reflect(field).set(self, value)
+        reflective.assign(self, field_in(self._table, field), value)
         return self
 
     def clearField(self, field: FieldDescriptor, /) -> Self:
-        self._reflect(field).clear(self)
+        edit.clear(self, field_in(self._table, field))
         return self
 
     def clearOneof(self, oneof: OneofDescriptor, /) -> Self:
-        for field in self._layout.members(oneof):
-            field.clear(self)
+        member = self._member(oneof)
+        (edit.clear if oneof.synthetic else edit.clear_oneof)(self, member)
         return self
 
     def addRepeatedField(self, field: FieldDescriptor, value: Any, /) -> Self:
-        self._reflect(field, repeated=True).add(self, value)
+        reflective.add(self, self._reflect(field, repeated=True), value)
         return self
 
     def setRepeatedField(
         self, field: FieldDescriptor, index: int, value: Any, /
     ) -> Self:
-        self._reflect(field, repeated=True).set_at(self, index, value)
+        reflective.assign_at(self, self._reflect(field, repeated=True), index, value)
         return self
 
-    def _reflect_message(self, field: FieldDescriptor, repeated: bool | None) -> Any:
+    def _reflect_message(self, field: FieldDescriptor, repeated: bool) -> Field:
         found = self._reflect(field, repeated)
-        if field.message is None or (field.is_map and repeated):
-            raise UnsupportedOperationException(f"{field.full_name} has no builder")
+        if field.message is None or field.is_map:
+            raise _no_builder(field)
         return found
 
     def newBuilderForField(self, field: FieldDescriptor, /) -> Builder:
-        builder: Builder = self._reflect_message(
-            field, None
-        ).kind.message_class.Builder()
+        found = field_in(self._table, field)
+        if not found.holds_messages:
+            raise _no_builder(field)
+        builder: Builder = found.child.prepared().builder_class()
         return builder
 
     def getFieldBuilder(self, field: FieldDescriptor, /) -> Builder:
-        builder: Builder = self._reflect_message(field, False).builder(self)
-        return builder
+        found = self._reflect_message(field, repeated=False)
+        return cast(Builder, edit.child_builder(self, found))
 
     def getRepeatedFieldBuilder(self, field: FieldDescriptor, index: int, /) -> Builder:
-        builder: Builder = self._reflect_message(field, True).builder_at(self, index)
-        return builder
+        found = self._reflect_message(field, repeated=True)
+        return cast(Builder, lists.builder_at(self, found, index))
 
     def setUnknownFields(self, unknownFields: UnknownFieldSet) -> Self:
-        return self._put_unknown(NO_UNKNOWN_FIELDS, checked_set(unknownFields))
+        set_unknown(self, self._absorb_declared(unknownFields))
+        return self
 
     def mergeUnknownFields(self, unknownFields: UnknownFieldSet) -> Self:
-        return self._put_unknown(self.getUnknownFields(), checked_set(unknownFields))
-
-    def _put_unknown(self, kept: UnknownFieldSet, added: UnknownFieldSet) -> Self:
-        """What any reader would take for a declared field goes to that field."""
-        if not self._layout.fields.keys().isdisjoint(added.asMap()):
-            parsed = parsing.parse_partial(
-                self._message_class, added.bytes_as_arrived()
-            )
-            if parsed.getUnknownFields() != added:
-                self._merge_bytes(added.bytes_as_arrived(), NO_EXTENSIONS)
-                added = parsed.getUnknownFields()
-        self._unknown = kept.followed_by(added)
+        add_unknown_bytes(self, self._absorb_declared(unknownFields))
         return self
+
+    def _absorb_declared(self, given: UnknownFieldSet) -> bytes:
+        """Merge what any reader would take for a declared field; return the rest."""
+        table, given = self._table, checked_set(given)
+        data = (
+            given.message_set_bytes() if table.message_set else given.bytes_as_arrived()
+        )
+        parsed = parse_partial(table, data, NO_EXTENSIONS, MAX_DEPTH)
+        rest = unknown_bytes(parsed)
+        if rest != data:
+            self._merge_bytes(data, NO_EXTENSIONS)
+            set_unknown(self, unknown_bytes(self).removesuffix(rest))
+        return rest
 
     def __repr__(self) -> str:
         return f"{self.buildPartial()!r}.toBuilder()"
@@ -200,9 +200,14 @@ class Builder(MessageOrBuilder):
         return self.buildPartial().toBuilder, ()
 
 
+def _no_builder(field: FieldDescriptor) -> UnsupportedOperationException:
+    return UnsupportedOperationException(f"{field.full_name} has no builder")
+
+
 class GeneratedBuilder(Builder):
     __slots__ = ()
 
     @classmethod
     def getDescriptor(cls) -> Descriptor:
-        return cls._layout.descriptor
+        descriptor: Descriptor = cls._TABLE.prepared().descriptor
+        return descriptor

@@ -2,12 +2,18 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar, cast
 
-from ..errors import InvalidProtocolBufferException, too_deep
+from ..codec import edit, kinds, read
+from ..codec.flatten import copied, extensions_within
+from ..codec.parse import parse_partial
+from ..codec.slots import set_fields
+from ..codec.state import EXACT
+from ..codec.table import MAP
+from ..codec.wire import DEFAULT_DEPTH, MAX_DEPTH
+from ..errors import InvalidProtocolBufferException
 from ..schema.descriptors import FieldDescriptor
-from ..schema.mirror import NO_EXTENSIONS, Extensions
-from . import parsing
+from .tables import field_in, scope_for
 from .unknown import UnknownFieldSet
 
 if TYPE_CHECKING:
@@ -16,51 +22,37 @@ if TYPE_CHECKING:
 M = TypeVar("M", bound="Message")
 
 
-def extensions_of(root: Message) -> Extensions:
-    """Return the extensions with which a message's bytes parse back to it."""
-    if not root._layout.descriptor.reaches_extensions:
-        return NO_EXTENSIONS
-    if root._pristine:
-        known: Extensions = type(root._source).mirror.known
-        return known
-    found = set()
-    pending, seen = [root], set()
-    while pending:
-        message = pending.pop()
-        layout = message._layout
-        if id(message) in seen or not layout.descriptor.reaches_extensions:
-            continue
-        seen.add(id(message))
-        if message._source is not None:
-            found.update(type(message._source).mirror.known)
-        for field in () if message._pristine else layout.candidates(message):
-            if field.descriptor.is_extension and field.has(message):
-                found.add(field.descriptor)
-            held = field.peek(message)
-            if field.holds_messages and held is not None and held is not field.blank:
-                pending += field.elements(held, unread=False)
-    return frozenset({(field.owner, field.number): field for field in found}.values())
+def extensions_of(message: Message) -> list[FieldDescriptor]:
+    extensions = [field.descriptor for field in extensions_within(message)]
+    return sorted(extensions, key=FieldDescriptor.getFullName)
 
 
-def _reparsed(message: M, known: Extensions) -> M | None:
-    """Return an equal copy, or None if the bytes cannot stand for the message.
-
-    They cannot if one number is an extension here and an unknown field there.
-    """
-    data = message.toByteArray()
+def parses_back(message: Message, extensions: list[FieldDescriptor]) -> bool:
+    """It does not if one number is an extension here, and something else there."""
+    data, scope = message.toByteArray(), scope_for(extensions)
     try:
-        copy = parsing.parse_partial(type(message), data, known)
+        return parse_partial(message._table, data, scope, MAX_DEPTH) == message
     except InvalidProtocolBufferException:
-        if not known:
-            raise too_deep("copy or pickle") from None
-        _reparsed(message, NO_EXTENSIONS)
-        return None
-    return copy if message._pristine or not known or copy == message else None
+        return False
+
+
+def reduce(message: Message, unpickle: Any, *arguments: Any) -> tuple[Any, ...]:
+    """Pickle as `unpickle(*arguments, data, *extensions)`, or failing that in parts."""
+    if not message._flags & EXACT:
+        copied(message, message._table, DEFAULT_DEPTH)  # which refuses a deeper one
+    extensions = extensions_of(message)
+    if extensions and not parses_back(message, extensions):
+        default = message.getDefaultInstanceForType()
+        return _assemble, (default, _parts(message), message.getUnknownFields())
+    return unpickle, (*arguments, message.toByteArray(), *extensions)
 
 
 def _parts(message: Message) -> dict[FieldDescriptor, Any]:
-    entries = message._layout.entries(message)
-    return {f.descriptor: dict(v) if f.descriptor.is_map else v for f, v in entries}
+    parts = {}
+    for field in set_fields(message):
+        value: Any = read.get(message, field, True)
+        parts[field.descriptor] = dict(value) if field.shape == MAP else value
+    return parts
 
 
 def _assemble(
@@ -69,32 +61,12 @@ def _assemble(
     # Stored pickles name this function and its module.
     builder: Any = default.toBuilder()
     for declared, value in parts.items():
-        builder._layout.field(declared).store(builder, value)
+        field = field_in(builder._table, declared)
+        edit.set_whole(builder, field, value, field.element.kind == kinds.ENUM)
     message: M = builder.setUnknownFields(unknown).buildPartial()
     return message
 
 
-def reduce(message: Message, unpickle: Any, *arguments: Any) -> tuple[Any, ...]:
-    """Pickle as `unpickle(*arguments, data, *extensions)`, or failing that in parts."""
-    known = extensions_of(message)
-    risky = not message._pristine and message._layout.descriptor.may_be_deep
-    if risky and _reparsed(message, known) is None:
-        default = message.getDefaultInstanceForType()
-        return _assemble, (default, _parts(message), message.getUnknownFields())
-    extensions = sorted(known, key=FieldDescriptor.getFullName)
-    return unpickle, (*arguments, message.toByteArray(), *extensions)
-
-
 def detach(message: M) -> M:
     """Return an equal message that keeps no larger parsed message alive."""
-    if (copy := _reparsed(message, extensions_of(message))) is not None:
-        return copy
-    parts = {
-        field.descriptor: (
-            field.transform(value, detach) if field.holds_messages else value
-        )
-        for field, value in message._layout.entries(message)
-    }
-    return _assemble(
-        message.getDefaultInstanceForType(), parts, message.getUnknownFields()
-    )
+    return cast(M, copied(message, message._table, MAX_DEPTH))

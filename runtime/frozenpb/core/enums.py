@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
 from typing import TYPE_CHECKING, Any, ClassVar, Self, TypeVar, overload
 
+from ..codec import kinds
 from ..errors import wrong_type
 from ..java_enum import JavaEnum
 from ..schema.descriptors import EnumDescriptor, EnumValueDescriptor
-from ..wire import scalars
+from ..streams.primitives import as_integer
 
 if TYPE_CHECKING:
     from .generated_file import GeneratedFile
@@ -29,7 +29,7 @@ class NumberedEnum(JavaEnum):
 
     @classmethod
     def forNumber(cls, number: int) -> Self | None:
-        number = scalars.INT64.check(number, f"{cls.__qualname__}.forNumber")
+        number = as_integer(number, kinds.INT64, f"{cls.__qualname__}.forNumber")
         member = cls._value2member_map_.get(number)
         return member if isinstance(member, cls) else None
 
@@ -83,19 +83,3 @@ class ProtocolMessageEnum(NumberedEnum):
 
     def getValueDescriptor(self) -> EnumValueDescriptor:
         return self.getDescriptor().by_number[self.getNumber()]
-
-
-class ByNumber(dict[int, E]):
-    """An enum's constants, with UNRECOGNIZED for every other number."""
-
-    __slots__ = ("_enum_class",)
-
-    def __init__(self, enum_class: type[E]) -> None:
-        super().__init__((member._value_, member) for member in enum_class)
-        self._enum_class = enum_class
-
-    def __missing__(self, number: int) -> E:
-        return self._enum_class(None)
-
-    def all(self, numbers: Iterable[int]) -> tuple[E, ...]:
-        return tuple(map(self.__getitem__, numbers))

@@ -4,17 +4,24 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Mapping
 from functools import cached_property
-from typing import TYPE_CHECKING, Any, Generic, Self, TypeVar, overload
+from typing import TYPE_CHECKING, Any, Generic, Self, TypeVar, cast, overload
 
+from ..codec import edit, lists, read
+from ..codec.bases import exposed
+from ..codec.edit import OMITTED
+from ..codec.parse import parse_partial
+from ..codec.slots import held_by
+from ..codec.state import State, default_of
+from ..codec.table import ABSENT, Field
+from ..codec.unknown import unknown_bytes
+from ..codec.values import checked
+from ..codec.wire import MAX_DEPTH
 from ..errors import wrong_type
 from ..schema.descriptors import FieldDescriptor
-from ..schema.mirror import Purpose
-from . import parsing
 from .builder import GeneratedBuilder
-from .extension_field import ExtensionValues, extension_field
 from .message import GeneratedMessage
 from .readable import MessageOrBuilder
-from .sentinels import OMITTED
+from .tables import extension_field, foreign, scope_for
 
 if TYPE_CHECKING:
     from .generated_file import GeneratedFile
@@ -31,7 +38,7 @@ class ExtensionBase(Generic[Extended]):
         self._spelling = f"{owner.__qualname__}.{name}"
 
     @cached_property
-    def _field(self) -> Any:
+    def _field(self) -> Field:
         return extension_field(self.getDescriptor())
 
     def getDescriptor(self) -> FieldDescriptor:
@@ -45,7 +52,10 @@ class ExtensionBase(Generic[Extended]):
         return self.getDescriptor().repeated
 
     def getMessageDefaultInstance(self) -> Message | None:
-        return self._field.kind.default() if self._field.holds_messages else None
+        field = self._field
+        return (
+            cast("Message", default_of(field.child)) if field.holds_messages else None
+        )
 
     def __repr__(self) -> str:
         return self._spelling
@@ -58,8 +68,9 @@ class Extension(ExtensionBase[Extended], Generic[Extended, T]):
     """A singular extension of `Extended`, whose value is a `T`."""
 
     def getDefaultValue(self) -> T:
-        default, expose = self._field.kind.default(), self._field.expose
-        value: T = expose(default) if expose else default
+        field = self._field
+        default = default_of(field.child) if field.holds_messages else field.default
+        value: T = exposed(field, default, False)
         return value
 
 
@@ -71,40 +82,32 @@ class RepeatedExtension(ExtensionBase[Extended], Generic[Extended, T]):
 
 
 class ExtendableMessageOrBuilder(MessageOrBuilder):
-    __slots__ = ("_extensions",)
-
-    _extensions: ExtensionValues
+    __slots__ = ()
 
     def _extension(
         self, handle: object, expected: type[ExtensionBase[Any]] = ExtensionBase
-    ) -> Any:
+    ) -> Field:
         if not isinstance(handle, expected):
-            raise wrong_type(
-                self._layout.descriptor.full_name, expected.__name__, handle
-            )
+            raise wrong_type(self._table.name, expected.__name__, handle)
         field = handle._field
-        if field.descriptor.owner is not self._layout.descriptor:
-            self._layout.check_owner(field.descriptor)
+        if field.descriptor.owner is not self._table.descriptor:
+            raise foreign(self._table, field.where)
         return field
 
-    def _holder(self, field: Any) -> Self:
-        """Return self, or for a custom option that is still unknown, a copy with it."""
-        if not field.is_option or self._source is None or self._is_builder:
+    def _holder(self, field: Field) -> State:
+        """Return self, or for a custom option that is still unknown, a message of it."""
+        if not self._scope.lenient or held_by(self, field) is not ABSENT:
             return self
-        mirror = type(self._source).mirror
-        if mirror.purpose is not Purpose.OPTIONS or field.descriptor in mirror.known:
-            return self
-        data, known = self._frozen().toByteArray(), frozenset([field.descriptor])
-        holder: Self = parsing.parse_partial(self._message_class, data, known)
-        return holder
+        scope = scope_for([field.descriptor])
+        return parse_partial(self._table, unknown_bytes(self), scope, MAX_DEPTH)
 
     def hasExtension(self, extension: Extension[Self, Any], /) -> bool:
         field = self._extension(extension, Extension)
-        return bool(field.has(self._holder(field)))
+        return held_by(self._holder(field), field) is not ABSENT
 
     def getExtensionCount(self, extension: RepeatedExtension[Self, Any], /) -> int:
         field = self._extension(extension, RepeatedExtension)
-        return int(field.count(self._holder(field)))
+        return read.count(self._holder(field), field)
 
     @overload
     def getExtension(self, extension: Extension[Self, T], /) -> T: ...
@@ -122,9 +125,9 @@ class ExtendableMessageOrBuilder(MessageOrBuilder):
     def getExtension(self, extension: object, index: int = OMITTED, /) -> Any:
         if index is OMITTED:
             field = self._extension(extension)
-            return field.get(self._holder(field) if field.is_option else self)
+            return read.get(self._holder(field), field, False)
         field = self._extension(extension, RepeatedExtension)
-        return field.element(self._holder(field), index)
+        return exposed(field, lists.element(self._holder(field), field, index), False)
 
 
 class ExtendableMessage(ExtendableMessageOrBuilder, GeneratedMessage):
@@ -154,15 +157,16 @@ class ExtendableBuilder(ExtendableMessageOrBuilder, GeneratedBuilder):
         self, extension: object, first: Any, second: Any = OMITTED, /
     ) -> Self:
         if second is OMITTED:
-            self._extension(extension).set(self, first)
+            edit.set_whole(self, self._extension(extension), first, False)
         else:
-            self._extension(extension, RepeatedExtension).set_at(self, first, second)
+            field = self._extension(extension, RepeatedExtension)
+            lists.replace(self, field, first, checked(self, field, second, False))
         return self
 
     def addExtension(self, extension: RepeatedExtension[Self, T], value: T, /) -> Self:
-        self._extension(extension, RepeatedExtension).add(self, value)
+        edit.add(self, self._extension(extension, RepeatedExtension), value, False)
         return self
 
     def clearExtension(self, extension: ExtensionBase[Self], /) -> Self:
-        self._extension(extension).clear(self)
+        edit.clear(self, self._extension(extension))
         return self

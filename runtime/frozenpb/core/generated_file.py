@@ -9,7 +9,9 @@ from importlib.util import resolve_name
 from types import ModuleType
 from typing import Any, ClassVar, Final
 
+from ..codec.table import Table
 from ..schema.descriptors import FieldDescriptor, FileDescriptor
+from . import tables
 from .message import Message
 from .registry import ExtensionRegistry
 
@@ -56,25 +58,40 @@ class GeneratedFile:
         self._other_imports = other_imports or {}
         self._descriptor: FileDescriptor | None = None
         outer_class._file = self
-        for declared in self._declarations:
+        for declared, full_name in self._declarations.items():
             declared._file = self
             if isinstance(declared, type) and issubclass(declared, Message):
-                declared._message_class = declared.Builder._message_class = declared
+                table = Table(full_name, self._describe)
+                table.message_class, table.builder_class = declared, declared.Builder
+                declared._TABLE = declared.Builder._TABLE = table
+
+    def _describe(self, table: Table) -> None:
+        tables.describe(table, self.descriptor_of(table.message_class), dynamic=False)
 
     def descriptor(self) -> FileDescriptor:
-        if self._descriptor is None:
-            imports = [module._FILE.descriptor() for module in self._uses]
-            file = FileDescriptor(self._serialized, imports)
-            file.generated = self
-            for declared, full_name in self._declarations.items():
-                symbol: Any = file.symbols[full_name]
-                if isinstance(symbol, FieldDescriptor):
-                    symbol.handle = declared
-                else:
-                    symbol.generated_class = declared
-            with _LINKING:
-                self._descriptor = self._descriptor or file
+        # A loop, as a chain of imports may be longer than Python lets a call nest.
+        pending = [self]
+        while self._descriptor is None:
+            file = pending[-1]
+            unlinked = [m._FILE for m in file._uses if m._FILE._descriptor is None]
+            if unlinked:
+                pending += unlinked
+            elif pending.pop()._descriptor is None:
+                file._link()
         return self._descriptor
+
+    def _link(self) -> None:
+        imports = [module._FILE.descriptor() for module in self._uses]
+        file = FileDescriptor(self._serialized, imports)
+        file.generated = self
+        for declared, full_name in self._declarations.items():
+            symbol: Any = file.symbols[full_name]
+            if isinstance(symbol, FieldDescriptor):
+                symbol.handle = declared
+            else:
+                symbol.generated_class = declared
+        with _LINKING:
+            self._descriptor = self._descriptor or file
 
     def descriptor_of(self, declared: object) -> Any:
         return self.descriptor().symbols[self._declarations[declared]]

@@ -2,15 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any, Generic, TypeVar, overload
 
-from ..errors import UninitializedMessageException
-from ..schema.mirror import NO_EXTENSIONS, Extensions, Purpose, mirror_of
-from ..wire import streams, upb
-from ..wire.coded_input import slice_of
-from . import inputs, required
-from .registry import ExtensionRegistry, extensions_in
+from ..codec import parse as codec
+from ..streams import files
+from ..streams.coded_input import slice_of
+from . import inputs
+from .registry import ExtensionRegistry, scope_of
 
 if TYPE_CHECKING:
     from typing_extensions import Buffer
@@ -21,47 +20,12 @@ M = TypeVar("M", bound="Message")
 M_co = TypeVar("M_co", bound="Message", covariant=True)
 
 
-def parse_partial(cls: type[M], data: bytes, known: Extensions = NO_EXTENSIONS) -> M:
-    descriptor = cls._layout.descriptor
-    mirror = mirror_of(descriptor, Purpose.COMPLETE, known)
-    message: M
-    if mirror.upb_checks_required:
-        message = cls._wrap(mirror.parse(data))
-        if not mirror.has_required:
-            return message
-        try:
-            # upb checks faster while it writes than when it is asked to check.
-            message._bytes = upb.serialize_complete(message._source)
-        except upb.EncodeError:
-            pass
-        else:
-            return message
-    mirror = mirror_of(descriptor, Purpose.PARTIAL, known)
-    message = cls._wrap(mirror.parse(data))
-    return message
-
-
-def parse(
-    cls: type[M], given: Any, registry: ExtensionRegistry | None, partial: bool
-) -> M:
-    known = NO_EXTENSIONS if registry is None else extensions_in(registry)
-    if type(given) is bytes:
-        message = parse_partial(cls, given, known)
-    else:
-        message = parse_partial(cls, inputs.read_all(given), known)
-        inputs.check_depth(message._source, given)
-    if partial or required.is_complete(message):
-        return message
-    missing = UninitializedMessageException(required.missing(message))
-    error = missing.asInvalidProtocolBufferException()
-    error.unfinished = message
-    raise error
-
-
-def direct_parser(cls: type[Message]) -> Callable[[bytes], upb.Source] | None:
-    """Return upb's own parse function, if its result needs no further check."""
-    mirror = mirror_of(cls._layout.descriptor, Purpose.COMPLETE)
-    return None if mirror.has_required else mirror.from_string
+def parse(cls: type[M], given: Any, registry: object, partial: bool) -> M:
+    scope, data = scope_of(registry), inputs.read_all(given)
+    run = codec.parse_partial if partial else codec.parse
+    message: Any = run(cls._TABLE, data, scope, inputs.depth_of(given))
+    parsed: M = message
+    return parsed
 
 
 def sliced(arguments: tuple[Any, ...]) -> tuple[Any, ExtensionRegistry | None]:
@@ -84,7 +48,7 @@ class Parser(Generic[M_co]):
     __slots__ = ("_class",)
 
     def __init__(self, message_class: type[M_co]) -> None:
-        self._class = message_class
+        self._class = message_class  # stored pickles name this slot
 
     @overload
     def parseFrom(
@@ -124,19 +88,25 @@ class Parser(Generic[M_co]):
         return parse(self._class, *sliced(arguments), partial=True)
 
     def parseDelimitedFrom(
-        self, stream: streams.Readable, registry: ExtensionRegistry | None = None
+        self, stream: files.Readable, registry: ExtensionRegistry | None = None
     ) -> M_co | None:
         data = inputs.read_delimited(stream)
         return None if data is None else self.parseFrom(data, registry)
 
     def parsePartialDelimitedFrom(
-        self, stream: streams.Readable, registry: ExtensionRegistry | None = None
+        self, stream: files.Readable, registry: ExtensionRegistry | None = None
     ) -> M_co | None:
         data = inputs.read_delimited(stream)
         return None if data is None else self.parsePartialFrom(data, registry)
 
     def iterDelimitedFrom(
-        self, stream: streams.Readable, registry: ExtensionRegistry | None = None
+        self, stream: files.Readable, registry: ExtensionRegistry | None = None
     ) -> Iterator[M_co]:
         while (message := self.parseDelimitedFrom(stream, registry)) is not None:
             yield message
+
+
+def parser_for(message_class: type[M]) -> Parser[M]:
+    parser: Any = message_class._TABLE.plans.setdefault("parser", Parser(message_class))
+    shared: Parser[M] = parser
+    return shared

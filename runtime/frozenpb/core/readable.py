@@ -2,143 +2,97 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from types import MappingProxyType
 from typing import TYPE_CHECKING, Any, ClassVar
 
-from ..errors import UnsupportedOperationException
+from ..codec import read, required
+from ..codec.bases import Reads
+from ..codec.freeze import frozen
+from ..codec.slots import held_by, set_fields
+from ..codec.table import ABSENT, Field
+from ..codec.unknown import unknown_bytes, unknown_items
+from ..errors import UnsupportedOperationException, wrong_type
 from ..schema.descriptors import Descriptor, FieldDescriptor, OneofDescriptor
-from ..wire import upb
-from . import required
-from .layout import Layout
-from .sentinels import ABSENT
+from . import reflective
+from .tables import field_in, foreign
 from .unknown import NO_UNKNOWN_FIELDS, UnknownFieldSet, read_unknown
 
 if TYPE_CHECKING:
-    from .field_calls import FieldCalls
     from .generated_file import GeneratedFile
-    from .message import Message
 
 
-class OnFirstUse:
-    """A class attribute that each subclass works out when it is first read."""
-
-    def __init__(self, compute: Callable[[Any], Any]) -> None:
-        self._compute = compute
-
-    def __set_name__(self, owner: type, name: str) -> None:
-        self._name = name
-
-    def __get__(self, instance: object, owner: Any) -> Any:
-        if not hasattr(owner, "_message_class"):
-            raise AttributeError(f"{owner.__qualname__} is not a message type")
-        value = self._compute(owner)
-        setattr(owner, self._name, value)
-        return value
-
-
-def on_first_use(compute: Callable[[Any], Any]) -> Any:
-    return OnFirstUse(compute)
-
-
-def _generated_layout(cls: Any) -> Layout:
-    message_class = cls._message_class
-    descriptor = message_class._file.descriptor_of(message_class)
-    layout = Layout(descriptor, message_class.__bases__[0], dynamic=False)
-    shared: Layout = descriptor.derived.setdefault(Layout, layout)
-    return shared
-
-
-class MessageOrBuilder:
+class MessageOrBuilder(Reads):
     """The base of every `XOrBuilder`."""
 
-    # One base must hold them all, as a class may have only one base with slots.
-    __slots__ = (
-        "_bytes",
-        "_complete",
-        "_hash",
-        "_live",
-        "_pristine",
-        "_source",
-        "_unknown",
-    )
+    __slots__ = ()
 
-    _source: upb.Source  # the upb message that unread slots come from, or None
-    _unknown: UnknownFieldSet | None
-    # In messages only.
-    _bytes: bytes | None
-    _hash: int
-    _pristine: bool  # it is its source, with no edit
-    _complete: bool  # it was found to have its required fields
-    # In builders only.
-    _live: bool | None  # some slot may hold a builder
-
-    _is_builder: ClassVar[bool] = False
     _file: ClassVar[GeneratedFile]
-    _message_class: ClassVar[Any]
-    _layout: ClassVar[Layout] = on_first_use(_generated_layout)
-    _fields: ClassVar[Mapping[int, FieldCalls]] = on_first_use(
-        lambda cls: cls._layout.fields
-    )
 
-    def _frozen(self) -> Message:
-        raise NotImplementedError
-
-    def _reflect(self, field: FieldDescriptor, repeated: bool | None = None) -> Any:
-        found = self._layout.field(field)
-        if repeated is not None and field.repeated != repeated:
+    def _reflect(self, field: FieldDescriptor, repeated: bool) -> Field:
+        found = field_in(self._table, field)
+        if field.repeated != repeated:
             what = "a repeated" if field.repeated else "a singular"
             raise UnsupportedOperationException(f"{field.full_name} is {what} field")
-        return found.reflection
+        return found
+
+    def _member(self, oneof: OneofDescriptor) -> Field:
+        """Return any one field of a oneof."""
+        if not isinstance(oneof, OneofDescriptor):
+            raise wrong_type(self._table.name, "a OneofDescriptor", oneof)
+        if oneof.owner is not self._table.descriptor:
+            raise foreign(self._table, oneof.full_name)
+        return field_in(self._table, oneof.fields[0])
 
     def getDescriptorForType(self) -> Descriptor:
-        return self._layout.descriptor
+        descriptor: Descriptor = self._table.descriptor
+        return descriptor
 
     def getAllFields(self) -> Mapping[FieldDescriptor, Any]:
         """Return the fields that are set, by number, with the values of `getField`."""
-        found = {}
-        for field in self._layout.candidates(self):
-            if (value := field.value_if_set(self)) is not ABSENT:
-                as_stored = field.reflects_as_stored
-                found[field.descriptor] = (
-                    value if as_stored else field.reflection.get(self)
-                )
+        found = {f.descriptor: reflective.get(self, f) for f in set_fields(self)}
         return MappingProxyType(found)
 
     def hasField(self, field: FieldDescriptor, /) -> bool:
-        return bool(self._reflect(field, repeated=False).has(self))
+        return held_by(self, self._reflect(field, repeated=False)) is not ABSENT
 
     def getField(self, field: FieldDescriptor, /) -> Any:
         """An enum comes as an EnumValueDescriptor, and a map as a tuple of entries."""
-        return self._layout.field(field).reflection.get(self)
+        return reflective.get(self, field_in(self._table, field))
 
     def getRepeatedFieldCount(self, field: FieldDescriptor, /) -> int:
-        return int(self._reflect(field, repeated=True).count(self))
+        return read.count(self, self._reflect(field, repeated=True))
 
     def getRepeatedField(self, field: FieldDescriptor, index: int, /) -> Any:
-        return self._reflect(field, repeated=True).element(self, index)
+        return reflective.element(self, self._reflect(field, repeated=True), index)
 
     def hasOneof(self, oneof: OneofDescriptor, /) -> bool:
-        return any(field.has(self) for field in self._layout.members(oneof))
+        return MessageOrBuilder.getOneofFieldDescriptor(self, oneof) is not None
 
     def getOneofFieldDescriptor(
         self, oneof: OneofDescriptor, /
     ) -> FieldDescriptor | None:
-        members = self._layout.members(oneof)
-        return next((field.descriptor for field in members if field.has(self)), None)
+        member = self._member(oneof)
+        if oneof.synthetic:
+            return None if held_by(self, member) is ABSENT else oneof.fields[0]
+        found = read.member_set(self, member)
+        return found.descriptor if found else None
 
     def getUnknownFields(self) -> UnknownFieldSet:
-        if self._unknown is None:
-            if self._source is None:
-                return NO_UNKNOWN_FIELDS
-            self._unknown = read_unknown(self._layout.descriptor, self._source)
-        return self._unknown
+        items = unknown_items(self)
+        if items is None:
+            return NO_UNKNOWN_FIELDS
+        found = items.shown
+        if not isinstance(found, UnknownFieldSet):
+            found = read_unknown(unknown_bytes(self), self._table.message_set)
+            items.shown = found
+        return found
 
     def isInitialized(self) -> bool:
-        return required.is_complete(self._frozen())
+        return not required.missing(frozen(self))
 
     def findInitializationErrors(self) -> tuple[str, ...]:
-        return tuple(required.missing(self._frozen()))
+        return tuple(required.missing(frozen(self)))
 
     def getInitializationErrorString(self) -> str:
         return ", ".join(self.findInitializationErrors())

@@ -4,17 +4,19 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Any, Final, NamedTuple
 
+from ..codec.bases import Registry
+from ..codec.spans import NO_EXTENSIONS, Scope
+from ..codec.state import default_of
 from ..errors import UnsupportedOperationException, wrong_type
 from ..schema.descriptors import Descriptor, FieldDescriptor
-from ..schema.mirror import NO_EXTENSIONS, Extensions
-from .extension_field import extension_field
+from .tables import extension_field, scope_for
 
 if TYPE_CHECKING:
     from .extensions import ExtensionBase
     from .message import Message
 
 
-class ExtensionRegistry:
+class ExtensionRegistry(Registry):
     class ExtensionInfo(NamedTuple):
         descriptor: FieldDescriptor
         defaultInstance: Message | None
@@ -23,7 +25,16 @@ class ExtensionRegistry:
         self._modifiable = modifiable
         self._by_number: dict[tuple[Descriptor, int], FieldDescriptor] = {}
         self._by_name: dict[str, FieldDescriptor] = {}
-        self._snapshot: list[Extensions] = []  # shared with unmodifiable views
+        self._snapshot: list[Scope] = []  # shared with unmodifiable views
+        self._scope = None
+
+    def __getstate__(self) -> dict[str, Any]:
+        return vars(self) | {"_snapshot": []}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        # Stored pickles hold these attributes.
+        vars(self).update(state, _snapshot=[])
+        self._scope = None
 
     @staticmethod
     def newInstance() -> ExtensionRegistry:
@@ -67,6 +78,7 @@ class ExtensionRegistry:
         self._by_number[field.owner, field.number] = field
         self._by_name[field.full_name] = field
         self._snapshot.clear()
+        self._scope = None
 
     def findImmutableExtensionByName(self, fullName: str) -> ExtensionInfo | None:
         return _info(self._by_name.get(fullName))
@@ -92,15 +104,19 @@ _EMPTY: Final = ExtensionRegistry(modifiable=False)
 def _info(field: FieldDescriptor | None) -> ExtensionRegistry.ExtensionInfo | None:
     if field is None:
         return None
-    default = extension_field(field).kind.default() if field.message else None
+    default: Any = default_of(extension_field(field).child) if field.message else None
     return ExtensionRegistry.ExtensionInfo(field, default)
 
 
-def extensions_in(registry: ExtensionRegistry | None) -> Extensions:
+def scope_of(registry: object) -> Scope:
     if registry is None:
         return NO_EXTENSIONS
     if not isinstance(registry, ExtensionRegistry):
         raise wrong_type("registry", "an ExtensionRegistry", registry)
+    if not registry._by_number:
+        return NO_EXTENSIONS
     if not registry._snapshot:
-        registry._snapshot.append(frozenset(registry._by_number.values()))
+        registry._snapshot.append(scope_for(registry._by_number.values()))
+    if registry._modifiable:  # a view would not hear of a change
+        registry._scope = registry._snapshot[0]
     return registry._snapshot[0]

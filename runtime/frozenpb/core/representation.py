@@ -5,38 +5,36 @@ from __future__ import annotations
 import math
 from typing import TYPE_CHECKING, Any
 
+from ..codec import kinds, read
+from ..codec.slots import set_fields
+from ..codec.state import State
+from ..codec.table import LIST, MAP, Field
+from ..codec.wire import DEFAULT_DEPTH
 from ..errors import too_deep
-from . import copying, required
+from . import copying
 
 if TYPE_CHECKING:
-    from .field import Field
     from .message import Message
 
 
-def represent(message: Message) -> str:
-    try:
-        return _message(message)
-    except RecursionError:
-        raise too_deep("print") from None
-
-
-def _message(message: Any) -> str:
+def represent(message: Any, depth: int = 0) -> str:
     """Call the constructor, then a builder for all that keywords cannot say."""
+    if depth > DEFAULT_DEPTH:
+        raise too_deep("print")
     cls = type(message)
-    declared = message._layout.descriptor.fields
+    declared = message._table.descriptor.fields
     keywords = dict(zip(declared, cls.__new__.__kwdefaults__ or (), strict=True))
     arguments, calls = [], []
-    for field in message._layout.set_fields(message):
-        descriptor, value = field.descriptor, field.get(message)
+    for field in set_fields(message):
+        descriptor, value = field.descriptor, read.get(message, field, False)
         if descriptor.handle:
-            calls.append(
-                f".setExtension({descriptor.handle!r}, {_value(field, value)})"
-            )
+            spelled = _value(field, value, depth)
+            calls.append(f".setExtension({descriptor.handle!r}, {spelled})")
         elif descriptor.is_extension or _has_unrecognized(field, value):
             return _parse_call(message)
         else:
-            arguments.append(f"{keywords[descriptor]}={_value(field, value)}")
-    if not required.is_complete(message):
+            arguments.append(f"{keywords[descriptor]}={_value(field, value, depth)}")
+    if not message.isInitialized():
         return _parse_call(message)
     if not (unknown := message.getUnknownFields()).isEmpty():
         calls.append(f".mergeFrom({unknown.toByteArray()!r})")
@@ -45,8 +43,10 @@ def _message(message: Any) -> str:
 
 
 def _has_unrecognized(field: Field, value: Any) -> bool:
-    is_enum = field.kind.descriptor.enum is not None
-    return is_enum and any(each._value_ is None for each in field.elements(value))
+    if field.element.kind != kinds.ENUM:
+        return False
+    members = value.values() if field.shape == MAP else value
+    return field.enum.unrecognized in (members if field.shape >= LIST else [value])
 
 
 def _parse_call(message: Message) -> str:
@@ -57,16 +57,16 @@ def _parse_call(message: Message) -> str:
     return f"{type(message).__qualname__}.{method}({arguments})"
 
 
-def _value(field: Field, value: Any) -> str:
-    if field.descriptor.is_map:
-        items = [f"{key!r}: {_element(each)}" for key, each in value.items()]
+def _value(field: Field, value: Any, depth: int) -> str:
+    if field.shape == MAP:
+        items = [f"{key!r}: {_element(each, depth)}" for key, each in value.items()]
         return "{" + ", ".join(items) + "}"
-    if field.descriptor.repeated:
-        return "[" + ", ".join([_element(each) for each in value]) + "]"
-    return _element(value)
+    if field.shape == LIST:
+        return "[" + ", ".join([_element(each, depth) for each in value]) + "]"
+    return _element(value, depth)
 
 
-def _element(value: Any) -> str:
+def _element(value: Any, depth: int) -> str:
     if isinstance(value, float) and not math.isfinite(value):
         return f"float('{value}')"
-    return _message(value) if hasattr(value, "_layout") else repr(value)
+    return represent(value, depth + 1) if isinstance(value, State) else repr(value)

@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 from ..errors import wrong_type
-from ..wire import encoding, streams
-from ..wire.coded_output import CodedOutputStream
+from ..streams import files
+from ..streams.coded_output import CodedOutputStream
+from ..streams.primitives import varint_bytes
 
 
 class Serializable:
@@ -29,9 +30,10 @@ class Serializable:
     def getSerializedSize(self) -> int:
         return len(self.toByteArray())
 
-    def writeTo(self, output: streams.Writable | CodedOutputStream) -> None:
-        streams.write_all(output, self._bytes_for(output))
+    def writeTo(self, output: files.Writable | CodedOutputStream) -> None:
+        files.write_all(output, self._bytes_for(output))
 
-    def writeDelimitedTo(self, output: streams.Writable | CodedOutputStream) -> None:
+    def writeDelimitedTo(self, output: files.Writable | CodedOutputStream) -> None:
         """Write the size and then the bytes, so that more messages can follow."""
-        streams.write_all(output, encoding.delimited(self._bytes_for(output)))
+        data = self._bytes_for(output)
+        files.write_all(output, varint_bytes(len(data)) + data)

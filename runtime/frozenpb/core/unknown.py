@@ -6,11 +6,18 @@ from collections.abc import Mapping
 from types import MappingProxyType
 from typing import TYPE_CHECKING, Any, Final, NamedTuple, Self, TypeAlias
 
+from ..codec import kinds, wire
+from ..codec.parse import tidy_records
 from ..errors import too_deep, wrong_type
-from ..schema.descriptors import Descriptor
-from ..wire import encoding, scalars, streams, upb
-from ..wire.coded_input import CodedInputStream
-from ..wire.encoding import VARINT, tag
+from ..streams import files
+from ..streams.coded_input import CodedInputStream
+from ..streams.primitives import (
+    as_bytes,
+    as_integer,
+    as_unsigned,
+    item_bytes,
+    varint_bytes,
+)
 from . import inputs
 from .serializable import Serializable
 
@@ -19,31 +26,28 @@ if TYPE_CHECKING:
 
 # Which of a Field's lists each wire type goes to.
 _POSITION: Final = {
-    encoding.WIRETYPE_VARINT: 0,
-    encoding.WIRETYPE_FIXED32: 1,
-    encoding.WIRETYPE_FIXED64: 2,
-    encoding.WIRETYPE_LENGTH_DELIMITED: 3,
-    encoding.WIRETYPE_START_GROUP: 4,
+    wire.VARINT: 0,
+    wire.FIXED32: 1,
+    wire.FIXED64: 2,
+    wire.DELIMITED: 3,
+    wire.START_GROUP: 4,
 }
 
 
 def _record(number: int, wire_type: int, value: Any) -> bytes:
-    head = tag(number, wire_type)
-    match wire_type:
-        case encoding.WIRETYPE_VARINT:
-            return head + VARINT[value]
-        case encoding.WIRETYPE_FIXED32:
-            return head + encoding.pack_fixed32(value)
-        case encoding.WIRETYPE_FIXED64:
-            return head + encoding.pack_fixed64(value)
-        case encoding.WIRETYPE_LENGTH_DELIMITED:
-            return head + encoding.delimited(value)
-    group: UnknownFieldSet = value
-    return head + group.toByteArray() + tag(number, encoding.WIRETYPE_END_GROUP)
+    head = varint_bytes(number << 3 | wire_type)
+    if wire_type == wire.VARINT:
+        return head + varint_bytes(value)
+    if wire_type == wire.DELIMITED:
+        return head + varint_bytes(len(value)) + bytes(value)
+    if wire_type == wire.START_GROUP:
+        group: UnknownFieldSet = value
+        return head + group.toByteArray() + varint_bytes(number << 3 | wire.END_GROUP)
+    return head + int.to_bytes(value, 4 if wire_type == wire.FIXED32 else 8, "little")
 
 
 def _field_number(number: int) -> int:
-    if not 0 < scalars.INT64.check(number, "number") <= encoding.MAX_FIELD_NUMBER:
+    if not 0 < as_integer(number, kinds.INT64, "number") <= wire.MAX_FIELD_NUMBER:
         raise ValueError(f"{number} is not a valid field number")
     return number
 
@@ -55,24 +59,24 @@ class _FieldBuilder:
         self.lists: tuple[list[Any], ...] = ([], [], [], [], [])
 
     def addVarint(self, value: int) -> Self:
-        self.lists[0].append(scalars.UINT64.check_bits(value, "UnknownFieldSet.Field"))
+        self.lists[0].append(as_unsigned(value, 64, "UnknownFieldSet.Field"))
         return self
 
     def addFixed32(self, value: int) -> Self:
-        self.lists[1].append(scalars.FIXED32.check_bits(value, "UnknownFieldSet.Field"))
+        self.lists[1].append(as_unsigned(value, 32, "UnknownFieldSet.Field"))
         return self
 
     def addFixed64(self, value: int) -> Self:
-        self.lists[2].append(scalars.FIXED64.check_bits(value, "UnknownFieldSet.Field"))
+        self.lists[2].append(as_unsigned(value, 64, "UnknownFieldSet.Field"))
         return self
 
     def addLengthDelimited(self, value: Buffer) -> Self:
-        self.lists[3].append(scalars.BYTES.check(value, "UnknownFieldSet.Field"))
+        self.lists[3].append(as_bytes(value, "UnknownFieldSet.Field"))
         return self
 
     def addGroup(self, value: UnknownFieldSet) -> Self:
         value = checked_set(value)
-        if value._depth >= encoding.MAX_DEPTH:
+        if value._depth >= wire.DEFAULT_DEPTH:
             raise too_deep("be a group")
         self.lists[4].append(value)
         return self
@@ -146,8 +150,8 @@ class _Field:
     def getSerializedSize(self, number: int) -> int:
         return len(self.toByteString(number))
 
-    def writeTo(self, number: int, output: streams.Writable) -> None:
-        streams.write_all(output, self.toByteString(number))
+    def writeTo(self, number: int, output: files.Writable) -> None:
+        files.write_all(output, self.toByteString(number))
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, _Field) and self._values == other._values
@@ -196,9 +200,9 @@ class _SetBuilder:
 
     def mergeFieldFrom(self, tag: int, input: CodedInputStream) -> bool:
         """Read the value of one tag. Return False if the tag ends a group."""
-        if tag & 7 == encoding.WIRETYPE_END_GROUP:
+        if tag & 7 == wire.END_GROUP:
             return False
-        self.mergeFrom(VARINT[tag] + input.read_field(tag))
+        self.mergeFrom(varint_bytes(tag) + input.read_field(tag))
         return True
 
     def mergeFrom(self, other: UnknownFieldSet | inputs.Input) -> Self:
@@ -208,8 +212,8 @@ class _SetBuilder:
             self._field(number).mergeFrom(field)
         return self
 
-    def mergeDelimitedFrom(self, stream: streams.Readable) -> bool:
-        if (data := streams.read_delimited(stream)) is not None:
+    def mergeDelimitedFrom(self, stream: files.Readable) -> bool:
+        if (data := files.read_delimited(stream)) is not None:
             self.mergeFrom(data)
         return data is not None
 
@@ -262,12 +266,8 @@ class UnknownFieldSet(Serializable):
 
     @staticmethod
     def parseFrom(data: inputs.Input) -> UnknownFieldSet:
-        source_class = upb.fieldless_class()
-        source = upb.parse(
-            source_class.FromString, inputs.read_all(data), "UnknownFieldSet"
-        )
-        inputs.check_depth(source, data)
-        return _from_source(source)
+        # Stored pickles name this method.
+        return read_unknown(tidy_records(inputs.read_all(data), inputs.depth_of(data)))
 
     def getDefaultInstanceForType(self) -> UnknownFieldSet:
         return NO_UNKNOWN_FIELDS
@@ -303,24 +303,17 @@ class UnknownFieldSet(Serializable):
         """A message must pass its unknown fields on in their order. Java sorts them."""
         return self.toByteArray() if self._arrived is None else self._arrived
 
-    def followed_by(self, other: UnknownFieldSet) -> UnknownFieldSet:
-        if self.isEmpty():
-            return other
-        merged = self.toBuilder().mergeFrom(other).build()
-        merged._arrived = self.bytes_as_arrived() + other.bytes_as_arrived()
-        return merged
-
     def message_set_bytes(self) -> bytes:
         """Write bytes as items. Any other value stays as it is, where Java drops it."""
         out = []
         for number, field in self._fields.items():
             items = field.getLengthDelimitedList()
-            out += [encoding.message_set_item(number, data) for data in items]
+            out += [item_bytes(number, data) for data in items]
             out.append(_Field(field._values._replace(blobs=())).toByteString(number))
         return b"".join(out)
 
-    def writeAsMessageSetTo(self, output: streams.Writable) -> None:
-        streams.write_all(output, self.message_set_bytes())
+    def writeAsMessageSetTo(self, output: files.Writable) -> None:
+        files.write_all(output, self.message_set_bytes())
 
     def getSerializedSizeAsMessageSet(self) -> int:
         return len(self.message_set_bytes())
@@ -360,40 +353,18 @@ def checked_set(value: object) -> UnknownFieldSet:
     return value
 
 
-def read_unknown(descriptor: Descriptor, source: upb.Source) -> UnknownFieldSet:
-    """Add to upb's list what it leaves out, such as entries that an enum rejects."""
-    found = _from_source(source)
-    if descriptor.is_message_set:
-        # upb lists only a MessageSet's items, which are its groups numbered 1.
-        whole = upb.fieldless_class().FromString(upb.serialize(source))
-        item = 1, encoding.WIRETYPE_START_GROUP
-        records = upb.unknown_reader()(whole)
-        others = [r for r in records if (r.field_number, r.wire_type) != item]
-        return found.followed_by(_from_records(others))
-    if not descriptor.closed_maps:
-        return found
+def read_unknown(data: bytes, in_message_set: bool = False) -> UnknownFieldSet:
+    """Sort checked records by number. An item shows as the field that it carries."""
     builder = _SetBuilder()
-    for field in descriptor.closed_maps:
-        known = field.entry[1].getEnumType().by_number
-        for entry in getattr(source, field.source_name):
-            if entry.f2 not in known:
-                builder.mergeLengthDelimitedField(field.number, upb.serialize(entry))
-    return found.followed_by(builder.build())
-
-
-def _from_source(source: upb.Source) -> UnknownFieldSet:
-    records = upb.unknown_reader()(source)
-    return _from_records(records) if len(records) else NO_UNKNOWN_FIELDS
-
-
-def _from_records(records: Any) -> UnknownFieldSet:
-    builder, arrived = _SetBuilder(), []
-    for record in records:
-        number, wire_type, value = record.field_number, record.wire_type, record.data
-        if wire_type == encoding.WIRETYPE_START_GROUP:
-            value = _from_records(value)
+    value: Any
+    for number, wire_type, value in wire.records(data):
+        if in_message_set and number << 3 | wire_type == wire.ITEM_START:
+            carried, start, end = wire.item(value, 0, len(value))
+            if carried:
+                number, wire_type, value = carried, wire.DELIMITED, value[start:end]
+        if wire_type == wire.START_GROUP:
+            value = read_unknown(value)
         builder._field(number).lists[_POSITION[wire_type]].append(value)
-        arrived.append(_record(number, wire_type, value))
     found = builder.build()
-    found._arrived = b"".join(arrived)
+    found._arrived = None if in_message_set else data
     return found

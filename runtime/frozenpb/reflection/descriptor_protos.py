@@ -5,10 +5,25 @@ from __future__ import annotations
 from typing import Any, Final
 from weakref import WeakValueDictionary
 
+from ..codec.parse import parse_partial
+from ..codec.spans import Scope
+from ..codec.wire import MAX_DEPTH
+from ..core.tables import scope_for
 from ..errors import DescriptorValidationException, wrong_type
+from ..schema import declared
 from ..schema.descriptors import FileDescriptor, GenericDescriptor
-from ..schema.mirror import Extensions, Purpose, mirror_of
 from ..wkt import descriptor_fpb
+
+_CLASSES: Final[dict[type, Any]] = {
+    declared.FileProto: descriptor_fpb.FileDescriptorProto,
+    declared.MessageProto: descriptor_fpb.DescriptorProto,
+    declared.FieldProto: descriptor_fpb.FieldDescriptorProto,
+    declared.OneofProto: descriptor_fpb.OneofDescriptorProto,
+    declared.EnumProto: descriptor_fpb.EnumDescriptorProto,
+    declared.EnumValueProto: descriptor_fpb.EnumValueDescriptorProto,
+    declared.ServiceProto: descriptor_fpb.ServiceDescriptorProto,
+    declared.MethodProto: descriptor_fpb.MethodDescriptorProto,
+}
 
 # Equal input gives one descriptor, so that an unpickled message equals its original.
 _BUILT: Final[WeakValueDictionary[Any, FileDescriptor]] = WeakValueDictionary()
@@ -16,27 +31,23 @@ _BUILT: Final[WeakValueDictionary[Any, FileDescriptor]] = WeakValueDictionary()
 
 def freeze_declaration(descriptor: GenericDescriptor) -> Any:
     """Return a declaration as our message, with the custom options that it can see."""
-    message_class = getattr(descriptor_fpb, type(descriptor.proto).__name__)
-    declaration_type = message_class.getDescriptor()
-    known = _custom_options(descriptor.file)
-    mirror = mirror_of(declaration_type, Purpose.OPTIONS, known)
-    data = descriptor.proto.SerializePartialToString()
-    return message_class._wrap(mirror.parse(data))
+    file, proto = descriptor.file, descriptor.proto
+    if file.options_scope is None:
+        file.options_scope = _custom_options(file)
+    table = _CLASSES[type(proto)]._TABLE
+    return parse_partial(table, proto.data, file.options_scope, MAX_DEPTH)
 
 
-def _custom_options(file: FileDescriptor) -> Extensions:
+def _custom_options(file: FileDescriptor) -> Scope:
     visible = [file, *file.getDependencies()]
     visible += file.find_imports(file.proto.option_dependency)
     for each in visible:
         visible += [f for f in each.getPublicDependencies() if f not in visible]
     options_file = descriptor_fpb.FileOptions.getDescriptor().file
-    options = {
-        (field.owner, field.number): field
-        for each in visible
-        for field in each.all_extensions()
-        if field.owner.file is options_file
-    }
-    return frozenset(options.values())
+    extensions = [field for each in visible for field in each.all_extensions()]
+    scope = scope_for(f for f in extensions if f.owner.file is options_file)
+    scope.lenient = True
+    return scope
 
 
 def build_file(

@@ -4,22 +4,22 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Any, TypeVar
 
-from google.protobuf.message import Message as Pb2Message
-
 from ..core import parsing
 from ..core.message import GeneratedMessage, Message
 from ..errors import wrong_type
 
 if TYPE_CHECKING:
+    from google.protobuf.message import Message as Pb2Message
+
     from ..core.registry import ExtensionRegistry
 
-P = TypeVar("P", bound=Pb2Message)
+P = TypeVar("P", bound="Pb2Message")
 M = TypeVar("M", bound=GeneratedMessage)
 
 
 def _check_same_type(ours: type[Message], theirs: type[Pb2Message]) -> None:
     our_name, their_name = (
-        ours._layout.descriptor.full_name,
+        ours._TABLE.name,
         theirs.DESCRIPTOR.full_name,
     )
     if our_name != their_name:
@@ -28,6 +28,8 @@ def _check_same_type(ours: type[Message], theirs: type[Pb2Message]) -> None:
 
 def to_pb2(message: Message, pb2_class: type[P]) -> P:
     """Copy a message into a `_pb2` class for the same type."""
+    from google.protobuf.message import Message as Pb2Message
+
     if not isinstance(message, Message):
         raise wrong_type("to_pb2", "a frozenpb message", message)
     if not (isinstance(pb2_class, type) and issubclass(pb2_class, Pb2Message)):
@@ -42,6 +44,8 @@ def from_pb2(
     registry: ExtensionRegistry | None = None,
 ) -> M:
     """Copy a `_pb2` message into our class for the same type."""
+    from google.protobuf.message import Message as Pb2Message
+
     if not isinstance(pb2_message, Pb2Message):
         raise wrong_type("from_pb2", "a _pb2 message", pb2_message)
     if not (isinstance(message_class, type) and issubclass(message_class, Message)):

@@ -23,13 +23,13 @@ class _Builder:
         return self
 
     def _add_file(self, file: FileDescriptor) -> None:
-        if file in self._files:
-            return
-        self._files.add(file)
-        for imported in (*file.imports, *file.getDependencies()):
-            self._add_file(imported)
-        for descriptor in file.declared(Descriptor):
-            self._types.setdefault(descriptor.full_name, descriptor)
+        pending = [file]
+        while pending:
+            if (file := pending.pop()) not in self._files:
+                self._files.add(file)
+                pending += [*file.imports, *file.getDependencies()]
+                for descriptor in file.declared(Descriptor):
+                    self._types.setdefault(descriptor.full_name, descriptor)
 
     def build(self) -> TypeRegistry:
         return TypeRegistry(dict(self._types))

@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING, Any, Self, TypeVar
 from ..errors import DescriptorValidationException
 
 if TYPE_CHECKING:
+    from .declared import Declared
     from .features import Features
     from .files import FileDescriptor
 
@@ -19,14 +20,14 @@ D = TypeVar("D", bound="GenericDescriptor")
 
 
 class GenericDescriptor:
-    proto: Any  # Google's form of the declaration
+    proto: Any  # the declaration, as `declared` reads it
     name: str
     full_name: str
     file: FileDescriptor
     features: Features
     _frozen: Any = None
 
-    def _declare(self, proto: Any, scope: GenericDescriptor, index: int) -> None:
+    def _declare(self, proto: Declared, scope: GenericDescriptor, index: int) -> None:
         self.proto = proto
         self.index = index
         self.name = proto.name

@@ -4,22 +4,23 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Any, cast
 
-from ..wire import upb
+from ..codec.table import EnumTable
 from .base import Declaration, GenericDescriptor
+from .declared import EnumProto, EnumValueProto
 
 if TYPE_CHECKING:
     from ..wkt import descriptor_fpb as protos
     from .messages import Descriptor
 
-_JSON_OPTION_PATH = 998, 1
-
 
 class EnumDescriptor(Declaration):
+    proto: EnumProto
     generated_class: Any = None
+    table: EnumTable | None = None
 
     def __init__(
         self,
-        proto: Any,
+        proto: EnumProto,
         scope: GenericDescriptor,
         index: int,
         parent: Descriptor | None,
@@ -72,7 +73,9 @@ class EnumDescriptor(Declaration):
 
 
 class EnumValueDescriptor(Declaration):
-    def __init__(self, proto: Any, enum: EnumDescriptor, index: int) -> None:
+    proto: EnumValueProto
+
+    def __init__(self, proto: EnumValueProto, enum: EnumDescriptor, index: int) -> None:
         self._declare(proto, enum, index)
         self.enum = enum
         self.number: int = proto.number
@@ -80,14 +83,7 @@ class EnumValueDescriptor(Declaration):
     @property
     def json_name(self) -> str:
         """The name, unless the option `(pb.enumvalue.json).string` gives another."""
-        options = (
-            self.proto.options.SerializeToString()
-            if self.proto.HasField("options")
-            else b""
-        )
-        for number in _JSON_OPTION_PATH if options else ():
-            options = b"".join(upb.select(options, number).values)
-        return options.decode(errors="replace") or self.name
+        return self.proto.options.json.string or self.name
 
     def getNumber(self) -> int:
         return self.number
@@ -117,7 +113,11 @@ class _UnknownValue(EnumValueDescriptor):
         self.file = enum.file
         self.name = enum.unknown_name(number)
         self.full_name = f"{enum.full_name}.{self.name}"
-        self.proto = type(enum.values[0].proto)(name=self.name, number=number)
+        self.proto = EnumValueProto()
+
+    def toProto(self) -> protos.EnumValueDescriptorProto:
+        declared = self.enum.values[0].toProto().newBuilderForType()
+        return declared.setName(self.name).setNumber(self.number).build()
 
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, _UnknownValue):

@@ -2,11 +2,10 @@
 
 from __future__ import annotations
 
-from typing import Any, Final, NamedTuple
+from typing import Final, NamedTuple
 
-from ..wire import upb
+from .declared import Declared, FileProto
 
-_JAVA_EXTENSION: Final = 1001
 _EDITION_2023: Final = 1000
 
 
@@ -23,42 +22,37 @@ class Features(NamedTuple):
     java_verify_utf8: bool = False
     java_old_outer_name: bool = True
 
-    def under(self, proto: Any) -> Features:
+    def under(self, proto: Declared) -> Features:
         """Apply the features that a declaration sets itself."""
-        if not (proto.HasField("options") and proto.options.HasField("features")):
-            return self
         own = proto.options.features
-        changes = {}
-        if own.field_presence:
-            changes["implicit_presence"] = own.field_presence == own.IMPLICIT
-            changes["required"] = own.field_presence == own.LEGACY_REQUIRED
-        if own.enum_type:
-            changes["closed_enum"] = own.enum_type == own.CLOSED
-        if own.repeated_field_encoding:
-            changes["packed"] = own.repeated_field_encoding == own.PACKED
-        if own.utf8_validation:
-            changes["verify_utf8"] = own.utf8_validation == own.VERIFY
-        if own.message_encoding:
-            changes["delimited"] = own.message_encoding == own.DELIMITED
-        return self._replace(**changes, **_java_features(own))
+        if not own.data:
+            return self
+        changes = {
+            name: getattr(holder, feature) == value
+            for holder, meanings in ((own, _MEANINGS), (own.java, _JAVA_MEANINGS))
+            for name, (feature, value) in meanings.items()
+            if holder.has(feature)
+        }
+        return self._replace(**changes)
 
 
-def _java_features(features: Any) -> dict[str, bool]:
-    """Read `(pb.java)` by number, as Google's package ships no module for it."""
-    data = b"".join(upb.select(features.SerializeToString(), _JAVA_EXTENSION).values)
-    changes = {}
-    for field in upb.unknown_reader()(upb.fieldless_class().FromString(data)):
-        match field.field_number:
-            case 1:
-                changes["java_closed_enum"] = bool(field.data)
-            case 2:
-                changes["java_verify_utf8"] = field.data == 2
-            case 4:
-                changes["java_old_outer_name"] = bool(field.data)
-    return changes
+# For each of ours: the feature that decides it, and the number that makes it true.
+_MEANINGS: Final = {
+    "implicit_presence": ("field_presence", 2),
+    "required": ("field_presence", 3),
+    "closed_enum": ("enum_type", 2),
+    "packed": ("repeated_field_encoding", 1),
+    "verify_utf8": ("utf8_validation", 2),
+    "delimited": ("message_encoding", 2),
+}
+_JAVA_MEANINGS: Final = {
+    "java_closed_enum": ("legacy_closed_enum", 1),
+    "java_verify_utf8": ("utf8_validation", 2),
+    "java_old_outer_name": ("use_old_outer_classname_default", 1),
+}
 
 
-def of_file(proto: Any) -> Features:
+def of_file(proto: FileProto) -> Features:
     if proto.syntax == "editions":
         base = Features(java_old_outer_name=proto.edition == _EDITION_2023)
     elif proto.syntax == "proto3":
@@ -69,6 +63,6 @@ def of_file(proto: Any) -> Features:
             packed=False,
             verify_utf8=False,
             java_closed_enum=True,
-            java_verify_utf8=proto.options.java_string_check_utf8,
+            java_verify_utf8=bool(proto.options.java_string_check_utf8),
         )
     return base.under(proto)

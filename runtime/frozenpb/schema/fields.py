@@ -6,10 +6,13 @@ import re
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, Final, TypeAlias, cast
 
+from ..codec import kinds
+from ..codec.table import Field
+from ..codec.values import checked_scalar
 from ..errors import UnsupportedOperationException
-from ..wire import encoding, escapes, scalars, text
-from . import types
+from . import escapes, types
 from .base import Declaration, GenericDescriptor
+from .declared import FieldProto, OneofProto
 from .enums import EnumDescriptor
 
 if TYPE_CHECKING:
@@ -18,9 +21,12 @@ if TYPE_CHECKING:
 
 _REQUIRED: Final = 2
 _REPEATED: Final = 3
+_NAMED_KINDS: Final = kinds.MESSAGE, kinds.GROUP, kinds.ENUM
 
 
 def default_json_name(name: str) -> str:
+    if "_" not in name:
+        return name
     return re.sub(r"_+(.?)", lambda match: match[1].upper(), name)
 
 
@@ -28,22 +34,22 @@ class FieldDescriptor(Declaration):
     Type: TypeAlias = types.Type
     JavaType: TypeAlias = types.JavaType
 
+    proto: FieldProto
+
     # Known once the file is linked.
     owner: Descriptor
     type: types.Type
-    scalar: scalars.Scalar  # for an enum, int32; unset for a message
-    wire_type: int  # of one value, not packed
     message: Descriptor | None = None
     enum: EnumDescriptor | None = None
     default: Any = None  # for an enum, its number
 
     oneof: OneofDescriptor | None = None  # never the synthetic one of an `optional`
     handle: Any = None  # the generated Extension
-    extension_field: Any = None
+    extension_field: Field | None = None
 
     def __init__(
         self,
-        proto: Any,
+        proto: FieldProto,
         scope: GenericDescriptor,
         index: int,
         parent: Descriptor | None,
@@ -51,14 +57,11 @@ class FieldDescriptor(Declaration):
         self._declare(proto, scope, index)
         self.parent = parent
         self.number: int = proto.number
-        self.source_name = f"f{self.number}"
-        self.is_extension: bool = proto.HasField("extendee")
+        self.is_extension: bool = proto.has("extendee")
         self.repeated: bool = proto.label == _REPEATED
         self.required: bool = proto.label == _REQUIRED or self.features.required
         self.json_name: str = (
-            proto.json_name
-            if proto.HasField("json_name")
-            else default_json_name(self.name)
+            proto.json_name if proto.has("json_name") else default_json_name(self.name)
         )
 
     def link(
@@ -71,37 +74,25 @@ class FieldDescriptor(Declaration):
             self.enum, self.type = named, types.Type.ENUM
         elif named:
             in_map = named.is_map_entry or owner.is_map_entry
-            group = proto.type == proto.TYPE_GROUP or (
-                features.delimited and not in_map
-            )
+            group = proto.type == kinds.GROUP or (features.delimited and not in_map)
             self.message = named
             self.type = types.Type.GROUP if group else types.Type.MESSAGE
         else:
             self.type = types.Type(proto.type)
         self.is_group = self.type is types.Type.GROUP
         self.is_map = self.repeated and bool(self.message and self.message.is_map_entry)
-        if self.is_group:
-            self.wire_type = encoding.WIRETYPE_START_GROUP
-        elif self.message:
-            self.wire_type = encoding.WIRETYPE_LENGTH_DELIMITED
-        else:
+        if not self.message:
             self._link_scalar()
-        self.tag = encoding.tag(self.number, self.wire_type)
-        self.end_tag = encoding.tag(self.number, encoding.WIRETYPE_END_GROUP)
         self.has_presence = not self.repeated and bool(
             self.message
             or self.is_extension
-            or proto.HasField("oneof_index")
+            or proto.has("oneof_index")
             or not features.implicit_presence
         )
-        self.packable = self.repeated and self.wire_type not in (
-            encoding.WIRETYPE_LENGTH_DELIMITED,
-            encoding.WIRETYPE_START_GROUP,
-        )
-        says_packed = proto.HasField("options") and proto.options.HasField("packed")
-        self.packed: bool = self.packable and (
-            proto.options.packed if says_packed else features.packed
-        )
+        self.packable = self.repeated and bool(kinds.FACTS[self.type.value][2])
+        options = proto.options
+        says_packed = options.packed if options.has("packed") else features.packed
+        self.packed = self.packable and bool(says_packed)
         self.closed = bool(
             self.enum and (self.enum.closed or features.java_closed_enum)
         )
@@ -110,13 +101,11 @@ class FieldDescriptor(Declaration):
         )
 
     def _link_scalar(self) -> None:
-        scalar = scalars.BY_NAME.get("int32" if self.enum else self.type.name.lower())
-        if scalar is None:
+        if self.type.value in _NAMED_KINDS and not self.enum:
             raise self._invalid("Field with message or enum type missing type_name.")
-        self.scalar = scalar
-        self.wire_type = scalar.wire_type
-        if not self.proto.HasField("default_value"):
-            self.default = self.enum.values[0].number if self.enum else scalar.zero
+        if not self.proto.has("default_value"):
+            zero = kinds.zero_of(self.type.value)
+            self.default = self.enum.values[0].number if self.enum else zero
             return
         try:
             self.default = self._parse_default(self.proto.default_value)
@@ -124,27 +113,23 @@ class FieldDescriptor(Declaration):
             value = self.proto.default_value
             raise self._invalid(f"Could not parse default value: {value!r}") from None
 
-    def _parse_default(self, written: Any) -> Any:
+    def _parse_default(self, written: str) -> object:
         if self.enum:
             return self.enum.by_name[written].number
-        match self.scalar:
-            case scalars.Integer():
-                return self.scalar.check(int(written), self.full_name)
-            case scalars.Real():
-                return self.scalar.check(float(written), self.full_name)
-            case scalars.Boolean():
+        match kinds.zero_of(self.type.value):
+            case bool():
                 return {"true": True, "false": False}[written]
-            case scalars.Bytes():
+            case bytes():
                 return escapes.unescape(written.encode())
-        return text.from_upb(written)
+            case int() | float() as zero:
+                checker = Field(self.full_name, self.type.value)
+                return checked_scalar(checker, type(zero)(written), False)
+        return written
 
-    def framed(self, message: bytes) -> tuple[bytes, ...]:
-        """Return the pieces that put a message's bytes on the wire as this field."""
-        if self.is_group:
-            return self.tag, message, self.end_tag
-        if self.owner.is_message_set:
-            return (encoding.message_set_item(self.number, message),)
-        return self.tag, encoding.VARINT[len(message)], message
+    @property
+    def redacted(self) -> bool:
+        """Whether debug output and errors must hide its values."""
+        return bool(self.proto.options.debug_redact)
 
     @cached_property
     def entry(self) -> tuple[FieldDescriptor, FieldDescriptor]:
@@ -214,7 +199,7 @@ class FieldDescriptor(Declaration):
         return self.closed
 
     def hasDefaultValue(self) -> bool:
-        return bool(self.proto.HasField("default_value"))
+        return self.proto.has("default_value")
 
     def getDefaultValue(self) -> Any:
         if self.message:
@@ -227,8 +212,8 @@ class FieldDescriptor(Declaration):
         return self.owner
 
     def getContainingOneof(self) -> OneofDescriptor | None:
-        if self.proto.HasField("oneof_index"):
-            return self.owner.all_oneofs[int(self.proto.oneof_index)]
+        if self.proto.has("oneof_index"):
+            return self.owner.all_oneofs[self.proto.oneof_index]
         return None
 
     def getRealContainingOneof(self) -> OneofDescriptor | None:
@@ -273,18 +258,19 @@ class FieldDescriptor(Declaration):
 
 
 class OneofDescriptor(Declaration):
-    def __init__(self, proto: Any, owner: Descriptor, index: int) -> None:
+    generated_class: Any = None  # the enum of its cases
+
+    def __init__(self, proto: OneofProto, owner: Descriptor, index: int) -> None:
         self._declare(proto, owner, index)
         self.owner = owner
-        self.source_name = f"o{index}"
         self.fields = tuple(
             field
             for field in owner.fields
-            if field.proto.HasField("oneof_index") and field.proto.oneof_index == index
+            if field.proto.has("oneof_index") and field.proto.oneof_index == index
         )
         if not self.fields:
             raise self._invalid("Oneof must have at least one field.")
-        self.synthetic: bool = self.fields[0].proto.proto3_optional
+        self.synthetic = bool(self.fields[0].proto.proto3_optional)
         for field in self.fields:
             field.features = self.features.under(field.proto)
             field.oneof = None if self.synthetic else self

@@ -5,8 +5,10 @@ from __future__ import annotations
 from collections.abc import Iterable
 from typing import TYPE_CHECKING, Any, TypeAlias, TypeVar, cast
 
+from ..codec.spans import Scope
 from . import features, types
 from .base import GenericDescriptor, declare, named
+from .declared import FileProto
 from .enums import EnumDescriptor
 from .fields import FieldDescriptor
 from .messages import Descriptor
@@ -21,13 +23,13 @@ D = TypeVar("D", bound=GenericDescriptor)
 class FileDescriptor(GenericDescriptor):
     Syntax: TypeAlias = types.Syntax
 
+    proto: FileProto
     generated: Any = None  # the GeneratedFile, if a module declares this file
+    options_scope: Scope | None = None  # the custom options that it can see
 
     def __init__(self, serialized: bytes, imports: Iterable[FileDescriptor]) -> None:
         """Link a FileDescriptorProto against the files that supply its types."""
-        from google.protobuf.descriptor_pb2 import FileDescriptorProto
-
-        proto = self.proto = FileDescriptorProto.FromString(serialized)
+        proto = self.proto = FileProto(serialized)
         self.file = self
         self.name = self.full_name = proto.name
         self.package: str = proto.package
@@ -122,18 +124,21 @@ class FileDescriptor(GenericDescriptor):
         return FileDescriptor.buildFrom, (self.toProto(), self.imports, True)
 
 
+def _suits_an_entry(field: FieldDescriptor) -> bool:
+    is_key = field.type.getJavaType().name in ("INT", "LONG", "BOOLEAN", "STRING")
+    return not (field.repeated or field.is_group) and (is_key or field.number == 2)
+
+
 class _Linker:
     def __init__(self, file: FileDescriptor) -> None:
         self._file = file
         self._visible = [file, *file.imports]
-        for imported in self._visible[1:]:
-            self._add_public_imports(imported)
-
-    def _add_public_imports(self, file: FileDescriptor) -> None:
-        for public in file.getPublicDependencies():
-            if public not in self._visible:
-                self._visible.append(public)
-                self._add_public_imports(public)
+        seen = set(self._visible)
+        for imported in self._visible:  # which grows meanwhile
+            if imported is not file:
+                public = [f for f in imported.getPublicDependencies() if f not in seen]
+                self._visible += public
+                seen.update(public)
 
     def link(self) -> None:
         for symbol in self._file.symbols.values():
@@ -158,6 +163,13 @@ class _Linker:
         field.link(
             owner, self._type(proto.type_name, field) if proto.type_name else None
         )
+        is_item = field.type is types.Type.MESSAGE and field.isOptional()
+        if owner.is_message_set and not is_item:
+            raise field._invalid("Extensions of MessageSets must be optional messages.")
+        if field.is_extension and field.is_map:
+            raise field._invalid("A map cannot be an extension.")
+        if owner.is_map_entry and not _suits_an_entry(field):
+            raise field._invalid("Field cannot be the key or the value of a map.")
 
     def _message(self, name: str, user: GenericDescriptor) -> Descriptor:
         found = self._type(name, user)

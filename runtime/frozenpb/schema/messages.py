@@ -2,13 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Mapping
-from functools import cached_property
 from typing import TYPE_CHECKING, Any, cast
 
-from ..wire import scalars
-from ..wire.encoding import MAX_DEPTH, MAX_FIELD_NUMBER
+from ..codec.wire import MAX_FIELD_NUMBER
 from .base import Declaration, GenericDescriptor, declare, named
+from .declared import MessageProto
 from .enums import EnumDescriptor
 from .fields import FieldDescriptor, OneofDescriptor
 
@@ -17,19 +15,20 @@ if TYPE_CHECKING:
 
 
 class Descriptor(Declaration):
+    proto: MessageProto
     generated_class: Any = None
 
     def __init__(
         self,
-        proto: Any,
+        proto: MessageProto,
         scope: GenericDescriptor,
         index: int,
         parent: Descriptor | None,
     ) -> None:
         self._declare(proto, scope, index)
         self.parent = parent
-        self.is_map_entry: bool = proto.options.map_entry
-        self.is_message_set: bool = proto.options.message_set_wire_format
+        self.is_map_entry = bool(proto.options.map_entry)
+        self.is_message_set = bool(proto.options.message_set_wire_format)
         self.extendable = bool(proto.extension_range)
         self.messages: tuple[Descriptor, ...] = declare(
             Descriptor, proto.nested_type, self, self
@@ -54,75 +53,17 @@ class Descriptor(Declaration):
                 raise field._invalid(f"Field number {field.number} is out of range.")
             if self.by_number[field.number] is not field:
                 raise field._invalid(f"Field number {field.number} is used twice.")
-            if proto.HasField("oneof_index") and (
+            if proto.has("oneof_index") and (
                 not 0 <= proto.oneof_index < len(self.all_oneofs)
                 or not field.isOptional()
             ):
                 raise field._invalid("Field cannot be in the oneof that it names.")
         if self.is_map_entry and self.by_number.keys() != {1, 2}:
             raise self._invalid("A map entry must have exactly the fields 1 and 2.")
-
-    def reachable(
-        self, extensions: Mapping[Descriptor, Iterable[FieldDescriptor]] | None = None
-    ) -> list[Descriptor]:
-        """List this type, then every type that a message of it can contain."""
-        found: list[Descriptor] = [self]
-        seen = set(found)
-        for message in found:
-            for field in (*message.fields, *(extensions or {}).get(message, ())):
-                if field.message and field.message not in seen:
-                    seen.add(field.message)
-                    found.append(field.message)
-        return found
-
-    def _reaches_field(self, wanted: Callable[[FieldDescriptor], bool]) -> bool:
-        return any(wanted(field) for each in self.reachable() for field in each.fields)
-
-    @cached_property
-    def closed_maps(self) -> list[FieldDescriptor]:
-        return [
-            field for field in self.fields if field.is_map and field.entry[1].closed
-        ]
-
-    @cached_property
-    def reaches_extensions(self) -> bool:
-        return any(message.extendable for message in self.reachable())
-
-    @cached_property
-    def reaches_maps(self) -> bool:
-        return self._reaches_field(lambda field: field.is_map)
-
-    @cached_property
-    def reaches_floats(self) -> bool:
-        return self._reaches_field(
-            lambda field: not field.message and isinstance(field.scalar, scalars.Real)
-        )
-
-    @cached_property
-    def is_flat(self) -> bool:
-        """Whether it has only scalars, whose strings are always valid."""
-        irregular = any(field.message or field.loose_text for field in self.fields)
-        return not (irregular or self.extendable)
-
-    @cached_property
-    def may_be_deep(self) -> bool:
-        """Whether a message can nest further than a parser goes."""
-        level = {self}
-        for _ in range(min(MAX_DEPTH, len(self.reachable()))):
-            level = {f.message for each in level for f in each.fields if f.message}
-        return bool(level) or self.reaches_extensions
-
-    @cached_property
-    def is_bounded(self) -> bool:
-        """Whether the schema limits how many values a message holds."""
-        return not (self.may_be_deep or self._reaches_field(FieldDescriptor.isRepeated))
-
-    @cached_property
-    def may_be_incomplete(self) -> bool:
-        """Whether a required field can be missing, here or in any extension."""
-        return self.reaches_extensions or self._reaches_field(
-            FieldDescriptor.isRequired
-        )
+        if self.is_map_entry and (self.extendable or self.oneofs):
+            raise self._invalid("A map entry can have no extension range or oneof.")
+        if self.is_message_set and self.fields:
+            raise self._invalid("MessageSets cannot have fields, only extensions.")
 
     def getContainingType(self) -> Descriptor | None:
         return self.parent

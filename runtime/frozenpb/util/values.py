@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Mapping
 from typing import Any
 
+from ..codec.wire import MAX_DEPTH
 from ..errors import too_deep, wrong_type
 from ..wkt.struct_fpb import ListValue, NullValue, Struct, Value
 
@@ -17,13 +18,12 @@ def ofNull() -> Value:
 
 def of(value: object) -> Value:
     """Wrap None, a bool, number, string, Struct or ListValue, or a collection."""
-    try:
-        return _of(value)
-    except RecursionError:
-        raise too_deep("build") from None
+    return _of(value, 0)
 
 
-def _of(value: Any) -> Value:
+def _of(value: Any, depth: int) -> Value:
+    if depth > MAX_DEPTH:
+        raise too_deep("build")
     builder = Value.newBuilder()
     match value:
         case None:
@@ -39,14 +39,16 @@ def _of(value: Any) -> Value:
         case ListValue():
             builder.setListValue(value)
         case Mapping():
-            fields = {key: _of(each) for key, each in value.items()}
+            fields = {key: _of(each, depth + 1) for key, each in value.items()}
             builder.setStructValue(Struct(fields=fields))
         case bytes() | bytearray() | memoryview():
             raise wrong_type("Values.of", "a value that JSON has", value)
         case Iterable():
-            builder.setListValue(ListValue(values=[_of(each) for each in value]))
+            builder.setListValue(
+                ListValue(values=[_of(each, depth + 1) for each in value])
+            )
         case _ if hasattr(value, "dtype"):  # a numpy scalar
-            return _of(value.item())
+            return _of(value.item(), depth + 1)
         case _:
             builder.setNumberValue(value)
     return builder.build()
@@ -54,13 +56,12 @@ def _of(value: Any) -> Value:
 
 def toPython(value: Value) -> Any:
     """Return None, a bool, a float, a string, a dict or a list."""
-    try:
-        return _to_python(value)
-    except RecursionError:
-        raise too_deep("convert") from None
+    return _to_python(value, 0)
 
 
-def _to_python(value: Value) -> Any:
+def _to_python(value: Value, depth: int) -> Any:
+    if depth > MAX_DEPTH:
+        raise too_deep("convert")
     match value.getKindCase():
         case Value.KindCase.NUMBER_VALUE:
             return value.getNumberValue()
@@ -70,7 +71,10 @@ def _to_python(value: Value) -> Any:
             return value.getBoolValue()
         case Value.KindCase.STRUCT_VALUE:
             fields = value.getStructValue().getFieldsMap()
-            return {key: _to_python(each) for key, each in fields.items()}
+            return {key: _to_python(each, depth + 1) for key, each in fields.items()}
         case Value.KindCase.LIST_VALUE:
-            return [_to_python(each) for each in value.getListValue().getValuesList()]
+            return [
+                _to_python(each, depth + 1)
+                for each in value.getListValue().getValuesList()
+            ]
     return None

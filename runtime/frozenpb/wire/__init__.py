@@ -1,1 +1,1 @@
-"""The wire format: scalars, streams, and the door to upb."""
+"""What the codec needs of plain Python, because mypyc cannot compile it."""

@@ -11,6 +11,7 @@ _ENCODED_SURROGATE = rb"\xed[\xa0-\xbf][\x80-\xbf]?"
 class MalformedText(str):
     """Text with U+FFFD for the bad parts, which remembers the bytes it came from."""
 
+    # Stored pickles name this class and its module.
     raw: bytes
 
 
@@ -21,11 +22,6 @@ def decode(raw: bytes) -> str:
         text = MalformedText(re.sub(_ENCODED_SURROGATE, b"\xff", raw), errors="replace")
         text.raw = raw
         return text
-
-
-def from_upb(value: str | bytes) -> str:
-    """upb hands over `bytes` for a string that it cannot decode."""
-    return decode(value) if isinstance(value, bytes) else value
 
 
 def utf8(text: str) -> bytes:

@@ -6,153 +6,135 @@ from typing import TYPE_CHECKING
 from ..lazy import lazy_names
 
 if TYPE_CHECKING:
-    from .any_fpb import Any as Any
-    from .any_fpb import AnyOrBuilder as AnyOrBuilder
-    from .any_fpb import AnyProto as AnyProto
-    from .api_fpb import Api as Api
-    from .api_fpb import ApiOrBuilder as ApiOrBuilder
-    from .api_fpb import ApiProto as ApiProto
-    from .api_fpb import Method as Method
-    from .api_fpb import MethodOrBuilder as MethodOrBuilder
-    from .api_fpb import Mixin as Mixin
-    from .api_fpb import MixinOrBuilder as MixinOrBuilder
-    from .descriptor_fpb import DescriptorProto as DescriptorProto
-    from .descriptor_fpb import DescriptorProtoOrBuilder as DescriptorProtoOrBuilder
-    from .descriptor_fpb import DescriptorProtos as DescriptorProtos
-    from .descriptor_fpb import Edition as Edition
-    from .descriptor_fpb import EnumDescriptorProto as EnumDescriptorProto
-    from .descriptor_fpb import (
-        EnumDescriptorProtoOrBuilder as EnumDescriptorProtoOrBuilder,
+    from .any_fpb import Any, AnyOrBuilder, AnyProto
+    from .api_fpb import (
+        Api,
+        ApiOrBuilder,
+        ApiProto,
+        Method,
+        MethodOrBuilder,
+        Mixin,
+        MixinOrBuilder,
     )
-    from .descriptor_fpb import EnumOptions as EnumOptions
-    from .descriptor_fpb import EnumOptionsOrBuilder as EnumOptionsOrBuilder
-    from .descriptor_fpb import EnumValueDescriptorProto as EnumValueDescriptorProto
     from .descriptor_fpb import (
-        EnumValueDescriptorProtoOrBuilder as EnumValueDescriptorProtoOrBuilder,
+        DescriptorProto,
+        DescriptorProtoOrBuilder,
+        DescriptorProtos,
+        Edition,
+        EnumDescriptorProto,
+        EnumDescriptorProtoOrBuilder,
+        EnumOptions,
+        EnumOptionsOrBuilder,
+        EnumValueDescriptorProto,
+        EnumValueDescriptorProtoOrBuilder,
+        EnumValueOptions,
+        EnumValueOptionsOrBuilder,
+        ExtensionRangeOptions,
+        ExtensionRangeOptionsOrBuilder,
+        FeatureSet,
+        FeatureSetDefaults,
+        FeatureSetDefaultsOrBuilder,
+        FeatureSetOrBuilder,
+        FieldDescriptorProto,
+        FieldDescriptorProtoOrBuilder,
+        FieldOptions,
+        FieldOptionsOrBuilder,
+        FileDescriptorProto,
+        FileDescriptorProtoOrBuilder,
+        FileDescriptorSet,
+        FileDescriptorSetOrBuilder,
+        FileOptions,
+        FileOptionsOrBuilder,
+        GeneratedCodeInfo,
+        GeneratedCodeInfoOrBuilder,
+        MessageOptions,
+        MessageOptionsOrBuilder,
+        MethodDescriptorProto,
+        MethodDescriptorProtoOrBuilder,
+        MethodOptions,
+        MethodOptionsOrBuilder,
+        OneofDescriptorProto,
+        OneofDescriptorProtoOrBuilder,
+        OneofOptions,
+        OneofOptionsOrBuilder,
+        ServiceDescriptorProto,
+        ServiceDescriptorProtoOrBuilder,
+        ServiceOptions,
+        ServiceOptionsOrBuilder,
+        SourceCodeInfo,
+        SourceCodeInfoOrBuilder,
+        SymbolVisibility,
+        UninterpretedOption,
+        UninterpretedOptionOrBuilder,
     )
-    from .descriptor_fpb import EnumValueOptions as EnumValueOptions
-    from .descriptor_fpb import EnumValueOptionsOrBuilder as EnumValueOptionsOrBuilder
-    from .descriptor_fpb import ExtensionRangeOptions as ExtensionRangeOptions
-    from .descriptor_fpb import (
-        ExtensionRangeOptionsOrBuilder as ExtensionRangeOptionsOrBuilder,
+    from .duration_fpb import Duration, DurationOrBuilder, DurationProto
+    from .empty_fpb import Empty, EmptyOrBuilder, EmptyProto
+    from .field_mask_fpb import FieldMask, FieldMaskOrBuilder, FieldMaskProto
+    from .java_features_fpb import (
+        JavaFeatures,
+        JavaFeaturesOrBuilder,
+        JavaFeaturesProto,
     )
-    from .descriptor_fpb import FeatureSet as FeatureSet
-    from .descriptor_fpb import FeatureSetDefaults as FeatureSetDefaults
-    from .descriptor_fpb import (
-        FeatureSetDefaultsOrBuilder as FeatureSetDefaultsOrBuilder,
-    )
-    from .descriptor_fpb import FeatureSetOrBuilder as FeatureSetOrBuilder
-    from .descriptor_fpb import FieldDescriptorProto as FieldDescriptorProto
-    from .descriptor_fpb import (
-        FieldDescriptorProtoOrBuilder as FieldDescriptorProtoOrBuilder,
-    )
-    from .descriptor_fpb import FieldOptions as FieldOptions
-    from .descriptor_fpb import FieldOptionsOrBuilder as FieldOptionsOrBuilder
-    from .descriptor_fpb import FileDescriptorProto as FileDescriptorProto
-    from .descriptor_fpb import (
-        FileDescriptorProtoOrBuilder as FileDescriptorProtoOrBuilder,
-    )
-    from .descriptor_fpb import FileDescriptorSet as FileDescriptorSet
-    from .descriptor_fpb import FileDescriptorSetOrBuilder as FileDescriptorSetOrBuilder
-    from .descriptor_fpb import FileOptions as FileOptions
-    from .descriptor_fpb import FileOptionsOrBuilder as FileOptionsOrBuilder
-    from .descriptor_fpb import GeneratedCodeInfo as GeneratedCodeInfo
-    from .descriptor_fpb import GeneratedCodeInfoOrBuilder as GeneratedCodeInfoOrBuilder
-    from .descriptor_fpb import MessageOptions as MessageOptions
-    from .descriptor_fpb import MessageOptionsOrBuilder as MessageOptionsOrBuilder
-    from .descriptor_fpb import MethodDescriptorProto as MethodDescriptorProto
-    from .descriptor_fpb import (
-        MethodDescriptorProtoOrBuilder as MethodDescriptorProtoOrBuilder,
-    )
-    from .descriptor_fpb import MethodOptions as MethodOptions
-    from .descriptor_fpb import MethodOptionsOrBuilder as MethodOptionsOrBuilder
-    from .descriptor_fpb import OneofDescriptorProto as OneofDescriptorProto
-    from .descriptor_fpb import (
-        OneofDescriptorProtoOrBuilder as OneofDescriptorProtoOrBuilder,
-    )
-    from .descriptor_fpb import OneofOptions as OneofOptions
-    from .descriptor_fpb import OneofOptionsOrBuilder as OneofOptionsOrBuilder
-    from .descriptor_fpb import ServiceDescriptorProto as ServiceDescriptorProto
-    from .descriptor_fpb import (
-        ServiceDescriptorProtoOrBuilder as ServiceDescriptorProtoOrBuilder,
-    )
-    from .descriptor_fpb import ServiceOptions as ServiceOptions
-    from .descriptor_fpb import ServiceOptionsOrBuilder as ServiceOptionsOrBuilder
-    from .descriptor_fpb import SourceCodeInfo as SourceCodeInfo
-    from .descriptor_fpb import SourceCodeInfoOrBuilder as SourceCodeInfoOrBuilder
-    from .descriptor_fpb import SymbolVisibility as SymbolVisibility
-    from .descriptor_fpb import UninterpretedOption as UninterpretedOption
-    from .descriptor_fpb import (
-        UninterpretedOptionOrBuilder as UninterpretedOptionOrBuilder,
-    )
-    from .duration_fpb import Duration as Duration
-    from .duration_fpb import DurationOrBuilder as DurationOrBuilder
-    from .duration_fpb import DurationProto as DurationProto
-    from .empty_fpb import Empty as Empty
-    from .empty_fpb import EmptyOrBuilder as EmptyOrBuilder
-    from .empty_fpb import EmptyProto as EmptyProto
-    from .field_mask_fpb import FieldMask as FieldMask
-    from .field_mask_fpb import FieldMaskOrBuilder as FieldMaskOrBuilder
-    from .field_mask_fpb import FieldMaskProto as FieldMaskProto
-    from .java_features_fpb import JavaFeatures as JavaFeatures
-    from .java_features_fpb import JavaFeaturesOrBuilder as JavaFeaturesOrBuilder
-    from .java_features_fpb import JavaFeaturesProto as JavaFeaturesProto
-    from .plugin_fpb import CodeGeneratorRequest as CodeGeneratorRequest
     from .plugin_fpb import (
-        CodeGeneratorRequestOrBuilder as CodeGeneratorRequestOrBuilder,
+        CodeGeneratorRequest,
+        CodeGeneratorRequestOrBuilder,
+        CodeGeneratorResponse,
+        CodeGeneratorResponseOrBuilder,
+        PluginProtos,
+        Version,
+        VersionOrBuilder,
     )
-    from .plugin_fpb import CodeGeneratorResponse as CodeGeneratorResponse
-    from .plugin_fpb import (
-        CodeGeneratorResponseOrBuilder as CodeGeneratorResponseOrBuilder,
+    from .source_context_fpb import (
+        SourceContext,
+        SourceContextOrBuilder,
+        SourceContextProto,
     )
-    from .plugin_fpb import PluginProtos as PluginProtos
-    from .plugin_fpb import Version as Version
-    from .plugin_fpb import VersionOrBuilder as VersionOrBuilder
-    from .source_context_fpb import SourceContext as SourceContext
-    from .source_context_fpb import SourceContextOrBuilder as SourceContextOrBuilder
-    from .source_context_fpb import SourceContextProto as SourceContextProto
-    from .struct_fpb import ListValue as ListValue
-    from .struct_fpb import ListValueOrBuilder as ListValueOrBuilder
-    from .struct_fpb import NullValue as NullValue
-    from .struct_fpb import Struct as Struct
-    from .struct_fpb import StructOrBuilder as StructOrBuilder
-    from .struct_fpb import StructProto as StructProto
-    from .struct_fpb import Value as Value
-    from .struct_fpb import ValueOrBuilder as ValueOrBuilder
-    from .timestamp_fpb import Timestamp as Timestamp
-    from .timestamp_fpb import TimestampOrBuilder as TimestampOrBuilder
-    from .timestamp_fpb import TimestampProto as TimestampProto
-    from .type_fpb import Enum as Enum
-    from .type_fpb import EnumOrBuilder as EnumOrBuilder
-    from .type_fpb import EnumValue as EnumValue
-    from .type_fpb import EnumValueOrBuilder as EnumValueOrBuilder
-    from .type_fpb import Field as Field
-    from .type_fpb import FieldOrBuilder as FieldOrBuilder
-    from .type_fpb import Option as Option
-    from .type_fpb import OptionOrBuilder as OptionOrBuilder
-    from .type_fpb import Syntax as Syntax
-    from .type_fpb import Type as Type
-    from .type_fpb import TypeOrBuilder as TypeOrBuilder
-    from .type_fpb import TypeProto as TypeProto
-    from .wrappers_fpb import BoolValue as BoolValue
-    from .wrappers_fpb import BoolValueOrBuilder as BoolValueOrBuilder
-    from .wrappers_fpb import BytesValue as BytesValue
-    from .wrappers_fpb import BytesValueOrBuilder as BytesValueOrBuilder
-    from .wrappers_fpb import DoubleValue as DoubleValue
-    from .wrappers_fpb import DoubleValueOrBuilder as DoubleValueOrBuilder
-    from .wrappers_fpb import FloatValue as FloatValue
-    from .wrappers_fpb import FloatValueOrBuilder as FloatValueOrBuilder
-    from .wrappers_fpb import Int32Value as Int32Value
-    from .wrappers_fpb import Int32ValueOrBuilder as Int32ValueOrBuilder
-    from .wrappers_fpb import Int64Value as Int64Value
-    from .wrappers_fpb import Int64ValueOrBuilder as Int64ValueOrBuilder
-    from .wrappers_fpb import StringValue as StringValue
-    from .wrappers_fpb import StringValueOrBuilder as StringValueOrBuilder
-    from .wrappers_fpb import UInt32Value as UInt32Value
-    from .wrappers_fpb import UInt32ValueOrBuilder as UInt32ValueOrBuilder
-    from .wrappers_fpb import UInt64Value as UInt64Value
-    from .wrappers_fpb import UInt64ValueOrBuilder as UInt64ValueOrBuilder
-    from .wrappers_fpb import WrappersProto as WrappersProto
+    from .struct_fpb import (
+        ListValue,
+        ListValueOrBuilder,
+        NullValue,
+        Struct,
+        StructOrBuilder,
+        StructProto,
+        Value,
+        ValueOrBuilder,
+    )
+    from .timestamp_fpb import Timestamp, TimestampOrBuilder, TimestampProto
+    from .type_fpb import (
+        Enum,
+        EnumOrBuilder,
+        EnumValue,
+        EnumValueOrBuilder,
+        Field,
+        FieldOrBuilder,
+        Option,
+        OptionOrBuilder,
+        Syntax,
+        Type,
+        TypeOrBuilder,
+        TypeProto,
+    )
+    from .wrappers_fpb import (
+        BoolValue,
+        BoolValueOrBuilder,
+        BytesValue,
+        BytesValueOrBuilder,
+        DoubleValue,
+        DoubleValueOrBuilder,
+        FloatValue,
+        FloatValueOrBuilder,
+        Int32Value,
+        Int32ValueOrBuilder,
+        Int64Value,
+        Int64ValueOrBuilder,
+        StringValue,
+        StringValueOrBuilder,
+        UInt32Value,
+        UInt32ValueOrBuilder,
+        UInt64Value,
+        UInt64ValueOrBuilder,
+        WrappersProto,
+    )
 else:
     __getattr__, __dir__ = lazy_names(
         globals(),
@@ -282,3 +264,129 @@ else:
             "WrappersProto": ".wrappers_fpb",
         },
     )
+
+__all__ = [
+    "Any",
+    "AnyOrBuilder",
+    "AnyProto",
+    "Api",
+    "ApiOrBuilder",
+    "ApiProto",
+    "BoolValue",
+    "BoolValueOrBuilder",
+    "BytesValue",
+    "BytesValueOrBuilder",
+    "CodeGeneratorRequest",
+    "CodeGeneratorRequestOrBuilder",
+    "CodeGeneratorResponse",
+    "CodeGeneratorResponseOrBuilder",
+    "DescriptorProto",
+    "DescriptorProtoOrBuilder",
+    "DescriptorProtos",
+    "DoubleValue",
+    "DoubleValueOrBuilder",
+    "Duration",
+    "DurationOrBuilder",
+    "DurationProto",
+    "Edition",
+    "Empty",
+    "EmptyOrBuilder",
+    "EmptyProto",
+    "Enum",
+    "EnumDescriptorProto",
+    "EnumDescriptorProtoOrBuilder",
+    "EnumOptions",
+    "EnumOptionsOrBuilder",
+    "EnumOrBuilder",
+    "EnumValue",
+    "EnumValueDescriptorProto",
+    "EnumValueDescriptorProtoOrBuilder",
+    "EnumValueOptions",
+    "EnumValueOptionsOrBuilder",
+    "EnumValueOrBuilder",
+    "ExtensionRangeOptions",
+    "ExtensionRangeOptionsOrBuilder",
+    "FeatureSet",
+    "FeatureSetDefaults",
+    "FeatureSetDefaultsOrBuilder",
+    "FeatureSetOrBuilder",
+    "Field",
+    "FieldDescriptorProto",
+    "FieldDescriptorProtoOrBuilder",
+    "FieldMask",
+    "FieldMaskOrBuilder",
+    "FieldMaskProto",
+    "FieldOptions",
+    "FieldOptionsOrBuilder",
+    "FieldOrBuilder",
+    "FileDescriptorProto",
+    "FileDescriptorProtoOrBuilder",
+    "FileDescriptorSet",
+    "FileDescriptorSetOrBuilder",
+    "FileOptions",
+    "FileOptionsOrBuilder",
+    "FloatValue",
+    "FloatValueOrBuilder",
+    "GeneratedCodeInfo",
+    "GeneratedCodeInfoOrBuilder",
+    "Int32Value",
+    "Int32ValueOrBuilder",
+    "Int64Value",
+    "Int64ValueOrBuilder",
+    "JavaFeatures",
+    "JavaFeaturesOrBuilder",
+    "JavaFeaturesProto",
+    "ListValue",
+    "ListValueOrBuilder",
+    "MessageOptions",
+    "MessageOptionsOrBuilder",
+    "Method",
+    "MethodDescriptorProto",
+    "MethodDescriptorProtoOrBuilder",
+    "MethodOptions",
+    "MethodOptionsOrBuilder",
+    "MethodOrBuilder",
+    "Mixin",
+    "MixinOrBuilder",
+    "NullValue",
+    "OneofDescriptorProto",
+    "OneofDescriptorProtoOrBuilder",
+    "OneofOptions",
+    "OneofOptionsOrBuilder",
+    "Option",
+    "OptionOrBuilder",
+    "PluginProtos",
+    "ServiceDescriptorProto",
+    "ServiceDescriptorProtoOrBuilder",
+    "ServiceOptions",
+    "ServiceOptionsOrBuilder",
+    "SourceCodeInfo",
+    "SourceCodeInfoOrBuilder",
+    "SourceContext",
+    "SourceContextOrBuilder",
+    "SourceContextProto",
+    "StringValue",
+    "StringValueOrBuilder",
+    "Struct",
+    "StructOrBuilder",
+    "StructProto",
+    "SymbolVisibility",
+    "Syntax",
+    "Timestamp",
+    "TimestampOrBuilder",
+    "TimestampProto",
+    "Type",
+    "TypeOrBuilder",
+    "TypeProto",
+    "UInt32Value",
+    "UInt32ValueOrBuilder",
+    "UInt64Value",
+    "UInt64ValueOrBuilder",
+    "UninterpretedOption",
+    "UninterpretedOptionOrBuilder",
+    "Value",
+    "ValueOrBuilder",
+    "Version",
+    "VersionOrBuilder",
+    "WrappersProto",
+]

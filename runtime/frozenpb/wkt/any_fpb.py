@@ -4,38 +4,31 @@
 
 from __future__ import annotations
 
-from typing import Final, Self, final
+from typing import TYPE_CHECKING, Final, Self, final
 
 from .. import gencode as _rt
 
-_rt.require_format(2, __name__)
+_rt.require_format(3, __name__)
+
+__all__ = ["Any", "AnyOrBuilder", "AnyProto"]
 
 
 class AnyOrBuilder(_rt.MessageOrBuilder):
     """The getters that `Any` and its builder share."""
 
-    __slots__ = (
-        "_type_url",
-        "_value",
-    )
-
-    _type_url: str | None
-    _value: bytes | None
+    __slots__ = ()
 
     def getTypeUrl(self) -> str:
-        if (value := self._type_url) is None:
-            value = self._source.f1
-            self._type_url = value
-        return value
+        return self._get(0)
 
     def getTypeUrlBytes(self) -> bytes:
-        return _rt.utf8(self.getTypeUrl())
+        return self._get_bytes(0)
 
     def getValue(self) -> bytes:
-        if (value := self._value) is None:
-            value = self._source.f2
-            self._value = value
-        return value
+        return self._get(1)
+
+    type_url = _rt.getter(getTypeUrl, 0)
+    value = _rt.getter(getValue, 1)
 
 
 @final
@@ -46,113 +39,43 @@ class Any(AnyOrBuilder, _rt.AnyMessage):
     VALUE_FIELD_NUMBER: Final = 2
 
     def __new__(
-        cls, *, type_url: str = _rt.OMITTED, value: _rt.Buffer = _rt.OMITTED
+        cls,
+        *,
+        type_url: str = _rt.OMITTED,
+        value: _rt.Buffer = _rt.OMITTED,
     ) -> Any:
-        builder = cls.Builder()
-        if type_url is not _rt.OMITTED:
-            builder.setTypeUrl(type_url)
-        if value is not _rt.OMITTED:
-            builder.setValue(value)
-        return builder.build()
+        given = (type_url, value)
+        return cls._of(given)
 
-    type_url = _rt.getter(AnyOrBuilder.getTypeUrl)
-    value = _rt.getter(AnyOrBuilder.getValue)
+    if TYPE_CHECKING:
 
-    @staticmethod
-    def newBuilder(prototype: Any = _rt.OMITTED) -> Any.Builder:
-        if prototype is _rt.OMITTED:
-            return Any.Builder()
-        Any._check_prototype(prototype)
-        return prototype.toBuilder()
-
-    def toBuilder(self) -> Any.Builder:
-        builder = _rt.new(Any.Builder)
-        builder._source = self._source
-        builder._unknown = self._unknown
-        builder._live = None
-        builder._type_url = self._type_url
-        builder._value = self._value
-        return builder
-
-    @staticmethod
-    def _wrap(source: _rt.Source, /) -> Any:
-        self = _rt.new(Any)
-        self._source = source
-        self._unknown = self._bytes = None
-        self._pristine = True
-        self._type_url = None
-        self._value = None
-        return self
-
-    def toByteArray(self) -> bytes:
-        if self._bytes is not None:
-            return self._bytes
-        if self._source or self._unknown:
-            return _rt.Message.toByteArray(self)
-        out: list[bytes] = []
-        if self._type_url:
-            data = self._type_url.encode()
-            out.append(_LENGTH_1[len(data)])
-            out.append(data)
-        if self._value:
-            data = self._value
-            out.append(_LENGTH_2[len(data)])
-            out.append(data)
-        data = b"".join(out)
-        if len(data) > _rt.ROOMY:
-            _rt.check_size(len(data))
-        self._bytes = data
-        return data
+        @classmethod
+        def newBuilder(cls, prototype: Self = ...) -> Any.Builder: ...
+        def toBuilder(self) -> Any.Builder: ...
 
     @final
     class Builder(AnyOrBuilder, _rt.GeneratedBuilder):
         __slots__ = ()
 
-        def __init__(self) -> None:
-            self._source = self._unknown = self._live = None
-            self._type_url = ""
-            self._value = b""
+        if TYPE_CHECKING:
 
-        def build(self) -> Any:
-            message = _rt.new(Any)
-            message._source = self._source
-            message._unknown = self._unknown
-            message._bytes = None
-            message._pristine = False
-            message._type_url = self._type_url
-            message._value = self._value
-            return message
-
-        def buildPartial(self) -> Any:
-            return self.build()
-
-        _frozen = build
+            def build(self) -> Any: ...
+            def buildPartial(self) -> Any: ...
 
         def setTypeUrl(self, value: str) -> Self:
-            if type(value) is str and value.isascii():
-                self._type_url = value
-            else:
-                self._fields[1].set(self, value)
-            return self
+            return self._set(0, value)
 
         def setTypeUrlBytes(self, value: _rt.Buffer) -> Self:
-            self._fields[1].raw.set(self, value)
-            return self
+            return self._set_raw(0, value)
 
         def clearTypeUrl(self) -> Self:
-            self._fields[1].clear(self)
-            return self
+            return self._clear(0)
 
         def setValue(self, value: _rt.Buffer) -> Self:
-            if type(value) is bytes:
-                self._value = value
-            else:
-                self._fields[2].set(self, value)
-            return self
+            return self._set(1, value)
 
         def clearValue(self) -> Self:
-            self._fields[2].clear(self)
-            return self
+            return self._clear(1)
 
 
 class AnyProto(_rt.OuterClass):
@@ -160,9 +83,6 @@ class AnyProto(_rt.OuterClass):
 
     __slots__ = ()
 
-
-_LENGTH_1 = _rt.VARINT.after(b"\x0a")
-_LENGTH_2 = _rt.VARINT.after(b"\x12")
 
 _FILE = _rt.GeneratedFile(
     AnyProto,

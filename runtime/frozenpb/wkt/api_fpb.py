@@ -5,164 +5,115 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
-from typing import Final, Self, SupportsIndex, final, overload
+from typing import TYPE_CHECKING, Final, Self, SupportsIndex, final, overload
 
 from .. import gencode as _rt
 from . import source_context_fpb, type_fpb
 
-_rt.require_format(2, __name__)
+_rt.require_format(3, __name__)
+
+__all__ = [
+    "Api",
+    "ApiOrBuilder",
+    "ApiProto",
+    "Method",
+    "MethodOrBuilder",
+    "Mixin",
+    "MixinOrBuilder",
+]
 
 
 class ApiOrBuilder(_rt.MessageOrBuilder):
     """The getters that `Api` and its builder share."""
 
-    __slots__ = (
-        "_name",
-        "_methods",
-        "_options",
-        "_version",
-        "_source_context",
-        "_mixins",
-        "_syntax",
-        "_edition",
-    )
-
-    _name: str | None
-    _methods: _rt.Repeated[Method]
-    _options: _rt.Repeated[type_fpb.Option]
-    _version: str | None
-    _source_context: _rt.Child[source_context_fpb.SourceContext]
-    _mixins: _rt.Repeated[Mixin]
-    _syntax: int | None
-    _edition: str | None
+    __slots__ = ()
 
     def getName(self) -> str:
-        if (value := self._name) is None:
-            value = self._source.f1
-            self._name = value
-        return value
+        return self._get(0)
 
     def getNameBytes(self) -> bytes:
-        return _rt.utf8(self.getName())
+        return self._get_bytes(0)
 
     def getMethodsList(self) -> tuple[Method, ...]:
-        if (values := self._methods) is None:
-            values = _rt.read_all(Method._wrap, self._source.f2)
-            self._methods = values
-        if type(values) is tuple:
-            return values
-        return self._fields[2].value(self)
+        return self._get(1)
 
     def getMethodsCount(self) -> int:
-        values = self._methods
-        return len(self._source.f2 if values is None else values)
+        return self._count(1)
 
     def getMethods(self, index: int) -> Method:
-        values = self._methods
-        if values and 0 <= index < len(values):
-            return values[index]
-        return self._fields[2].element(self, index)
+        return self._at(1, index)
 
     def getMethodsOrBuilderList(self) -> tuple[MethodOrBuilder, ...]:
-        return self._fields[2].messages_or_builders(self)
+        return self._or_builders(1)
 
     def getMethodsOrBuilder(self, index: int) -> MethodOrBuilder:
-        return self._fields[2].message_or_builder_at(self, index)
+        return self._held_at(1, index)
 
     def getOptionsList(self) -> tuple[type_fpb.Option, ...]:
-        if (values := self._options) is None:
-            values = _rt.read_all(type_fpb.Option._wrap, self._source.f3)
-            self._options = values
-        if type(values) is tuple:
-            return values
-        return self._fields[3].value(self)
+        return self._get(2)
 
     def getOptionsCount(self) -> int:
-        values = self._options
-        return len(self._source.f3 if values is None else values)
+        return self._count(2)
 
     def getOptions(self, index: int) -> type_fpb.Option:
-        values = self._options
-        if values and 0 <= index < len(values):
-            return values[index]
-        return self._fields[3].element(self, index)
+        return self._at(2, index)
 
     def getOptionsOrBuilderList(self) -> tuple[type_fpb.OptionOrBuilder, ...]:
-        return self._fields[3].messages_or_builders(self)
+        return self._or_builders(2)
 
     def getOptionsOrBuilder(self, index: int) -> type_fpb.OptionOrBuilder:
-        return self._fields[3].message_or_builder_at(self, index)
+        return self._held_at(2, index)
 
     def getVersion(self) -> str:
-        if (value := self._version) is None:
-            value = self._source.f4
-            self._version = value
-        return value
+        return self._get(3)
 
     def getVersionBytes(self) -> bytes:
-        return _rt.utf8(self.getVersion())
+        return self._get_bytes(3)
 
     def hasSourceContext(self) -> bool:
-        if (value := self._source_context) is None:
-            value = source_context_fpb.SourceContext._child(self._source, "f5")
-            self._source_context = value
-        return value is not _rt.ABSENT
+        return self._has(4)
 
     def getSourceContext(self) -> source_context_fpb.SourceContext:
-        if (value := self._source_context) is None:
-            value = source_context_fpb.SourceContext._child(self._source, "f5")
-            self._source_context = value
-        if type(value) is source_context_fpb.SourceContext:
-            return value
-        return source_context_fpb.SourceContext._settle(value)
+        return self._get(4)
 
     def getSourceContextOrBuilder(self) -> source_context_fpb.SourceContextOrBuilder:
-        return self._fields[5].message_or_builder(self)
+        return self._or_builder(4)
 
     def getMixinsList(self) -> tuple[Mixin, ...]:
-        if (values := self._mixins) is None:
-            values = _rt.read_all(Mixin._wrap, self._source.f6)
-            self._mixins = values
-        if type(values) is tuple:
-            return values
-        return self._fields[6].value(self)
+        return self._get(5)
 
     def getMixinsCount(self) -> int:
-        values = self._mixins
-        return len(self._source.f6 if values is None else values)
+        return self._count(5)
 
     def getMixins(self, index: int) -> Mixin:
-        values = self._mixins
-        if values and 0 <= index < len(values):
-            return values[index]
-        return self._fields[6].element(self, index)
+        return self._at(5, index)
 
     def getMixinsOrBuilderList(self) -> tuple[MixinOrBuilder, ...]:
-        return self._fields[6].messages_or_builders(self)
+        return self._or_builders(5)
 
     def getMixinsOrBuilder(self, index: int) -> MixinOrBuilder:
-        return self._fields[6].message_or_builder_at(self, index)
+        return self._held_at(5, index)
 
     def getSyntax(self) -> type_fpb.Syntax:
-        if (value := self._syntax) is None:
-            value = self._source.f7
-            self._syntax = value
-        return _SYNTAX_BY_NUMBER[value]
+        return self._get(6)
 
     def getSyntaxValue(self) -> int:
-        if (value := self._syntax) is None:
-            value = self._source.f7
-            self._syntax = value
-        return value
+        return self._get_raw(6)
 
     def getEdition(self) -> str:
-        if (value := self._edition) is None:
-            value = self._source.f8
-            self._edition = value
-        return value
+        return self._get(7)
 
     def getEditionBytes(self) -> bytes:
-        return _rt.utf8(self.getEdition())
+        return self._get_bytes(7)
+
+    name = _rt.getter(getName, 0)
+    methods = _rt.getter(getMethodsList, 1)
+    options = _rt.getter(getOptionsList, 2)
+    version = _rt.getter(getVersion, 3)
+    source_context = _rt.getter(getSourceContext, 4)
+    mixins = _rt.getter(getMixinsList, 5)
+    syntax = _rt.getter(getSyntax, 6)
+    edition = _rt.getter(getEdition, 7)
 
 
 @final
@@ -192,176 +143,47 @@ class Api(ApiOrBuilder, _rt.GeneratedMessage):
         syntax: type_fpb.Syntax = _rt.OMITTED,
         edition: str = _rt.OMITTED,
     ) -> Api:
-        builder = cls.Builder()
-        if name is not _rt.OMITTED:
-            builder.setName(name)
-        if methods is not _rt.OMITTED:
-            builder.addAllMethods(methods)
-        if options is not _rt.OMITTED:
-            builder.addAllOptions(options)
-        if version is not _rt.OMITTED:
-            builder.setVersion(version)
-        if source_context is not _rt.OMITTED:
-            builder.setSourceContext(source_context)
-        if mixins is not _rt.OMITTED:
-            builder.addAllMixins(mixins)
-        if syntax is not _rt.OMITTED:
-            builder.setSyntax(syntax)
-        if edition is not _rt.OMITTED:
-            builder.setEdition(edition)
-        return builder.build()
+        given = (
+            name,
+            methods,
+            options,
+            version,
+            source_context,
+            mixins,
+            syntax,
+            edition,
+        )
+        return cls._of(given)
 
-    name = _rt.getter(ApiOrBuilder.getName)
-    methods = _rt.getter(ApiOrBuilder.getMethodsList)
-    options = _rt.getter(ApiOrBuilder.getOptionsList)
-    version = _rt.getter(ApiOrBuilder.getVersion)
-    source_context = _rt.getter(ApiOrBuilder.getSourceContext)
-    mixins = _rt.getter(ApiOrBuilder.getMixinsList)
-    syntax = _rt.getter(ApiOrBuilder.getSyntax)
-    edition = _rt.getter(ApiOrBuilder.getEdition)
+    if TYPE_CHECKING:
 
-    @staticmethod
-    def newBuilder(prototype: Api = _rt.OMITTED) -> Api.Builder:
-        if prototype is _rt.OMITTED:
-            return Api.Builder()
-        Api._check_prototype(prototype)
-        return prototype.toBuilder()
-
-    def toBuilder(self) -> Api.Builder:
-        builder = _rt.new(Api.Builder)
-        builder._source = self._source
-        builder._unknown = self._unknown
-        builder._live = None
-        builder._name = self._name
-        builder._methods = self._methods
-        builder._options = self._options
-        builder._version = self._version
-        builder._source_context = self._source_context
-        builder._mixins = self._mixins
-        builder._syntax = self._syntax
-        builder._edition = self._edition
-        return builder
-
-    @staticmethod
-    def _wrap(source: _rt.Source, /) -> Api:
-        self = _rt.new(Api)
-        self._source = source
-        self._unknown = self._bytes = None
-        self._pristine = True
-        self._name = None
-        self._methods = None
-        self._options = None
-        self._version = None
-        self._source_context = None
-        self._mixins = None
-        self._syntax = None
-        self._edition = None
-        return self
-
-    def toByteArray(self) -> bytes:
-        if self._bytes is not None:
-            return self._bytes
-        if self._source or self._unknown:
-            return _rt.Message.toByteArray(self)
-        out: list[bytes] = []
-        child: _rt.Message
-        if self._name:
-            data = self._name.encode()
-            out.append(_LENGTH_1[len(data)])
-            out.append(data)
-        for child in self._methods or ():
-            data = child.toByteArray()
-            out.append(_LENGTH_2[len(data)])
-            out.append(data)
-        for child in self._options or ():
-            data = child.toByteArray()
-            out.append(_LENGTH_3[len(data)])
-            out.append(data)
-        if self._version:
-            data = self._version.encode()
-            out.append(_LENGTH_4[len(data)])
-            out.append(data)
-        if type(self._source_context) is source_context_fpb.SourceContext:
-            data = self._source_context.toByteArray()
-            out.append(_LENGTH_5[len(data)])
-            out.append(data)
-        for child in self._mixins or ():
-            data = child.toByteArray()
-            out.append(_LENGTH_6[len(data)])
-            out.append(data)
-        if self._syntax:
-            out.append(_VARINT_7[self._syntax])
-        if self._edition:
-            data = self._edition.encode()
-            out.append(_LENGTH_8[len(data)])
-            out.append(data)
-        self._bytes = data = _rt.join(out)
-        return data
+        @classmethod
+        def newBuilder(cls, prototype: Self = ...) -> Api.Builder: ...
+        def toBuilder(self) -> Api.Builder: ...
 
     @final
     class Builder(ApiOrBuilder, _rt.GeneratedBuilder):
         __slots__ = ()
 
-        def __init__(self) -> None:
-            self._source = self._unknown = self._live = None
-            self._name = ""
-            self._methods = ()
-            self._options = ()
-            self._version = ""
-            self._source_context = _rt.ABSENT
-            self._mixins = ()
-            self._syntax = 0
-            self._edition = ""
+        if TYPE_CHECKING:
 
-        def build(self) -> Api:
-            message = _rt.new(Api)
-            message._source = self._source
-            message._unknown = self._unknown
-            message._bytes = None
-            message._pristine = False
-            message._name = self._name
-            message._methods = self._methods and _rt.freeze_list(self._methods)
-            message._options = self._options and _rt.freeze_list(self._options)
-            message._version = self._version
-            message._source_context = self._source_context
-            message._mixins = self._mixins and _rt.freeze_list(self._mixins)
-            message._syntax = self._syntax
-            message._edition = self._edition
-            if self._live:
-                if (
-                    type(self._source_context)
-                    is source_context_fpb.SourceContext.Builder
-                ):
-                    message._source_context = self._source_context.build()
-            return message
-
-        def buildPartial(self) -> Api:
-            return self.build()
-
-        _frozen = build
+            def build(self) -> Api: ...
+            def buildPartial(self) -> Api: ...
 
         def setName(self, value: str) -> Self:
-            if type(value) is str and value.isascii():
-                self._name = value
-            else:
-                self._fields[1].set(self, value)
-            return self
+            return self._set(0, value)
 
         def setNameBytes(self, value: _rt.Buffer) -> Self:
-            self._fields[1].raw.set(self, value)
-            return self
+            return self._set_raw(0, value)
 
         def clearName(self) -> Self:
-            self._fields[1].clear(self)
-            return self
+            return self._clear(0)
 
         def setMethods(self, index: int, value: Method | Method.Builder) -> Self:
-            self._fields[2].set_at(self, index, value)
-            return self
+            return self._set_at(1, index, value)
 
         def addAllMethods(self, values: Iterable[Method | Method.Builder]) -> Self:
-            self._fields[2].add_all(self, values)
-            return self
+            return self._add_all(1, values)
 
         @overload
         def addMethods(self, value: Method | Method.Builder, /) -> Self: ...
@@ -370,103 +192,80 @@ class Api(ApiOrBuilder, _rt.GeneratedMessage):
         def addMethods(self, index: int, value: Method | Method.Builder, /) -> Self: ...
 
         def addMethods(self, first: object, second: object = _rt.OMITTED, /) -> Self:
-            values = self._methods if second is _rt.OMITTED else None
-            if type(values) is list and type(first) is Method:
-                values.append(first)
-            else:
-                self._fields[2].add_or_insert(self, first, second)
-            return self
+            return self._add_or_insert(1, first, second)
 
         def removeMethods(self, index: int) -> Self:
-            self._fields[2].remove(self, index)
-            return self
+            return self._remove_at(1, index)
 
         def getMethodsBuilder(self, index: int) -> Method.Builder:
-            return self._fields[2].builder_at(self, index)
+            return self._builder_at(1, index)
 
         def addMethodsBuilder(self, index: int = _rt.OMITTED) -> Method.Builder:
-            values = self._methods
-            if type(values) is _rt.WithBuilders and index is _rt.OMITTED:
-                builder = Method.Builder()
-                values.append(builder)
-                return builder
-            return self._fields[2].add_builder(self, index)
+            return self._add_builder(1, index)
 
         def getMethodsBuilderList(self) -> Sequence[Method.Builder]:
-            return self._fields[2].builders(self)
+            return self._builders(1)
 
         def clearMethods(self) -> Self:
-            self._fields[2].clear(self)
-            return self
+            return self._clear(1)
 
         def setOptions(
-            self, index: int, value: type_fpb.Option | type_fpb.Option.Builder
+            self,
+            index: int,
+            value: type_fpb.Option | type_fpb.Option.Builder,
         ) -> Self:
-            self._fields[3].set_at(self, index, value)
-            return self
+            return self._set_at(2, index, value)
 
         def addAllOptions(
-            self, values: Iterable[type_fpb.Option | type_fpb.Option.Builder]
+            self,
+            values: Iterable[type_fpb.Option | type_fpb.Option.Builder],
         ) -> Self:
-            self._fields[3].add_all(self, values)
-            return self
+            return self._add_all(2, values)
 
         @overload
         def addOptions(
-            self, value: type_fpb.Option | type_fpb.Option.Builder, /
+            self,
+            value: type_fpb.Option | type_fpb.Option.Builder,
+            /,
         ) -> Self: ...
 
         @overload
         def addOptions(
-            self, index: int, value: type_fpb.Option | type_fpb.Option.Builder, /
+            self,
+            index: int,
+            value: type_fpb.Option | type_fpb.Option.Builder,
+            /,
         ) -> Self: ...
 
         def addOptions(self, first: object, second: object = _rt.OMITTED, /) -> Self:
-            values = self._options if second is _rt.OMITTED else None
-            if type(values) is list and type(first) is type_fpb.Option:
-                values.append(first)
-            else:
-                self._fields[3].add_or_insert(self, first, second)
-            return self
+            return self._add_or_insert(2, first, second)
 
         def removeOptions(self, index: int) -> Self:
-            self._fields[3].remove(self, index)
-            return self
+            return self._remove_at(2, index)
 
         def getOptionsBuilder(self, index: int) -> type_fpb.Option.Builder:
-            return self._fields[3].builder_at(self, index)
+            return self._builder_at(2, index)
 
         def addOptionsBuilder(
-            self, index: int = _rt.OMITTED
+            self,
+            index: int = _rt.OMITTED,
         ) -> type_fpb.Option.Builder:
-            values = self._options
-            if type(values) is _rt.WithBuilders and index is _rt.OMITTED:
-                builder = type_fpb.Option.Builder()
-                values.append(builder)
-                return builder
-            return self._fields[3].add_builder(self, index)
+            return self._add_builder(2, index)
 
         def getOptionsBuilderList(self) -> Sequence[type_fpb.Option.Builder]:
-            return self._fields[3].builders(self)
+            return self._builders(2)
 
         def clearOptions(self) -> Self:
-            self._fields[3].clear(self)
-            return self
+            return self._clear(2)
 
         def setVersion(self, value: str) -> Self:
-            if type(value) is str and value.isascii():
-                self._version = value
-            else:
-                self._fields[4].set(self, value)
-            return self
+            return self._set(3, value)
 
         def setVersionBytes(self, value: _rt.Buffer) -> Self:
-            self._fields[4].raw.set(self, value)
-            return self
+            return self._set_raw(3, value)
 
         def clearVersion(self) -> Self:
-            self._fields[4].clear(self)
-            return self
+            return self._clear(3)
 
         def setSourceContext(
             self,
@@ -475,35 +274,22 @@ class Api(ApiOrBuilder, _rt.GeneratedMessage):
                 | source_context_fpb.SourceContext.Builder
             ),
         ) -> Self:
-            if type(value) is source_context_fpb.SourceContext:
-                self._source_context = value
-            else:
-                self._fields[5].set(self, value)
-            return self
+            return self._set(4, value)
 
         def mergeSourceContext(self, value: source_context_fpb.SourceContext) -> Self:
-            self._fields[5].merge(self, value)
-            return self
+            return self._merge(4, value)
 
         def getSourceContextBuilder(self) -> source_context_fpb.SourceContext.Builder:
-            if self._source_context is _rt.ABSENT:
-                builder = source_context_fpb.SourceContext.Builder()
-                self._source_context = builder
-                self._live = True
-                return builder
-            return self._fields[5].builder(self)
+            return self._builder(4)
 
         def clearSourceContext(self) -> Self:
-            self._fields[5].clear(self)
-            return self
+            return self._clear(4)
 
         def setMixins(self, index: int, value: Mixin | Mixin.Builder) -> Self:
-            self._fields[6].set_at(self, index, value)
-            return self
+            return self._set_at(5, index, value)
 
         def addAllMixins(self, values: Iterable[Mixin | Mixin.Builder]) -> Self:
-            self._fields[6].add_all(self, values)
-            return self
+            return self._add_all(5, values)
 
         @overload
         def addMixins(self, value: Mixin | Mixin.Builder, /) -> Self: ...
@@ -512,176 +298,118 @@ class Api(ApiOrBuilder, _rt.GeneratedMessage):
         def addMixins(self, index: int, value: Mixin | Mixin.Builder, /) -> Self: ...
 
         def addMixins(self, first: object, second: object = _rt.OMITTED, /) -> Self:
-            values = self._mixins if second is _rt.OMITTED else None
-            if type(values) is list and type(first) is Mixin:
-                values.append(first)
-            else:
-                self._fields[6].add_or_insert(self, first, second)
-            return self
+            return self._add_or_insert(5, first, second)
 
         def removeMixins(self, index: int) -> Self:
-            self._fields[6].remove(self, index)
-            return self
+            return self._remove_at(5, index)
 
         def getMixinsBuilder(self, index: int) -> Mixin.Builder:
-            return self._fields[6].builder_at(self, index)
+            return self._builder_at(5, index)
 
         def addMixinsBuilder(self, index: int = _rt.OMITTED) -> Mixin.Builder:
-            values = self._mixins
-            if type(values) is _rt.WithBuilders and index is _rt.OMITTED:
-                builder = Mixin.Builder()
-                values.append(builder)
-                return builder
-            return self._fields[6].add_builder(self, index)
+            return self._add_builder(5, index)
 
         def getMixinsBuilderList(self) -> Sequence[Mixin.Builder]:
-            return self._fields[6].builders(self)
+            return self._builders(5)
 
         def clearMixins(self) -> Self:
-            self._fields[6].clear(self)
-            return self
+            return self._clear(5)
 
         def setSyntax(self, value: type_fpb.Syntax) -> Self:
-            if type(value) is type_fpb.Syntax and value._value_ is not None:
-                self._syntax = value._value_
-            else:
-                self._fields[7].set(self, value)
-            return self
+            return self._set(6, value)
 
         def setSyntaxValue(self, value: SupportsIndex) -> Self:
-            self._fields[7].raw.set(self, value)
-            return self
+            return self._set_raw(6, value)
 
         def clearSyntax(self) -> Self:
-            self._fields[7].clear(self)
-            return self
+            return self._clear(6)
 
         def setEdition(self, value: str) -> Self:
-            if type(value) is str and value.isascii():
-                self._edition = value
-            else:
-                self._fields[8].set(self, value)
-            return self
+            return self._set(7, value)
 
         def setEditionBytes(self, value: _rt.Buffer) -> Self:
-            self._fields[8].raw.set(self, value)
-            return self
+            return self._set_raw(7, value)
 
         def clearEdition(self) -> Self:
-            self._fields[8].clear(self)
-            return self
+            return self._clear(7)
 
 
 class MethodOrBuilder(_rt.MessageOrBuilder):
     """The getters that `Method` and its builder share."""
 
-    __slots__ = (
-        "_name",
-        "_request_type_url",
-        "_request_streaming",
-        "_response_type_url",
-        "_response_streaming",
-        "_options",
-        "_syntax",
-        "_edition",
-    )
-
-    _name: str | None
-    _request_type_url: str | None
-    _request_streaming: bool | None
-    _response_type_url: str | None
-    _response_streaming: bool | None
-    _options: _rt.Repeated[type_fpb.Option]
-    _syntax: int | None
-    _edition: str | None
+    __slots__ = ()
 
     def getName(self) -> str:
-        if (value := self._name) is None:
-            value = self._source.f1
-            self._name = value
-        return value
+        return self._get(0)
 
     def getNameBytes(self) -> bytes:
-        return _rt.utf8(self.getName())
+        return self._get_bytes(0)
 
     def getRequestTypeUrl(self) -> str:
-        if (value := self._request_type_url) is None:
-            value = self._source.f2
-            self._request_type_url = value
-        return value
+        return self._get(1)
 
     def getRequestTypeUrlBytes(self) -> bytes:
-        return _rt.utf8(self.getRequestTypeUrl())
+        return self._get_bytes(1)
 
     def getRequestStreaming(self) -> bool:
-        if (value := self._request_streaming) is None:
-            value = self._source.f3
-            self._request_streaming = value
-        return value
+        return self._get(2)
 
     def getResponseTypeUrl(self) -> str:
-        if (value := self._response_type_url) is None:
-            value = self._source.f4
-            self._response_type_url = value
-        return value
+        return self._get(3)
 
     def getResponseTypeUrlBytes(self) -> bytes:
-        return _rt.utf8(self.getResponseTypeUrl())
+        return self._get_bytes(3)
 
     def getResponseStreaming(self) -> bool:
-        if (value := self._response_streaming) is None:
-            value = self._source.f5
-            self._response_streaming = value
-        return value
+        return self._get(4)
 
     def getOptionsList(self) -> tuple[type_fpb.Option, ...]:
-        if (values := self._options) is None:
-            values = _rt.read_all(type_fpb.Option._wrap, self._source.f6)
-            self._options = values
-        if type(values) is tuple:
-            return values
-        return self._fields[6].value(self)
+        return self._get(5)
 
     def getOptionsCount(self) -> int:
-        values = self._options
-        return len(self._source.f6 if values is None else values)
+        return self._count(5)
 
     def getOptions(self, index: int) -> type_fpb.Option:
-        values = self._options
-        if values and 0 <= index < len(values):
-            return values[index]
-        return self._fields[6].element(self, index)
+        return self._at(5, index)
 
     def getOptionsOrBuilderList(self) -> tuple[type_fpb.OptionOrBuilder, ...]:
-        return self._fields[6].messages_or_builders(self)
+        return self._or_builders(5)
 
     def getOptionsOrBuilder(self, index: int) -> type_fpb.OptionOrBuilder:
-        return self._fields[6].message_or_builder_at(self, index)
+        return self._held_at(5, index)
 
     @_rt.deprecated("The schema deprecates it.")
     def getSyntax(self) -> type_fpb.Syntax:
-        if (value := self._syntax) is None:
-            value = self._source.f7
-            self._syntax = value
-        return _SYNTAX_BY_NUMBER[value]
+        return self._get(6)
 
     @_rt.deprecated("The schema deprecates it.")
     def getSyntaxValue(self) -> int:
-        if (value := self._syntax) is None:
-            value = self._source.f7
-            self._syntax = value
-        return value
+        return self._get_raw(6)
 
     @_rt.deprecated("The schema deprecates it.")
     def getEdition(self) -> str:
-        if (value := self._edition) is None:
-            value = self._source.f8
-            self._edition = value
-        return value
+        return self._get(7)
 
     @_rt.deprecated("The schema deprecates it.")
     def getEditionBytes(self) -> bytes:
-        return _rt.utf8(self.getEdition())
+        return self._get_bytes(7)
+
+    name = _rt.getter(getName, 0)
+    request_type_url = _rt.getter(getRequestTypeUrl, 1)
+    request_streaming = _rt.getter(getRequestStreaming, 2)
+    response_type_url = _rt.getter(getResponseTypeUrl, 3)
+    response_streaming = _rt.getter(getResponseStreaming, 4)
+    options = _rt.getter(getOptionsList, 5)
+
+    @property
+    @_rt.deprecated("The schema deprecates it.")
+    def syntax(self) -> type_fpb.Syntax:
+        return self._get(6)
+
+    @property
+    @_rt.deprecated("The schema deprecates it.")
+    def edition(self) -> str:
+        return self._get(7)
 
 
 @final
@@ -709,338 +437,165 @@ class Method(MethodOrBuilder, _rt.GeneratedMessage):
         syntax: type_fpb.Syntax = _rt.OMITTED,
         edition: str = _rt.OMITTED,
     ) -> Method:
-        builder = cls.Builder()
-        if name is not _rt.OMITTED:
-            builder.setName(name)
-        if request_type_url is not _rt.OMITTED:
-            builder.setRequestTypeUrl(request_type_url)
-        if request_streaming is not _rt.OMITTED:
-            builder.setRequestStreaming(request_streaming)
-        if response_type_url is not _rt.OMITTED:
-            builder.setResponseTypeUrl(response_type_url)
-        if response_streaming is not _rt.OMITTED:
-            builder.setResponseStreaming(response_streaming)
-        if options is not _rt.OMITTED:
-            builder.addAllOptions(options)
-        if syntax is not _rt.OMITTED:
-            builder.setSyntax(syntax)
-        if edition is not _rt.OMITTED:
-            builder.setEdition(edition)
-        return builder.build()
+        given = (
+            name,
+            request_type_url,
+            request_streaming,
+            response_type_url,
+            response_streaming,
+            options,
+            syntax,
+            edition,
+        )
+        return cls._of(given)
 
-    name = _rt.getter(MethodOrBuilder.getName)
-    request_type_url = _rt.getter(MethodOrBuilder.getRequestTypeUrl)
-    request_streaming = _rt.getter(MethodOrBuilder.getRequestStreaming)
-    response_type_url = _rt.getter(MethodOrBuilder.getResponseTypeUrl)
-    response_streaming = _rt.getter(MethodOrBuilder.getResponseStreaming)
-    options = _rt.getter(MethodOrBuilder.getOptionsList)
+    if TYPE_CHECKING:
 
-    @property
-    @_rt.deprecated("The schema deprecates it.")
-    def syntax(self) -> type_fpb.Syntax:
-        return self.getSyntax()
-
-    @property
-    @_rt.deprecated("The schema deprecates it.")
-    def edition(self) -> str:
-        return self.getEdition()
-
-    @staticmethod
-    def newBuilder(prototype: Method = _rt.OMITTED) -> Method.Builder:
-        if prototype is _rt.OMITTED:
-            return Method.Builder()
-        Method._check_prototype(prototype)
-        return prototype.toBuilder()
-
-    def toBuilder(self) -> Method.Builder:
-        builder = _rt.new(Method.Builder)
-        builder._source = self._source
-        builder._unknown = self._unknown
-        builder._live = None
-        builder._name = self._name
-        builder._request_type_url = self._request_type_url
-        builder._request_streaming = self._request_streaming
-        builder._response_type_url = self._response_type_url
-        builder._response_streaming = self._response_streaming
-        builder._options = self._options
-        builder._syntax = self._syntax
-        builder._edition = self._edition
-        return builder
-
-    @staticmethod
-    def _wrap(source: _rt.Source, /) -> Method:
-        self = _rt.new(Method)
-        self._source = source
-        self._unknown = self._bytes = None
-        self._pristine = True
-        self._name = None
-        self._request_type_url = None
-        self._request_streaming = None
-        self._response_type_url = None
-        self._response_streaming = None
-        self._options = None
-        self._syntax = None
-        self._edition = None
-        return self
-
-    def toByteArray(self) -> bytes:
-        if self._bytes is not None:
-            return self._bytes
-        if self._source or self._unknown:
-            return _rt.Message.toByteArray(self)
-        out: list[bytes] = []
-        child: _rt.Message
-        if self._name:
-            data = self._name.encode()
-            out.append(_LENGTH_1[len(data)])
-            out.append(data)
-        if self._request_type_url:
-            data = self._request_type_url.encode()
-            out.append(_LENGTH_2[len(data)])
-            out.append(data)
-        if self._request_streaming:
-            out.append(_VARINT_3[self._request_streaming])
-        if self._response_type_url:
-            data = self._response_type_url.encode()
-            out.append(_LENGTH_4[len(data)])
-            out.append(data)
-        if self._response_streaming:
-            out.append(_VARINT_5[self._response_streaming])
-        for child in self._options or ():
-            data = child.toByteArray()
-            out.append(_LENGTH_6[len(data)])
-            out.append(data)
-        if self._syntax:
-            out.append(_VARINT_7[self._syntax])
-        if self._edition:
-            data = self._edition.encode()
-            out.append(_LENGTH_8[len(data)])
-            out.append(data)
-        self._bytes = data = _rt.join(out)
-        return data
+        @classmethod
+        def newBuilder(cls, prototype: Self = ...) -> Method.Builder: ...
+        def toBuilder(self) -> Method.Builder: ...
 
     @final
     class Builder(MethodOrBuilder, _rt.GeneratedBuilder):
         __slots__ = ()
 
-        def __init__(self) -> None:
-            self._source = self._unknown = self._live = None
-            self._name = ""
-            self._request_type_url = ""
-            self._request_streaming = False
-            self._response_type_url = ""
-            self._response_streaming = False
-            self._options = ()
-            self._syntax = 0
-            self._edition = ""
+        if TYPE_CHECKING:
 
-        def build(self) -> Method:
-            message = _rt.new(Method)
-            message._source = self._source
-            message._unknown = self._unknown
-            message._bytes = None
-            message._pristine = False
-            message._name = self._name
-            message._request_type_url = self._request_type_url
-            message._request_streaming = self._request_streaming
-            message._response_type_url = self._response_type_url
-            message._response_streaming = self._response_streaming
-            message._options = self._options and _rt.freeze_list(self._options)
-            message._syntax = self._syntax
-            message._edition = self._edition
-            return message
-
-        def buildPartial(self) -> Method:
-            return self.build()
-
-        _frozen = build
+            def build(self) -> Method: ...
+            def buildPartial(self) -> Method: ...
 
         def setName(self, value: str) -> Self:
-            if type(value) is str and value.isascii():
-                self._name = value
-            else:
-                self._fields[1].set(self, value)
-            return self
+            return self._set(0, value)
 
         def setNameBytes(self, value: _rt.Buffer) -> Self:
-            self._fields[1].raw.set(self, value)
-            return self
+            return self._set_raw(0, value)
 
         def clearName(self) -> Self:
-            self._fields[1].clear(self)
-            return self
+            return self._clear(0)
 
         def setRequestTypeUrl(self, value: str) -> Self:
-            if type(value) is str and value.isascii():
-                self._request_type_url = value
-            else:
-                self._fields[2].set(self, value)
-            return self
+            return self._set(1, value)
 
         def setRequestTypeUrlBytes(self, value: _rt.Buffer) -> Self:
-            self._fields[2].raw.set(self, value)
-            return self
+            return self._set_raw(1, value)
 
         def clearRequestTypeUrl(self) -> Self:
-            self._fields[2].clear(self)
-            return self
+            return self._clear(1)
 
         def setRequestStreaming(self, value: _rt.Boolean) -> Self:
-            if type(value) is bool:
-                self._request_streaming = value
-            else:
-                self._fields[3].set(self, value)
-            return self
+            return self._set(2, value)
 
         def clearRequestStreaming(self) -> Self:
-            self._fields[3].clear(self)
-            return self
+            return self._clear(2)
 
         def setResponseTypeUrl(self, value: str) -> Self:
-            if type(value) is str and value.isascii():
-                self._response_type_url = value
-            else:
-                self._fields[4].set(self, value)
-            return self
+            return self._set(3, value)
 
         def setResponseTypeUrlBytes(self, value: _rt.Buffer) -> Self:
-            self._fields[4].raw.set(self, value)
-            return self
+            return self._set_raw(3, value)
 
         def clearResponseTypeUrl(self) -> Self:
-            self._fields[4].clear(self)
-            return self
+            return self._clear(3)
 
         def setResponseStreaming(self, value: _rt.Boolean) -> Self:
-            if type(value) is bool:
-                self._response_streaming = value
-            else:
-                self._fields[5].set(self, value)
-            return self
+            return self._set(4, value)
 
         def clearResponseStreaming(self) -> Self:
-            self._fields[5].clear(self)
-            return self
+            return self._clear(4)
 
         def setOptions(
-            self, index: int, value: type_fpb.Option | type_fpb.Option.Builder
+            self,
+            index: int,
+            value: type_fpb.Option | type_fpb.Option.Builder,
         ) -> Self:
-            self._fields[6].set_at(self, index, value)
-            return self
+            return self._set_at(5, index, value)
 
         def addAllOptions(
-            self, values: Iterable[type_fpb.Option | type_fpb.Option.Builder]
+            self,
+            values: Iterable[type_fpb.Option | type_fpb.Option.Builder],
         ) -> Self:
-            self._fields[6].add_all(self, values)
-            return self
+            return self._add_all(5, values)
 
         @overload
         def addOptions(
-            self, value: type_fpb.Option | type_fpb.Option.Builder, /
+            self,
+            value: type_fpb.Option | type_fpb.Option.Builder,
+            /,
         ) -> Self: ...
 
         @overload
         def addOptions(
-            self, index: int, value: type_fpb.Option | type_fpb.Option.Builder, /
+            self,
+            index: int,
+            value: type_fpb.Option | type_fpb.Option.Builder,
+            /,
         ) -> Self: ...
 
         def addOptions(self, first: object, second: object = _rt.OMITTED, /) -> Self:
-            values = self._options if second is _rt.OMITTED else None
-            if type(values) is list and type(first) is type_fpb.Option:
-                values.append(first)
-            else:
-                self._fields[6].add_or_insert(self, first, second)
-            return self
+            return self._add_or_insert(5, first, second)
 
         def removeOptions(self, index: int) -> Self:
-            self._fields[6].remove(self, index)
-            return self
+            return self._remove_at(5, index)
 
         def getOptionsBuilder(self, index: int) -> type_fpb.Option.Builder:
-            return self._fields[6].builder_at(self, index)
+            return self._builder_at(5, index)
 
         def addOptionsBuilder(
-            self, index: int = _rt.OMITTED
+            self,
+            index: int = _rt.OMITTED,
         ) -> type_fpb.Option.Builder:
-            values = self._options
-            if type(values) is _rt.WithBuilders and index is _rt.OMITTED:
-                builder = type_fpb.Option.Builder()
-                values.append(builder)
-                return builder
-            return self._fields[6].add_builder(self, index)
+            return self._add_builder(5, index)
 
         def getOptionsBuilderList(self) -> Sequence[type_fpb.Option.Builder]:
-            return self._fields[6].builders(self)
+            return self._builders(5)
 
         def clearOptions(self) -> Self:
-            self._fields[6].clear(self)
-            return self
+            return self._clear(5)
 
         @_rt.deprecated("The schema deprecates it.")
         def setSyntax(self, value: type_fpb.Syntax) -> Self:
-            if type(value) is type_fpb.Syntax and value._value_ is not None:
-                self._syntax = value._value_
-            else:
-                self._fields[7].set(self, value)
-            return self
+            return self._set(6, value)
 
         @_rt.deprecated("The schema deprecates it.")
         def setSyntaxValue(self, value: SupportsIndex) -> Self:
-            self._fields[7].raw.set(self, value)
-            return self
+            return self._set_raw(6, value)
 
         @_rt.deprecated("The schema deprecates it.")
         def clearSyntax(self) -> Self:
-            self._fields[7].clear(self)
-            return self
+            return self._clear(6)
 
         @_rt.deprecated("The schema deprecates it.")
         def setEdition(self, value: str) -> Self:
-            if type(value) is str and value.isascii():
-                self._edition = value
-            else:
-                self._fields[8].set(self, value)
-            return self
+            return self._set(7, value)
 
         @_rt.deprecated("The schema deprecates it.")
         def setEditionBytes(self, value: _rt.Buffer) -> Self:
-            self._fields[8].raw.set(self, value)
-            return self
+            return self._set_raw(7, value)
 
         @_rt.deprecated("The schema deprecates it.")
         def clearEdition(self) -> Self:
-            self._fields[8].clear(self)
-            return self
+            return self._clear(7)
 
 
 class MixinOrBuilder(_rt.MessageOrBuilder):
     """The getters that `Mixin` and its builder share."""
 
-    __slots__ = (
-        "_name",
-        "_root",
-    )
-
-    _name: str | None
-    _root: str | None
+    __slots__ = ()
 
     def getName(self) -> str:
-        if (value := self._name) is None:
-            value = self._source.f1
-            self._name = value
-        return value
+        return self._get(0)
 
     def getNameBytes(self) -> bytes:
-        return _rt.utf8(self.getName())
+        return self._get_bytes(0)
 
     def getRoot(self) -> str:
-        if (value := self._root) is None:
-            value = self._source.f2
-            self._root = value
-        return value
+        return self._get(1)
 
     def getRootBytes(self) -> bytes:
-        return _rt.utf8(self.getRoot())
+        return self._get_bytes(1)
+
+    name = _rt.getter(getName, 0)
+    root = _rt.getter(getRoot, 1)
 
 
 @final
@@ -1051,115 +606,41 @@ class Mixin(MixinOrBuilder, _rt.GeneratedMessage):
     ROOT_FIELD_NUMBER: Final = 2
 
     def __new__(cls, *, name: str = _rt.OMITTED, root: str = _rt.OMITTED) -> Mixin:
-        builder = cls.Builder()
-        if name is not _rt.OMITTED:
-            builder.setName(name)
-        if root is not _rt.OMITTED:
-            builder.setRoot(root)
-        return builder.build()
+        given = (name, root)
+        return cls._of(given)
 
-    name = _rt.getter(MixinOrBuilder.getName)
-    root = _rt.getter(MixinOrBuilder.getRoot)
+    if TYPE_CHECKING:
 
-    @staticmethod
-    def newBuilder(prototype: Mixin = _rt.OMITTED) -> Mixin.Builder:
-        if prototype is _rt.OMITTED:
-            return Mixin.Builder()
-        Mixin._check_prototype(prototype)
-        return prototype.toBuilder()
-
-    def toBuilder(self) -> Mixin.Builder:
-        builder = _rt.new(Mixin.Builder)
-        builder._source = self._source
-        builder._unknown = self._unknown
-        builder._live = None
-        builder._name = self._name
-        builder._root = self._root
-        return builder
-
-    @staticmethod
-    def _wrap(source: _rt.Source, /) -> Mixin:
-        self = _rt.new(Mixin)
-        self._source = source
-        self._unknown = self._bytes = None
-        self._pristine = True
-        self._name = None
-        self._root = None
-        return self
-
-    def toByteArray(self) -> bytes:
-        if self._bytes is not None:
-            return self._bytes
-        if self._source or self._unknown:
-            return _rt.Message.toByteArray(self)
-        out: list[bytes] = []
-        if self._name:
-            data = self._name.encode()
-            out.append(_LENGTH_1[len(data)])
-            out.append(data)
-        if self._root:
-            data = self._root.encode()
-            out.append(_LENGTH_2[len(data)])
-            out.append(data)
-        data = b"".join(out)
-        if len(data) > _rt.ROOMY:
-            _rt.check_size(len(data))
-        self._bytes = data
-        return data
+        @classmethod
+        def newBuilder(cls, prototype: Self = ...) -> Mixin.Builder: ...
+        def toBuilder(self) -> Mixin.Builder: ...
 
     @final
     class Builder(MixinOrBuilder, _rt.GeneratedBuilder):
         __slots__ = ()
 
-        def __init__(self) -> None:
-            self._source = self._unknown = self._live = None
-            self._name = ""
-            self._root = ""
+        if TYPE_CHECKING:
 
-        def build(self) -> Mixin:
-            message = _rt.new(Mixin)
-            message._source = self._source
-            message._unknown = self._unknown
-            message._bytes = None
-            message._pristine = False
-            message._name = self._name
-            message._root = self._root
-            return message
-
-        def buildPartial(self) -> Mixin:
-            return self.build()
-
-        _frozen = build
+            def build(self) -> Mixin: ...
+            def buildPartial(self) -> Mixin: ...
 
         def setName(self, value: str) -> Self:
-            if type(value) is str and value.isascii():
-                self._name = value
-            else:
-                self._fields[1].set(self, value)
-            return self
+            return self._set(0, value)
 
         def setNameBytes(self, value: _rt.Buffer) -> Self:
-            self._fields[1].raw.set(self, value)
-            return self
+            return self._set_raw(0, value)
 
         def clearName(self) -> Self:
-            self._fields[1].clear(self)
-            return self
+            return self._clear(0)
 
         def setRoot(self, value: str) -> Self:
-            if type(value) is str and value.isascii():
-                self._root = value
-            else:
-                self._fields[2].set(self, value)
-            return self
+            return self._set(1, value)
 
         def setRootBytes(self, value: _rt.Buffer) -> Self:
-            self._fields[2].raw.set(self, value)
-            return self
+            return self._set_raw(1, value)
 
         def clearRoot(self) -> Self:
-            self._fields[2].clear(self)
-            return self
+            return self._clear(1)
 
 
 class ApiProto(_rt.OuterClass):
@@ -1167,19 +648,6 @@ class ApiProto(_rt.OuterClass):
 
     __slots__ = ()
 
-
-_SYNTAX_BY_NUMBER = _rt.ByNumber(type_fpb.Syntax)
-
-_LENGTH_1 = _rt.VARINT.after(b"\x0a")
-_LENGTH_2 = _rt.VARINT.after(b"\x12")
-_LENGTH_3 = _rt.VARINT.after(b"\x1a")
-_LENGTH_4 = _rt.VARINT.after(b"\x22")
-_LENGTH_5 = _rt.VARINT.after(b"\x2a")
-_LENGTH_6 = _rt.VARINT.after(b"\x32")
-_VARINT_7 = _rt.VARINT.after(b"\x38")
-_LENGTH_8 = _rt.VARINT.after(b"\x42")
-_VARINT_3 = _rt.VARINT.after(b"\x18")
-_VARINT_5 = _rt.VARINT.after(b"\x28")
 
 _FILE = _rt.GeneratedFile(
     ApiProto,

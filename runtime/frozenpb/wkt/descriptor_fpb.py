@@ -7,6 +7,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Sequence
 from enum import nonmember
 from typing import (
+    TYPE_CHECKING,
     Any,
     Final,
     Self,
@@ -19,7 +20,59 @@ from typing import (
 
 from .. import gencode as _rt
 
-_rt.require_format(2, __name__)
+_rt.require_format(3, __name__)
+
+__all__ = [
+    "DescriptorProto",
+    "DescriptorProtoOrBuilder",
+    "DescriptorProtos",
+    "Edition",
+    "EnumDescriptorProto",
+    "EnumDescriptorProtoOrBuilder",
+    "EnumOptions",
+    "EnumOptionsOrBuilder",
+    "EnumValueDescriptorProto",
+    "EnumValueDescriptorProtoOrBuilder",
+    "EnumValueOptions",
+    "EnumValueOptionsOrBuilder",
+    "ExtensionRangeOptions",
+    "ExtensionRangeOptionsOrBuilder",
+    "FeatureSet",
+    "FeatureSetDefaults",
+    "FeatureSetDefaultsOrBuilder",
+    "FeatureSetOrBuilder",
+    "FieldDescriptorProto",
+    "FieldDescriptorProtoOrBuilder",
+    "FieldOptions",
+    "FieldOptionsOrBuilder",
+    "FileDescriptorProto",
+    "FileDescriptorProtoOrBuilder",
+    "FileDescriptorSet",
+    "FileDescriptorSetOrBuilder",
+    "FileOptions",
+    "FileOptionsOrBuilder",
+    "GeneratedCodeInfo",
+    "GeneratedCodeInfoOrBuilder",
+    "MessageOptions",
+    "MessageOptionsOrBuilder",
+    "MethodDescriptorProto",
+    "MethodDescriptorProtoOrBuilder",
+    "MethodOptions",
+    "MethodOptionsOrBuilder",
+    "OneofDescriptorProto",
+    "OneofDescriptorProtoOrBuilder",
+    "OneofOptions",
+    "OneofOptionsOrBuilder",
+    "ServiceDescriptorProto",
+    "ServiceDescriptorProtoOrBuilder",
+    "ServiceOptions",
+    "ServiceOptionsOrBuilder",
+    "SourceCodeInfo",
+    "SourceCodeInfoOrBuilder",
+    "SymbolVisibility",
+    "UninterpretedOption",
+    "UninterpretedOptionOrBuilder",
+]
 
 
 class Edition(_rt.ProtocolMessageEnum):
@@ -67,33 +120,24 @@ class SymbolVisibility(_rt.ProtocolMessageEnum):
 class FileDescriptorSetOrBuilder(_rt.ExtendableMessageOrBuilder):
     """The getters that `FileDescriptorSet` and its builder share."""
 
-    __slots__ = ("_file_",)
-
-    _file_: _rt.Repeated[FileDescriptorProto]
+    __slots__ = ()
 
     def getFileList(self) -> tuple[FileDescriptorProto, ...]:
-        if (values := self._file_) is None:
-            values = _rt.read_all(FileDescriptorProto._wrap, self._source.f1)
-            self._file_ = values
-        if type(values) is tuple:
-            return values
-        return self._fields[1].value(self)
+        return self._get(0)
 
     def getFileCount(self) -> int:
-        values = self._file_
-        return len(self._source.f1 if values is None else values)
+        return self._count(0)
 
     def getFile(self, index: int) -> FileDescriptorProto:
-        values = self._file_
-        if values and 0 <= index < len(values):
-            return values[index]
-        return self._fields[1].element(self, index)
+        return self._at(0, index)
 
     def getFileOrBuilderList(self) -> tuple[FileDescriptorProtoOrBuilder, ...]:
-        return self._fields[1].messages_or_builders(self)
+        return self._or_builders(0)
 
     def getFileOrBuilder(self, index: int) -> FileDescriptorProtoOrBuilder:
-        return self._fields[1].message_or_builder_at(self, index)
+        return self._held_at(0, index)
+
+    file = _rt.getter(getFileList, 0)
 
 
 @final
@@ -107,105 +151,41 @@ class FileDescriptorSet(FileDescriptorSetOrBuilder, _rt.ExtendableMessage):
         *,
         file: Iterable[FileDescriptorProto | FileDescriptorProto.Builder] = _rt.OMITTED,
     ) -> FileDescriptorSet:
-        builder = cls.Builder()
-        if file is not _rt.OMITTED:
-            builder.addAllFile(file)
-        return builder.build()
+        return cls._of((file,))
 
-    file = _rt.getter(FileDescriptorSetOrBuilder.getFileList)
+    if TYPE_CHECKING:
 
-    @staticmethod
-    def newBuilder(
-        prototype: FileDescriptorSet = _rt.OMITTED,
-    ) -> FileDescriptorSet.Builder:
-        if prototype is _rt.OMITTED:
-            return FileDescriptorSet.Builder()
-        FileDescriptorSet._check_prototype(prototype)
-        return prototype.toBuilder()
-
-    def toBuilder(self) -> FileDescriptorSet.Builder:
-        builder = _rt.new(FileDescriptorSet.Builder)
-        builder._source = self._source
-        builder._unknown = self._unknown
-        builder._live = None
-        builder._extensions = self._extensions
-        builder._file_ = self._file_
-        return builder
-
-    @staticmethod
-    def _wrap(source: _rt.Source, /) -> FileDescriptorSet:
-        self = _rt.new(FileDescriptorSet)
-        self._source = source
-        self._unknown = self._bytes = None
-        self._pristine = True
-        self._extensions = None
-        self._file_ = None
-        return self
-
-    def toByteArray(self) -> bytes:
-        if self._bytes is not None:
-            return self._bytes
-        if self._source or self._unknown or self._extensions:
-            return _rt.Message.toByteArray(self)
-        out: list[bytes] = []
-        child: _rt.Message
-        try:
-            for child in self._file_ or ():
-                data = child.toByteArray()
-                out.append(_LENGTH_1[len(data)])
-                out.append(data)
-        except RecursionError:
-            raise _rt.too_deep("write") from None
-        self._bytes = data = _rt.join(out)
-        return data
+        @classmethod
+        def newBuilder(cls, prototype: Self = ...) -> FileDescriptorSet.Builder: ...
+        def toBuilder(self) -> FileDescriptorSet.Builder: ...
 
     @final
     class Builder(FileDescriptorSetOrBuilder, _rt.ExtendableBuilder):
         __slots__ = ()
 
-        def __init__(self) -> None:
-            self._source = self._unknown = self._live = None
-            self._extensions = None
-            self._file_ = ()
+        if TYPE_CHECKING:
 
-        def buildPartial(self) -> FileDescriptorSet:
-            message = _rt.new(FileDescriptorSet)
-            message._source = self._source
-            message._unknown = self._unknown
-            message._bytes = None
-            message._pristine = message._complete = False
-            message._extensions = _rt.freeze_extensions(self._extensions)
-            message._file_ = self._file_ and _rt.freeze_list(self._file_)
-            if self._live:
-                self._freeze_live(message)
-            return message
-
-        def build(self) -> FileDescriptorSet:
-            message = self.buildPartial()
-            message._complete = (
-                self._source is None
-                and not self._extensions
-                and _rt.holds_complete(message._file_)
-            )
-            return message if message._complete else _rt.complete(message)
-
-        _frozen = buildPartial
+            def build(self) -> FileDescriptorSet: ...
+            def buildPartial(self) -> FileDescriptorSet: ...
 
         def setFile(
-            self, index: int, value: FileDescriptorProto | FileDescriptorProto.Builder
+            self,
+            index: int,
+            value: FileDescriptorProto | FileDescriptorProto.Builder,
         ) -> Self:
-            self._fields[1].set_at(self, index, value)
-            return self
+            return self._set_at(0, index, value)
 
         def addAllFile(
-            self, values: Iterable[FileDescriptorProto | FileDescriptorProto.Builder]
+            self,
+            values: Iterable[FileDescriptorProto | FileDescriptorProto.Builder],
         ) -> Self:
-            self._fields[1].add_all(self, values)
-            return self
+            return self._add_all(0, values)
 
         @overload
         def addFile(
-            self, value: FileDescriptorProto | FileDescriptorProto.Builder, /
+            self,
+            value: FileDescriptorProto | FileDescriptorProto.Builder,
+            /,
         ) -> Self: ...
 
         @overload
@@ -217,349 +197,205 @@ class FileDescriptorSet(FileDescriptorSetOrBuilder, _rt.ExtendableMessage):
         ) -> Self: ...
 
         def addFile(self, first: object, second: object = _rt.OMITTED, /) -> Self:
-            values = self._file_ if second is _rt.OMITTED else None
-            if type(values) is list and type(first) is FileDescriptorProto:
-                values.append(first)
-            else:
-                self._fields[1].add_or_insert(self, first, second)
-            return self
+            return self._add_or_insert(0, first, second)
 
         def removeFile(self, index: int) -> Self:
-            self._fields[1].remove(self, index)
-            return self
+            return self._remove_at(0, index)
 
         def getFileBuilder(self, index: int) -> FileDescriptorProto.Builder:
-            return self._fields[1].builder_at(self, index)
+            return self._builder_at(0, index)
 
         def addFileBuilder(
-            self, index: int = _rt.OMITTED
+            self,
+            index: int = _rt.OMITTED,
         ) -> FileDescriptorProto.Builder:
-            values = self._file_
-            if type(values) is _rt.WithBuilders and index is _rt.OMITTED:
-                builder = FileDescriptorProto.Builder()
-                values.append(builder)
-                return builder
-            return self._fields[1].add_builder(self, index)
+            return self._add_builder(0, index)
 
         def getFileBuilderList(self) -> Sequence[FileDescriptorProto.Builder]:
-            return self._fields[1].builders(self)
+            return self._builders(0)
 
         def clearFile(self) -> Self:
-            self._fields[1].clear(self)
-            return self
+            return self._clear(0)
 
 
 class FileDescriptorProtoOrBuilder(_rt.MessageOrBuilder):
     """The getters that `FileDescriptorProto` and its builder share."""
 
-    __slots__ = (
-        "_name",
-        "_package",
-        "_dependency",
-        "_public_dependency",
-        "_weak_dependency",
-        "_option_dependency",
-        "_message_type",
-        "_enum_type",
-        "_service",
-        "_extension",
-        "_options",
-        "_source_code_info",
-        "_syntax",
-        "_edition",
-    )
-
-    _name: _rt.Optional[str]
-    _package: _rt.Optional[str]
-    _dependency: _rt.Repeated[str]
-    _public_dependency: _rt.Repeated[int]
-    _weak_dependency: _rt.Repeated[int]
-    _option_dependency: _rt.Repeated[str]
-    _message_type: _rt.Repeated[DescriptorProto]
-    _enum_type: _rt.Repeated[EnumDescriptorProto]
-    _service: _rt.Repeated[ServiceDescriptorProto]
-    _extension: _rt.Repeated[FieldDescriptorProto]
-    _options: _rt.Child[FileOptions]
-    _source_code_info: _rt.Child[SourceCodeInfo]
-    _syntax: _rt.Optional[str]
-    _edition: _rt.Optional[int]
+    __slots__ = ()
 
     def hasName(self) -> bool:
-        if (value := self._name) is None:
-            value = _rt.optional_text(self._source, "f1")
-            self._name = value
-        return value is not _rt.ABSENT
+        return self._has(0)
 
     def getName(self) -> str:
-        if (value := self._name) is None:
-            value = self._source.f1
-            if not value or type(value) is not str:
-                value = _rt.optional_text(self._source, "f1")
-            self._name = value
-        return "" if value is _rt.ABSENT else value
+        return self._get(0)
 
     def getNameBytes(self) -> bytes:
-        return _rt.utf8(self.getName())
+        return self._get_bytes(0)
 
     def hasPackage(self) -> bool:
-        if (value := self._package) is None:
-            value = _rt.optional_text(self._source, "f2")
-            self._package = value
-        return value is not _rt.ABSENT
+        return self._has(1)
 
     def getPackage(self) -> str:
-        if (value := self._package) is None:
-            value = self._source.f2
-            if not value or type(value) is not str:
-                value = _rt.optional_text(self._source, "f2")
-            self._package = value
-        return "" if value is _rt.ABSENT else value
+        return self._get(1)
 
     def getPackageBytes(self) -> bytes:
-        return _rt.utf8(self.getPackage())
+        return self._get_bytes(1)
 
     def getDependencyList(self) -> tuple[str, ...]:
-        if (values := self._dependency) is None:
-            values = _rt.read_all(_rt.from_upb, self._source.f3)
-            self._dependency = values
-        if type(values) is tuple:
-            return values
-        return self._fields[3].value(self)
+        return self._get(2)
 
     def getDependencyCount(self) -> int:
-        values = self._dependency
-        return len(self._source.f3 if values is None else values)
+        return self._count(2)
 
     def getDependency(self, index: int) -> str:
-        values = self._dependency
-        if values and 0 <= index < len(values):
-            return values[index]
-        return self._fields[3].element(self, index)
+        return self._at(2, index)
 
     def getDependencyBytes(self, index: int) -> bytes:
-        return _rt.utf8(self.getDependency(index))
+        return self._bytes_at(2, index)
 
     def getPublicDependencyList(self) -> tuple[int, ...]:
-        if (values := self._public_dependency) is None:
-            values = tuple(self._source.f10[:])
-            self._public_dependency = values
-        if type(values) is tuple:
-            return values
-        return self._fields[10].value(self)
+        return self._get(9)
 
     def getPublicDependencyCount(self) -> int:
-        values = self._public_dependency
-        return len(self._source.f10 if values is None else values)
+        return self._count(9)
 
     def getPublicDependency(self, index: int) -> int:
-        values = self._public_dependency
-        if values and 0 <= index < len(values):
-            return values[index]
-        return self._fields[10].element(self, index)
+        return self._at(9, index)
 
     def getPublicDependencyBuffer(self) -> memoryview[int]:
-        return self._fields[10].buffer(self)
+        return self._buffer(9)
 
     def getWeakDependencyList(self) -> tuple[int, ...]:
-        if (values := self._weak_dependency) is None:
-            values = tuple(self._source.f11[:])
-            self._weak_dependency = values
-        if type(values) is tuple:
-            return values
-        return self._fields[11].value(self)
+        return self._get(10)
 
     def getWeakDependencyCount(self) -> int:
-        values = self._weak_dependency
-        return len(self._source.f11 if values is None else values)
+        return self._count(10)
 
     def getWeakDependency(self, index: int) -> int:
-        values = self._weak_dependency
-        if values and 0 <= index < len(values):
-            return values[index]
-        return self._fields[11].element(self, index)
+        return self._at(10, index)
 
     def getWeakDependencyBuffer(self) -> memoryview[int]:
-        return self._fields[11].buffer(self)
+        return self._buffer(10)
 
     def getOptionDependencyList(self) -> tuple[str, ...]:
-        if (values := self._option_dependency) is None:
-            values = _rt.read_all(_rt.from_upb, self._source.f15)
-            self._option_dependency = values
-        if type(values) is tuple:
-            return values
-        return self._fields[15].value(self)
+        return self._get(13)
 
     def getOptionDependencyCount(self) -> int:
-        values = self._option_dependency
-        return len(self._source.f15 if values is None else values)
+        return self._count(13)
 
     def getOptionDependency(self, index: int) -> str:
-        values = self._option_dependency
-        if values and 0 <= index < len(values):
-            return values[index]
-        return self._fields[15].element(self, index)
+        return self._at(13, index)
 
     def getOptionDependencyBytes(self, index: int) -> bytes:
-        return _rt.utf8(self.getOptionDependency(index))
+        return self._bytes_at(13, index)
 
     def getMessageTypeList(self) -> tuple[DescriptorProto, ...]:
-        if (values := self._message_type) is None:
-            values = _rt.read_all(DescriptorProto._wrap, self._source.f4)
-            self._message_type = values
-        if type(values) is tuple:
-            return values
-        return self._fields[4].value(self)
+        return self._get(3)
 
     def getMessageTypeCount(self) -> int:
-        values = self._message_type
-        return len(self._source.f4 if values is None else values)
+        return self._count(3)
 
     def getMessageType(self, index: int) -> DescriptorProto:
-        values = self._message_type
-        if values and 0 <= index < len(values):
-            return values[index]
-        return self._fields[4].element(self, index)
+        return self._at(3, index)
 
     def getMessageTypeOrBuilderList(self) -> tuple[DescriptorProtoOrBuilder, ...]:
-        return self._fields[4].messages_or_builders(self)
+        return self._or_builders(3)
 
     def getMessageTypeOrBuilder(self, index: int) -> DescriptorProtoOrBuilder:
-        return self._fields[4].message_or_builder_at(self, index)
+        return self._held_at(3, index)
 
     def getEnumTypeList(self) -> tuple[EnumDescriptorProto, ...]:
-        if (values := self._enum_type) is None:
-            values = _rt.read_all(EnumDescriptorProto._wrap, self._source.f5)
-            self._enum_type = values
-        if type(values) is tuple:
-            return values
-        return self._fields[5].value(self)
+        return self._get(4)
 
     def getEnumTypeCount(self) -> int:
-        values = self._enum_type
-        return len(self._source.f5 if values is None else values)
+        return self._count(4)
 
     def getEnumType(self, index: int) -> EnumDescriptorProto:
-        values = self._enum_type
-        if values and 0 <= index < len(values):
-            return values[index]
-        return self._fields[5].element(self, index)
+        return self._at(4, index)
 
     def getEnumTypeOrBuilderList(self) -> tuple[EnumDescriptorProtoOrBuilder, ...]:
-        return self._fields[5].messages_or_builders(self)
+        return self._or_builders(4)
 
     def getEnumTypeOrBuilder(self, index: int) -> EnumDescriptorProtoOrBuilder:
-        return self._fields[5].message_or_builder_at(self, index)
+        return self._held_at(4, index)
 
     def getServiceList(self) -> tuple[ServiceDescriptorProto, ...]:
-        if (values := self._service) is None:
-            values = _rt.read_all(ServiceDescriptorProto._wrap, self._source.f6)
-            self._service = values
-        if type(values) is tuple:
-            return values
-        return self._fields[6].value(self)
+        return self._get(5)
 
     def getServiceCount(self) -> int:
-        values = self._service
-        return len(self._source.f6 if values is None else values)
+        return self._count(5)
 
     def getService(self, index: int) -> ServiceDescriptorProto:
-        values = self._service
-        if values and 0 <= index < len(values):
-            return values[index]
-        return self._fields[6].element(self, index)
+        return self._at(5, index)
 
     def getServiceOrBuilderList(self) -> tuple[ServiceDescriptorProtoOrBuilder, ...]:
-        return self._fields[6].messages_or_builders(self)
+        return self._or_builders(5)
 
     def getServiceOrBuilder(self, index: int) -> ServiceDescriptorProtoOrBuilder:
-        return self._fields[6].message_or_builder_at(self, index)
+        return self._held_at(5, index)
 
     def getExtensionList(self) -> tuple[FieldDescriptorProto, ...]:
-        if (values := self._extension) is None:
-            values = _rt.read_all(FieldDescriptorProto._wrap, self._source.f7)
-            self._extension = values
-        if type(values) is tuple:
-            return values
-        return self._fields[7].value(self)
+        return self._get(6)
 
     def getExtensionCount(self) -> int:
-        values = self._extension
-        return len(self._source.f7 if values is None else values)
+        return self._count(6)
 
     def getExtension(self, index: int) -> FieldDescriptorProto:
-        values = self._extension
-        if values and 0 <= index < len(values):
-            return values[index]
-        return self._fields[7].element(self, index)
+        return self._at(6, index)
 
     def getExtensionOrBuilderList(self) -> tuple[FieldDescriptorProtoOrBuilder, ...]:
-        return self._fields[7].messages_or_builders(self)
+        return self._or_builders(6)
 
     def getExtensionOrBuilder(self, index: int) -> FieldDescriptorProtoOrBuilder:
-        return self._fields[7].message_or_builder_at(self, index)
+        return self._held_at(6, index)
 
     def hasOptions(self) -> bool:
-        if (value := self._options) is None:
-            value = FileOptions._child(self._source, "f8")
-            self._options = value
-        return value is not _rt.ABSENT
+        return self._has(7)
 
     def getOptions(self) -> FileOptions:
-        if (value := self._options) is None:
-            value = FileOptions._child(self._source, "f8")
-            self._options = value
-        if type(value) is FileOptions:
-            return value
-        return FileOptions._settle(value)
+        return self._get(7)
 
     def getOptionsOrBuilder(self) -> FileOptionsOrBuilder:
-        return self._fields[8].message_or_builder(self)
+        return self._or_builder(7)
 
     def hasSourceCodeInfo(self) -> bool:
-        if (value := self._source_code_info) is None:
-            value = SourceCodeInfo._child(self._source, "f9")
-            self._source_code_info = value
-        return value is not _rt.ABSENT
+        return self._has(8)
 
     def getSourceCodeInfo(self) -> SourceCodeInfo:
-        if (value := self._source_code_info) is None:
-            value = SourceCodeInfo._child(self._source, "f9")
-            self._source_code_info = value
-        if type(value) is SourceCodeInfo:
-            return value
-        return SourceCodeInfo._settle(value)
+        return self._get(8)
 
     def getSourceCodeInfoOrBuilder(self) -> SourceCodeInfoOrBuilder:
-        return self._fields[9].message_or_builder(self)
+        return self._or_builder(8)
 
     def hasSyntax(self) -> bool:
-        if (value := self._syntax) is None:
-            value = _rt.optional_text(self._source, "f12")
-            self._syntax = value
-        return value is not _rt.ABSENT
+        return self._has(11)
 
     def getSyntax(self) -> str:
-        if (value := self._syntax) is None:
-            value = self._source.f12
-            if not value or type(value) is not str:
-                value = _rt.optional_text(self._source, "f12")
-            self._syntax = value
-        return "" if value is _rt.ABSENT else value
+        return self._get(11)
 
     def getSyntaxBytes(self) -> bytes:
-        return _rt.utf8(self.getSyntax())
+        return self._get_bytes(11)
 
     def hasEdition(self) -> bool:
-        if (value := self._edition) is None:
-            value = _rt.optional(self._source, "f14")
-            self._edition = value
-        return value is not _rt.ABSENT
+        return self._has(12)
 
     def getEdition(self) -> Edition:
-        if (value := self._edition) is None:
-            value = _rt.optional(self._source, "f14")
-            self._edition = value
-        return _EDITION_BY_NUMBER[0 if value is _rt.ABSENT else value]
+        return self._get(12)
+
+    name = _rt.getter(getName, 0)
+    package = _rt.getter(getPackage, 1)
+    dependency = _rt.getter(getDependencyList, 2)
+    public_dependency = _rt.getter(getPublicDependencyList, 9)
+    weak_dependency = _rt.getter(getWeakDependencyList, 10)
+    option_dependency = _rt.getter(getOptionDependencyList, 13)
+    message_type = _rt.getter(getMessageTypeList, 3)
+    enum_type = _rt.getter(getEnumTypeList, 4)
+    service = _rt.getter(getServiceList, 5)
+    extension = _rt.getter(getExtensionList, 6)
+    options = _rt.getter(getOptions, 7)
+    source_code_info = _rt.getter(getSourceCodeInfo, 8)
+    syntax = _rt.getter(getSyntax, 11)
+    edition = _rt.getter(getEdition, 12)
 
 
 @final
@@ -605,440 +441,183 @@ class FileDescriptorProto(FileDescriptorProtoOrBuilder, _rt.GeneratedMessage):
         syntax: str = _rt.OMITTED,
         edition: Edition = _rt.OMITTED,
     ) -> FileDescriptorProto:
-        builder = cls.Builder()
-        if name is not _rt.OMITTED:
-            builder.setName(name)
-        if package is not _rt.OMITTED:
-            builder.setPackage(package)
-        if dependency is not _rt.OMITTED:
-            builder.addAllDependency(dependency)
-        if public_dependency is not _rt.OMITTED:
-            builder.addAllPublicDependency(public_dependency)
-        if weak_dependency is not _rt.OMITTED:
-            builder.addAllWeakDependency(weak_dependency)
-        if option_dependency is not _rt.OMITTED:
-            builder.addAllOptionDependency(option_dependency)
-        if message_type is not _rt.OMITTED:
-            builder.addAllMessageType(message_type)
-        if enum_type is not _rt.OMITTED:
-            builder.addAllEnumType(enum_type)
-        if service is not _rt.OMITTED:
-            builder.addAllService(service)
-        if extension is not _rt.OMITTED:
-            builder.addAllExtension(extension)
-        if options is not _rt.OMITTED:
-            builder.setOptions(options)
-        if source_code_info is not _rt.OMITTED:
-            builder.setSourceCodeInfo(source_code_info)
-        if syntax is not _rt.OMITTED:
-            builder.setSyntax(syntax)
-        if edition is not _rt.OMITTED:
-            builder.setEdition(edition)
-        return builder.build()
+        given = (
+            name,
+            package,
+            dependency,
+            message_type,
+            enum_type,
+            service,
+            extension,
+            options,
+            source_code_info,
+            public_dependency,
+            weak_dependency,
+            syntax,
+            edition,
+            option_dependency,
+        )
+        return cls._of(given)
 
-    name = _rt.getter(FileDescriptorProtoOrBuilder.getName)
-    package = _rt.getter(FileDescriptorProtoOrBuilder.getPackage)
-    dependency = _rt.getter(FileDescriptorProtoOrBuilder.getDependencyList)
-    public_dependency = _rt.getter(FileDescriptorProtoOrBuilder.getPublicDependencyList)
-    weak_dependency = _rt.getter(FileDescriptorProtoOrBuilder.getWeakDependencyList)
-    option_dependency = _rt.getter(FileDescriptorProtoOrBuilder.getOptionDependencyList)
-    message_type = _rt.getter(FileDescriptorProtoOrBuilder.getMessageTypeList)
-    enum_type = _rt.getter(FileDescriptorProtoOrBuilder.getEnumTypeList)
-    service = _rt.getter(FileDescriptorProtoOrBuilder.getServiceList)
-    extension = _rt.getter(FileDescriptorProtoOrBuilder.getExtensionList)
-    options = _rt.getter(FileDescriptorProtoOrBuilder.getOptions)
-    source_code_info = _rt.getter(FileDescriptorProtoOrBuilder.getSourceCodeInfo)
-    syntax = _rt.getter(FileDescriptorProtoOrBuilder.getSyntax)
-    edition = _rt.getter(FileDescriptorProtoOrBuilder.getEdition)
+    if TYPE_CHECKING:
 
-    @staticmethod
-    def newBuilder(
-        prototype: FileDescriptorProto = _rt.OMITTED,
-    ) -> FileDescriptorProto.Builder:
-        if prototype is _rt.OMITTED:
-            return FileDescriptorProto.Builder()
-        FileDescriptorProto._check_prototype(prototype)
-        return prototype.toBuilder()
-
-    def toBuilder(self) -> FileDescriptorProto.Builder:
-        builder = _rt.new(FileDescriptorProto.Builder)
-        builder._source = self._source
-        builder._unknown = self._unknown
-        builder._live = None
-        builder._name = self._name
-        builder._package = self._package
-        builder._dependency = self._dependency
-        builder._public_dependency = self._public_dependency
-        builder._weak_dependency = self._weak_dependency
-        builder._option_dependency = self._option_dependency
-        builder._message_type = self._message_type
-        builder._enum_type = self._enum_type
-        builder._service = self._service
-        builder._extension = self._extension
-        builder._options = self._options
-        builder._source_code_info = self._source_code_info
-        builder._syntax = self._syntax
-        builder._edition = self._edition
-        return builder
-
-    @staticmethod
-    def _wrap(source: _rt.Source, /) -> FileDescriptorProto:
-        self = _rt.new(FileDescriptorProto)
-        self._source = source
-        self._unknown = self._bytes = None
-        self._pristine = True
-        self._name = None
-        self._package = None
-        self._dependency = None
-        self._public_dependency = None
-        self._weak_dependency = None
-        self._option_dependency = None
-        self._message_type = None
-        self._enum_type = None
-        self._service = None
-        self._extension = None
-        self._options = None
-        self._source_code_info = None
-        self._syntax = None
-        self._edition = None
-        return self
-
-    def toByteArray(self) -> bytes:
-        if self._bytes is not None:
-            return self._bytes
-        if self._source or self._unknown:
-            return _rt.Message.toByteArray(self)
-        out: list[bytes] = []
-        child: _rt.Message
-        try:
-            if isinstance(self._name, str):
-                data = _rt.utf8(self._name)
-                out.append(_LENGTH_1[len(data)])
-                out.append(data)
-            if isinstance(self._package, str):
-                data = _rt.utf8(self._package)
-                out.append(_LENGTH_2[len(data)])
-                out.append(data)
-            for text in self._dependency or ():
-                data = _rt.utf8(text)
-                out.append(_LENGTH_3[len(data)])
-                out.append(data)
-            for child in self._message_type or ():
-                data = child.toByteArray()
-                out.append(_LENGTH_4[len(data)])
-                out.append(data)
-            for child in self._enum_type or ():
-                data = child.toByteArray()
-                out.append(_LENGTH_5[len(data)])
-                out.append(data)
-            for child in self._service or ():
-                data = child.toByteArray()
-                out.append(_LENGTH_6[len(data)])
-                out.append(data)
-            for child in self._extension or ():
-                data = child.toByteArray()
-                out.append(_LENGTH_7[len(data)])
-                out.append(data)
-            if type(self._options) is FileOptions:
-                data = self._options.toByteArray()
-                out.append(_LENGTH_8[len(data)])
-                out.append(data)
-            if type(self._source_code_info) is SourceCodeInfo:
-                data = self._source_code_info.toByteArray()
-                out.append(_LENGTH_9[len(data)])
-                out.append(data)
-            if self._public_dependency:
-                self._fields[10].write_values(out, self._public_dependency)
-            if self._weak_dependency:
-                self._fields[11].write_values(out, self._weak_dependency)
-            if isinstance(self._syntax, str):
-                data = _rt.utf8(self._syntax)
-                out.append(_LENGTH_12[len(data)])
-                out.append(data)
-            if type(self._edition) is int:
-                out.append(_VARINT_14[self._edition])
-            for text in self._option_dependency or ():
-                data = _rt.utf8(text)
-                out.append(_LENGTH_15[len(data)])
-                out.append(data)
-        except RecursionError:
-            raise _rt.too_deep("write") from None
-        self._bytes = data = _rt.join(out)
-        return data
+        @classmethod
+        def newBuilder(cls, prototype: Self = ...) -> FileDescriptorProto.Builder: ...
+        def toBuilder(self) -> FileDescriptorProto.Builder: ...
 
     @final
     class Builder(FileDescriptorProtoOrBuilder, _rt.GeneratedBuilder):
         __slots__ = ()
 
-        def __init__(self) -> None:
-            self._source = self._unknown = self._live = None
-            self._name = _rt.ABSENT
-            self._package = _rt.ABSENT
-            self._dependency = ()
-            self._public_dependency = ()
-            self._weak_dependency = ()
-            self._option_dependency = ()
-            self._message_type = ()
-            self._enum_type = ()
-            self._service = ()
-            self._extension = ()
-            self._options = _rt.ABSENT
-            self._source_code_info = _rt.ABSENT
-            self._syntax = _rt.ABSENT
-            self._edition = _rt.ABSENT
+        if TYPE_CHECKING:
 
-        def buildPartial(self) -> FileDescriptorProto:
-            message = _rt.new(FileDescriptorProto)
-            message._source = self._source
-            message._unknown = self._unknown
-            message._bytes = None
-            message._pristine = message._complete = False
-            message._name = self._name
-            message._package = self._package
-            message._dependency = self._dependency and _rt.freeze_list(self._dependency)
-            message._public_dependency = self._public_dependency and _rt.freeze_list(
-                self._public_dependency
-            )
-            message._weak_dependency = self._weak_dependency and _rt.freeze_list(
-                self._weak_dependency
-            )
-            message._option_dependency = self._option_dependency and _rt.freeze_list(
-                self._option_dependency
-            )
-            message._message_type = self._message_type and _rt.freeze_list(
-                self._message_type
-            )
-            message._enum_type = self._enum_type and _rt.freeze_list(self._enum_type)
-            message._service = self._service and _rt.freeze_list(self._service)
-            message._extension = self._extension and _rt.freeze_list(self._extension)
-            message._options = self._options
-            message._source_code_info = self._source_code_info
-            message._syntax = self._syntax
-            message._edition = self._edition
-            if self._live:
-                try:
-                    if type(self._options) is FileOptions.Builder:
-                        message._options = self._options.buildPartial()
-                    if type(self._source_code_info) is SourceCodeInfo.Builder:
-                        message._source_code_info = (
-                            self._source_code_info.buildPartial()
-                        )
-                except RecursionError:
-                    raise _rt.too_deep("build through nested builders") from None
-            return message
-
-        def build(self) -> FileDescriptorProto:
-            message = self.buildPartial()
-            message._complete = (
-                self._source is None
-                and _rt.holds_complete(message._message_type)
-                and _rt.holds_complete(message._enum_type)
-                and _rt.holds_complete(message._service)
-                and _rt.holds_complete(message._extension)
-                and _rt.holds_complete(message._options)
-                and _rt.holds_complete(message._source_code_info)
-            )
-            return message if message._complete else _rt.complete(message)
-
-        _frozen = buildPartial
+            def build(self) -> FileDescriptorProto: ...
+            def buildPartial(self) -> FileDescriptorProto: ...
 
         def setName(self, value: str) -> Self:
-            if type(value) is str and value.isascii():
-                self._name = value
-            else:
-                self._fields[1].set(self, value)
-            return self
+            return self._set(0, value)
 
         def setNameBytes(self, value: _rt.Buffer) -> Self:
-            self._fields[1].raw.set(self, value)
-            return self
+            return self._set_raw(0, value)
 
         def clearName(self) -> Self:
-            self._fields[1].clear(self)
-            return self
+            return self._clear(0)
 
         def setPackage(self, value: str) -> Self:
-            if type(value) is str and value.isascii():
-                self._package = value
-            else:
-                self._fields[2].set(self, value)
-            return self
+            return self._set(1, value)
 
         def setPackageBytes(self, value: _rt.Buffer) -> Self:
-            self._fields[2].raw.set(self, value)
-            return self
+            return self._set_raw(1, value)
 
         def clearPackage(self) -> Self:
-            self._fields[2].clear(self)
-            return self
+            return self._clear(1)
 
         def setDependency(self, index: int, value: str) -> Self:
-            self._fields[3].set_at(self, index, value)
-            return self
+            return self._set_at(2, index, value)
 
         def addAllDependency(self, values: _rt.Strings) -> Self:
-            self._fields[3].add_all(self, values)
-            return self
+            return self._add_all(2, values)
 
         def addDependency(self, value: str) -> Self:
-            values = self._dependency
-            if type(values) is list and type(value) is str and value.isascii():
-                values.append(value)
-            else:
-                self._fields[3].add(self, value)
-            return self
+            return self._add(2, value)
 
         def addDependencyBytes(self, value: _rt.Buffer) -> Self:
-            self._fields[3].raw.add(self, value)
-            return self
+            return self._add(2, value, raw=True)
 
         def clearDependency(self) -> Self:
-            self._fields[3].clear(self)
-            return self
+            return self._clear(2)
 
         def setPublicDependency(self, index: int, value: SupportsIndex) -> Self:
-            self._fields[10].set_at(self, index, value)
-            return self
+            return self._set_at(9, index, value)
 
         def addAllPublicDependency(self, values: Iterable[SupportsIndex]) -> Self:
-            self._fields[10].add_all(self, values)
-            return self
+            return self._add_all(9, values)
 
         def addPublicDependency(self, value: SupportsIndex) -> Self:
-            values = self._public_dependency
-            if (
-                type(values) is list
-                and type(value) is int
-                and -(2**31) <= value < 2**31
-            ):
-                values.append(value)
-            else:
-                self._fields[10].add(self, value)
-            return self
+            return self._add(9, value)
 
         def clearPublicDependency(self) -> Self:
-            self._fields[10].clear(self)
-            return self
+            return self._clear(9)
 
         def setWeakDependency(self, index: int, value: SupportsIndex) -> Self:
-            self._fields[11].set_at(self, index, value)
-            return self
+            return self._set_at(10, index, value)
 
         def addAllWeakDependency(self, values: Iterable[SupportsIndex]) -> Self:
-            self._fields[11].add_all(self, values)
-            return self
+            return self._add_all(10, values)
 
         def addWeakDependency(self, value: SupportsIndex) -> Self:
-            values = self._weak_dependency
-            if (
-                type(values) is list
-                and type(value) is int
-                and -(2**31) <= value < 2**31
-            ):
-                values.append(value)
-            else:
-                self._fields[11].add(self, value)
-            return self
+            return self._add(10, value)
 
         def clearWeakDependency(self) -> Self:
-            self._fields[11].clear(self)
-            return self
+            return self._clear(10)
 
         def setOptionDependency(self, index: int, value: str) -> Self:
-            self._fields[15].set_at(self, index, value)
-            return self
+            return self._set_at(13, index, value)
 
         def addAllOptionDependency(self, values: _rt.Strings) -> Self:
-            self._fields[15].add_all(self, values)
-            return self
+            return self._add_all(13, values)
 
         def addOptionDependency(self, value: str) -> Self:
-            values = self._option_dependency
-            if type(values) is list and type(value) is str and value.isascii():
-                values.append(value)
-            else:
-                self._fields[15].add(self, value)
-            return self
+            return self._add(13, value)
 
         def addOptionDependencyBytes(self, value: _rt.Buffer) -> Self:
-            self._fields[15].raw.add(self, value)
-            return self
+            return self._add(13, value, raw=True)
 
         def clearOptionDependency(self) -> Self:
-            self._fields[15].clear(self)
-            return self
+            return self._clear(13)
 
         def setMessageType(
-            self, index: int, value: DescriptorProto | DescriptorProto.Builder
+            self,
+            index: int,
+            value: DescriptorProto | DescriptorProto.Builder,
         ) -> Self:
-            self._fields[4].set_at(self, index, value)
-            return self
+            return self._set_at(3, index, value)
 
         def addAllMessageType(
-            self, values: Iterable[DescriptorProto | DescriptorProto.Builder]
+            self,
+            values: Iterable[DescriptorProto | DescriptorProto.Builder],
         ) -> Self:
-            self._fields[4].add_all(self, values)
-            return self
+            return self._add_all(3, values)
 
         @overload
         def addMessageType(
-            self, value: DescriptorProto | DescriptorProto.Builder, /
+            self,
+            value: DescriptorProto | DescriptorProto.Builder,
+            /,
         ) -> Self: ...
 
         @overload
         def addMessageType(
-            self, index: int, value: DescriptorProto | DescriptorProto.Builder, /
+            self,
+            index: int,
+            value: DescriptorProto | DescriptorProto.Builder,
+            /,
         ) -> Self: ...
 
         def addMessageType(
-            self, first: object, second: object = _rt.OMITTED, /
+            self,
+            first: object,
+            second: object = _rt.OMITTED,
+            /,
         ) -> Self:
-            values = self._message_type if second is _rt.OMITTED else None
-            if type(values) is list and type(first) is DescriptorProto:
-                values.append(first)
-            else:
-                self._fields[4].add_or_insert(self, first, second)
-            return self
+            return self._add_or_insert(3, first, second)
 
         def removeMessageType(self, index: int) -> Self:
-            self._fields[4].remove(self, index)
-            return self
+            return self._remove_at(3, index)
 
         def getMessageTypeBuilder(self, index: int) -> DescriptorProto.Builder:
-            return self._fields[4].builder_at(self, index)
+            return self._builder_at(3, index)
 
         def addMessageTypeBuilder(
-            self, index: int = _rt.OMITTED
+            self,
+            index: int = _rt.OMITTED,
         ) -> DescriptorProto.Builder:
-            values = self._message_type
-            if type(values) is _rt.WithBuilders and index is _rt.OMITTED:
-                builder = DescriptorProto.Builder()
-                values.append(builder)
-                return builder
-            return self._fields[4].add_builder(self, index)
+            return self._add_builder(3, index)
 
         def getMessageTypeBuilderList(self) -> Sequence[DescriptorProto.Builder]:
-            return self._fields[4].builders(self)
+            return self._builders(3)
 
         def clearMessageType(self) -> Self:
-            self._fields[4].clear(self)
-            return self
+            return self._clear(3)
 
         def setEnumType(
-            self, index: int, value: EnumDescriptorProto | EnumDescriptorProto.Builder
+            self,
+            index: int,
+            value: EnumDescriptorProto | EnumDescriptorProto.Builder,
         ) -> Self:
-            self._fields[5].set_at(self, index, value)
-            return self
+            return self._set_at(4, index, value)
 
         def addAllEnumType(
-            self, values: Iterable[EnumDescriptorProto | EnumDescriptorProto.Builder]
+            self,
+            values: Iterable[EnumDescriptorProto | EnumDescriptorProto.Builder],
         ) -> Self:
-            self._fields[5].add_all(self, values)
-            return self
+            return self._add_all(4, values)
 
         @overload
         def addEnumType(
-            self, value: EnumDescriptorProto | EnumDescriptorProto.Builder, /
+            self,
+            value: EnumDescriptorProto | EnumDescriptorProto.Builder,
+            /,
         ) -> Self: ...
 
         @overload
@@ -1050,55 +629,44 @@ class FileDescriptorProto(FileDescriptorProtoOrBuilder, _rt.GeneratedMessage):
         ) -> Self: ...
 
         def addEnumType(self, first: object, second: object = _rt.OMITTED, /) -> Self:
-            values = self._enum_type if second is _rt.OMITTED else None
-            if type(values) is list and type(first) is EnumDescriptorProto:
-                values.append(first)
-            else:
-                self._fields[5].add_or_insert(self, first, second)
-            return self
+            return self._add_or_insert(4, first, second)
 
         def removeEnumType(self, index: int) -> Self:
-            self._fields[5].remove(self, index)
-            return self
+            return self._remove_at(4, index)
 
         def getEnumTypeBuilder(self, index: int) -> EnumDescriptorProto.Builder:
-            return self._fields[5].builder_at(self, index)
+            return self._builder_at(4, index)
 
         def addEnumTypeBuilder(
-            self, index: int = _rt.OMITTED
+            self,
+            index: int = _rt.OMITTED,
         ) -> EnumDescriptorProto.Builder:
-            values = self._enum_type
-            if type(values) is _rt.WithBuilders and index is _rt.OMITTED:
-                builder = EnumDescriptorProto.Builder()
-                values.append(builder)
-                return builder
-            return self._fields[5].add_builder(self, index)
+            return self._add_builder(4, index)
 
         def getEnumTypeBuilderList(self) -> Sequence[EnumDescriptorProto.Builder]:
-            return self._fields[5].builders(self)
+            return self._builders(4)
 
         def clearEnumType(self) -> Self:
-            self._fields[5].clear(self)
-            return self
+            return self._clear(4)
 
         def setService(
             self,
             index: int,
             value: ServiceDescriptorProto | ServiceDescriptorProto.Builder,
         ) -> Self:
-            self._fields[6].set_at(self, index, value)
-            return self
+            return self._set_at(5, index, value)
 
         def addAllService(
             self,
             values: Iterable[ServiceDescriptorProto | ServiceDescriptorProto.Builder],
         ) -> Self:
-            self._fields[6].add_all(self, values)
-            return self
+            return self._add_all(5, values)
 
         @overload
         def addService(
-            self, value: ServiceDescriptorProto | ServiceDescriptorProto.Builder, /
+            self,
+            value: ServiceDescriptorProto | ServiceDescriptorProto.Builder,
+            /,
         ) -> Self: ...
 
         @overload
@@ -1110,52 +678,44 @@ class FileDescriptorProto(FileDescriptorProtoOrBuilder, _rt.GeneratedMessage):
         ) -> Self: ...
 
         def addService(self, first: object, second: object = _rt.OMITTED, /) -> Self:
-            values = self._service if second is _rt.OMITTED else None
-            if type(values) is list and type(first) is ServiceDescriptorProto:
-                values.append(first)
-            else:
-                self._fields[6].add_or_insert(self, first, second)
-            return self
+            return self._add_or_insert(5, first, second)
 
         def removeService(self, index: int) -> Self:
-            self._fields[6].remove(self, index)
-            return self
+            return self._remove_at(5, index)
 
         def getServiceBuilder(self, index: int) -> ServiceDescriptorProto.Builder:
-            return self._fields[6].builder_at(self, index)
+            return self._builder_at(5, index)
 
         def addServiceBuilder(
-            self, index: int = _rt.OMITTED
+            self,
+            index: int = _rt.OMITTED,
         ) -> ServiceDescriptorProto.Builder:
-            values = self._service
-            if type(values) is _rt.WithBuilders and index is _rt.OMITTED:
-                builder = ServiceDescriptorProto.Builder()
-                values.append(builder)
-                return builder
-            return self._fields[6].add_builder(self, index)
+            return self._add_builder(5, index)
 
         def getServiceBuilderList(self) -> Sequence[ServiceDescriptorProto.Builder]:
-            return self._fields[6].builders(self)
+            return self._builders(5)
 
         def clearService(self) -> Self:
-            self._fields[6].clear(self)
-            return self
+            return self._clear(5)
 
         def setExtension(
-            self, index: int, value: FieldDescriptorProto | FieldDescriptorProto.Builder
+            self,
+            index: int,
+            value: FieldDescriptorProto | FieldDescriptorProto.Builder,
         ) -> Self:
-            self._fields[7].set_at(self, index, value)
-            return self
+            return self._set_at(6, index, value)
 
         def addAllExtension(
-            self, values: Iterable[FieldDescriptorProto | FieldDescriptorProto.Builder]
+            self,
+            values: Iterable[FieldDescriptorProto | FieldDescriptorProto.Builder],
         ) -> Self:
-            self._fields[7].add_all(self, values)
-            return self
+            return self._add_all(6, values)
 
         @overload
         def addExtension(
-            self, value: FieldDescriptorProto | FieldDescriptorProto.Builder, /
+            self,
+            value: FieldDescriptorProto | FieldDescriptorProto.Builder,
+            /,
         ) -> Self: ...
 
         @overload
@@ -1167,383 +727,224 @@ class FileDescriptorProto(FileDescriptorProtoOrBuilder, _rt.GeneratedMessage):
         ) -> Self: ...
 
         def addExtension(self, first: object, second: object = _rt.OMITTED, /) -> Self:
-            values = self._extension if second is _rt.OMITTED else None
-            if type(values) is list and type(first) is FieldDescriptorProto:
-                values.append(first)
-            else:
-                self._fields[7].add_or_insert(self, first, second)
-            return self
+            return self._add_or_insert(6, first, second)
 
         def removeExtension(self, index: int) -> Self:
-            self._fields[7].remove(self, index)
-            return self
+            return self._remove_at(6, index)
 
         def getExtensionBuilder(self, index: int) -> FieldDescriptorProto.Builder:
-            return self._fields[7].builder_at(self, index)
+            return self._builder_at(6, index)
 
         def addExtensionBuilder(
-            self, index: int = _rt.OMITTED
+            self,
+            index: int = _rt.OMITTED,
         ) -> FieldDescriptorProto.Builder:
-            values = self._extension
-            if type(values) is _rt.WithBuilders and index is _rt.OMITTED:
-                builder = FieldDescriptorProto.Builder()
-                values.append(builder)
-                return builder
-            return self._fields[7].add_builder(self, index)
+            return self._add_builder(6, index)
 
         def getExtensionBuilderList(self) -> Sequence[FieldDescriptorProto.Builder]:
-            return self._fields[7].builders(self)
+            return self._builders(6)
 
         def clearExtension(self) -> Self:
-            self._fields[7].clear(self)
-            return self
+            return self._clear(6)
 
         def setOptions(self, value: FileOptions | FileOptions.Builder) -> Self:
-            if type(value) is FileOptions:
-                self._options = value
-            else:
-                self._fields[8].set(self, value)
-            return self
+            return self._set(7, value)
 
         def mergeOptions(self, value: FileOptions) -> Self:
-            self._fields[8].merge(self, value)
-            return self
+            return self._merge(7, value)
 
         def getOptionsBuilder(self) -> FileOptions.Builder:
-            if self._options is _rt.ABSENT:
-                builder = FileOptions.Builder()
-                self._options = builder
-                self._live = True
-                return builder
-            return self._fields[8].builder(self)
+            return self._builder(7)
 
         def clearOptions(self) -> Self:
-            self._fields[8].clear(self)
-            return self
+            return self._clear(7)
 
         def setSourceCodeInfo(
-            self, value: SourceCodeInfo | SourceCodeInfo.Builder
+            self,
+            value: SourceCodeInfo | SourceCodeInfo.Builder,
         ) -> Self:
-            if type(value) is SourceCodeInfo:
-                self._source_code_info = value
-            else:
-                self._fields[9].set(self, value)
-            return self
+            return self._set(8, value)
 
         def mergeSourceCodeInfo(self, value: SourceCodeInfo) -> Self:
-            self._fields[9].merge(self, value)
-            return self
+            return self._merge(8, value)
 
         def getSourceCodeInfoBuilder(self) -> SourceCodeInfo.Builder:
-            if self._source_code_info is _rt.ABSENT:
-                builder = SourceCodeInfo.Builder()
-                self._source_code_info = builder
-                self._live = True
-                return builder
-            return self._fields[9].builder(self)
+            return self._builder(8)
 
         def clearSourceCodeInfo(self) -> Self:
-            self._fields[9].clear(self)
-            return self
+            return self._clear(8)
 
         def setSyntax(self, value: str) -> Self:
-            if type(value) is str and value.isascii():
-                self._syntax = value
-            else:
-                self._fields[12].set(self, value)
-            return self
+            return self._set(11, value)
 
         def setSyntaxBytes(self, value: _rt.Buffer) -> Self:
-            self._fields[12].raw.set(self, value)
-            return self
+            return self._set_raw(11, value)
 
         def clearSyntax(self) -> Self:
-            self._fields[12].clear(self)
-            return self
+            return self._clear(11)
 
         def setEdition(self, value: Edition) -> Self:
-            if type(value) is Edition:
-                self._edition = value._value_
-            else:
-                self._fields[14].set(self, value)
-            return self
+            return self._set(12, value)
 
         def clearEdition(self) -> Self:
-            self._fields[14].clear(self)
-            return self
+            return self._clear(12)
 
 
 class DescriptorProtoOrBuilder(_rt.MessageOrBuilder):
     """The getters that `DescriptorProto` and its builder share."""
 
-    __slots__ = (
-        "_name",
-        "_field",
-        "_extension",
-        "_nested_type",
-        "_enum_type",
-        "_extension_range",
-        "_oneof_decl",
-        "_options",
-        "_reserved_range",
-        "_reserved_name",
-        "_visibility",
-    )
-
-    _name: _rt.Optional[str]
-    _field: _rt.Repeated[FieldDescriptorProto]
-    _extension: _rt.Repeated[FieldDescriptorProto]
-    _nested_type: _rt.Repeated[DescriptorProto]
-    _enum_type: _rt.Repeated[EnumDescriptorProto]
-    _extension_range: _rt.Repeated[DescriptorProto.ExtensionRange]
-    _oneof_decl: _rt.Repeated[OneofDescriptorProto]
-    _options: _rt.Child[MessageOptions]
-    _reserved_range: _rt.Repeated[DescriptorProto.ReservedRange]
-    _reserved_name: _rt.Repeated[str]
-    _visibility: _rt.Optional[int]
+    __slots__ = ()
 
     def hasName(self) -> bool:
-        if (value := self._name) is None:
-            value = _rt.optional_text(self._source, "f1")
-            self._name = value
-        return value is not _rt.ABSENT
+        return self._has(0)
 
     def getName(self) -> str:
-        if (value := self._name) is None:
-            value = self._source.f1
-            if not value or type(value) is not str:
-                value = _rt.optional_text(self._source, "f1")
-            self._name = value
-        return "" if value is _rt.ABSENT else value
+        return self._get(0)
 
     def getNameBytes(self) -> bytes:
-        return _rt.utf8(self.getName())
+        return self._get_bytes(0)
 
     def getFieldList(self) -> tuple[FieldDescriptorProto, ...]:
-        if (values := self._field) is None:
-            values = _rt.read_all(FieldDescriptorProto._wrap, self._source.f2)
-            self._field = values
-        if type(values) is tuple:
-            return values
-        return self._fields[2].value(self)
+        return self._get(1)
 
     def getFieldCount(self) -> int:
-        values = self._field
-        return len(self._source.f2 if values is None else values)
+        return self._count(1)
 
     def _getField_for_field(self, index: int, /) -> FieldDescriptorProto:
-        values = self._field
-        if values and 0 <= index < len(values):
-            return values[index]
-        return self._fields[2].element(self, index)
+        return self._at(1, index)
 
     def getFieldOrBuilderList(self) -> tuple[FieldDescriptorProtoOrBuilder, ...]:
-        return self._fields[2].messages_or_builders(self)
+        return self._or_builders(1)
 
     def getFieldOrBuilder(self, index: int) -> FieldDescriptorProtoOrBuilder:
-        return self._fields[2].message_or_builder_at(self, index)
+        return self._held_at(1, index)
 
     def getExtensionList(self) -> tuple[FieldDescriptorProto, ...]:
-        if (values := self._extension) is None:
-            values = _rt.read_all(FieldDescriptorProto._wrap, self._source.f6)
-            self._extension = values
-        if type(values) is tuple:
-            return values
-        return self._fields[6].value(self)
+        return self._get(5)
 
     def getExtensionCount(self) -> int:
-        values = self._extension
-        return len(self._source.f6 if values is None else values)
+        return self._count(5)
 
     def getExtension(self, index: int) -> FieldDescriptorProto:
-        values = self._extension
-        if values and 0 <= index < len(values):
-            return values[index]
-        return self._fields[6].element(self, index)
+        return self._at(5, index)
 
     def getExtensionOrBuilderList(self) -> tuple[FieldDescriptorProtoOrBuilder, ...]:
-        return self._fields[6].messages_or_builders(self)
+        return self._or_builders(5)
 
     def getExtensionOrBuilder(self, index: int) -> FieldDescriptorProtoOrBuilder:
-        return self._fields[6].message_or_builder_at(self, index)
+        return self._held_at(5, index)
 
     def getNestedTypeList(self) -> tuple[DescriptorProto, ...]:
-        if (values := self._nested_type) is None:
-            values = _rt.read_all(DescriptorProto._wrap, self._source.f3)
-            self._nested_type = values
-        if type(values) is tuple:
-            return values
-        return self._fields[3].value(self)
+        return self._get(2)
 
     def getNestedTypeCount(self) -> int:
-        values = self._nested_type
-        return len(self._source.f3 if values is None else values)
+        return self._count(2)
 
     def getNestedType(self, index: int) -> DescriptorProto:
-        values = self._nested_type
-        if values and 0 <= index < len(values):
-            return values[index]
-        return self._fields[3].element(self, index)
+        return self._at(2, index)
 
     def getNestedTypeOrBuilderList(self) -> tuple[DescriptorProtoOrBuilder, ...]:
-        return self._fields[3].messages_or_builders(self)
+        return self._or_builders(2)
 
     def getNestedTypeOrBuilder(self, index: int) -> DescriptorProtoOrBuilder:
-        return self._fields[3].message_or_builder_at(self, index)
+        return self._held_at(2, index)
 
     def getEnumTypeList(self) -> tuple[EnumDescriptorProto, ...]:
-        if (values := self._enum_type) is None:
-            values = _rt.read_all(EnumDescriptorProto._wrap, self._source.f4)
-            self._enum_type = values
-        if type(values) is tuple:
-            return values
-        return self._fields[4].value(self)
+        return self._get(3)
 
     def getEnumTypeCount(self) -> int:
-        values = self._enum_type
-        return len(self._source.f4 if values is None else values)
+        return self._count(3)
 
     def getEnumType(self, index: int) -> EnumDescriptorProto:
-        values = self._enum_type
-        if values and 0 <= index < len(values):
-            return values[index]
-        return self._fields[4].element(self, index)
+        return self._at(3, index)
 
     def getEnumTypeOrBuilderList(self) -> tuple[EnumDescriptorProtoOrBuilder, ...]:
-        return self._fields[4].messages_or_builders(self)
+        return self._or_builders(3)
 
     def getEnumTypeOrBuilder(self, index: int) -> EnumDescriptorProtoOrBuilder:
-        return self._fields[4].message_or_builder_at(self, index)
+        return self._held_at(3, index)
 
     def getExtensionRangeList(self) -> tuple[DescriptorProto.ExtensionRange, ...]:
-        if (values := self._extension_range) is None:
-            values = _rt.read_all(DescriptorProto.ExtensionRange._wrap, self._source.f5)
-            self._extension_range = values
-        if type(values) is tuple:
-            return values
-        return self._fields[5].value(self)
+        return self._get(4)
 
     def getExtensionRangeCount(self) -> int:
-        values = self._extension_range
-        return len(self._source.f5 if values is None else values)
+        return self._count(4)
 
     def getExtensionRange(self, index: int) -> DescriptorProto.ExtensionRange:
-        values = self._extension_range
-        if values and 0 <= index < len(values):
-            return values[index]
-        return self._fields[5].element(self, index)
+        return self._at(4, index)
 
     def getExtensionRangeOrBuilderList(
         self,
     ) -> tuple[DescriptorProto.ExtensionRangeOrBuilder, ...]:
-        return self._fields[5].messages_or_builders(self)
+        return self._or_builders(4)
 
     def getExtensionRangeOrBuilder(
-        self, index: int
+        self,
+        index: int,
     ) -> DescriptorProto.ExtensionRangeOrBuilder:
-        return self._fields[5].message_or_builder_at(self, index)
+        return self._held_at(4, index)
 
     def getOneofDeclList(self) -> tuple[OneofDescriptorProto, ...]:
-        if (values := self._oneof_decl) is None:
-            values = _rt.read_all(OneofDescriptorProto._wrap, self._source.f8)
-            self._oneof_decl = values
-        if type(values) is tuple:
-            return values
-        return self._fields[8].value(self)
+        return self._get(7)
 
     def getOneofDeclCount(self) -> int:
-        values = self._oneof_decl
-        return len(self._source.f8 if values is None else values)
+        return self._count(7)
 
     def getOneofDecl(self, index: int) -> OneofDescriptorProto:
-        values = self._oneof_decl
-        if values and 0 <= index < len(values):
-            return values[index]
-        return self._fields[8].element(self, index)
+        return self._at(7, index)
 
     def getOneofDeclOrBuilderList(self) -> tuple[OneofDescriptorProtoOrBuilder, ...]:
-        return self._fields[8].messages_or_builders(self)
+        return self._or_builders(7)
 
     def getOneofDeclOrBuilder(self, index: int) -> OneofDescriptorProtoOrBuilder:
-        return self._fields[8].message_or_builder_at(self, index)
+        return self._held_at(7, index)
 
     def hasOptions(self) -> bool:
-        if (value := self._options) is None:
-            value = MessageOptions._child(self._source, "f7")
-            self._options = value
-        return value is not _rt.ABSENT
+        return self._has(6)
 
     def getOptions(self) -> MessageOptions:
-        if (value := self._options) is None:
-            value = MessageOptions._child(self._source, "f7")
-            self._options = value
-        if type(value) is MessageOptions:
-            return value
-        return MessageOptions._settle(value)
+        return self._get(6)
 
     def getOptionsOrBuilder(self) -> MessageOptionsOrBuilder:
-        return self._fields[7].message_or_builder(self)
+        return self._or_builder(6)
 
     def getReservedRangeList(self) -> tuple[DescriptorProto.ReservedRange, ...]:
-        if (values := self._reserved_range) is None:
-            values = _rt.read_all(DescriptorProto.ReservedRange._wrap, self._source.f9)
-            self._reserved_range = values
-        if type(values) is tuple:
-            return values
-        return self._fields[9].value(self)
+        return self._get(8)
 
     def getReservedRangeCount(self) -> int:
-        values = self._reserved_range
-        return len(self._source.f9 if values is None else values)
+        return self._count(8)
 
     def getReservedRange(self, index: int) -> DescriptorProto.ReservedRange:
-        values = self._reserved_range
-        if values and 0 <= index < len(values):
-            return values[index]
-        return self._fields[9].element(self, index)
+        return self._at(8, index)
 
     def getReservedRangeOrBuilderList(
         self,
     ) -> tuple[DescriptorProto.ReservedRangeOrBuilder, ...]:
-        return self._fields[9].messages_or_builders(self)
+        return self._or_builders(8)
 
     def getReservedRangeOrBuilder(
-        self, index: int
+        self,
+        index: int,
     ) -> DescriptorProto.ReservedRangeOrBuilder:
-        return self._fields[9].message_or_builder_at(self, index)
+        return self._held_at(8, index)
 
     def getReservedNameList(self) -> tuple[str, ...]:
-        if (values := self._reserved_name) is None:
-            values = _rt.read_all(_rt.from_upb, self._source.f10)
-            self._reserved_name = values
-        if type(values) is tuple:
-            return values
-        return self._fields[10].value(self)
+        return self._get(9)
 
     def getReservedNameCount(self) -> int:
-        values = self._reserved_name
-        return len(self._source.f10 if values is None else values)
+        return self._count(9)
 
     def getReservedName(self, index: int) -> str:
-        values = self._reserved_name
-        if values and 0 <= index < len(values):
-            return values[index]
-        return self._fields[10].element(self, index)
+        return self._at(9, index)
 
     def getReservedNameBytes(self, index: int) -> bytes:
-        return _rt.utf8(self.getReservedName(index))
+        return self._bytes_at(9, index)
 
     def hasVisibility(self) -> bool:
-        if (value := self._visibility) is None:
-            value = _rt.optional(self._source, "f11")
-            self._visibility = value
-        return value is not _rt.ABSENT
+        return self._has(10)
 
     def getVisibility(self) -> SymbolVisibility:
-        if (value := self._visibility) is None:
-            value = _rt.optional(self._source, "f11")
-            self._visibility = value
-        return _SYMBOL_VISIBILITY_BY_NUMBER[0 if value is _rt.ABSENT else value]
+        return self._get(10)
 
     @overload
     def getField(self, field: _rt.FieldDescriptor, /) -> Any: ...
@@ -1556,104 +957,69 @@ class DescriptorProtoOrBuilder(_rt.MessageOrBuilder):
             return _rt.MessageOrBuilder.getField(self, *arguments)
         return self._getField_for_field(*arguments)
 
+    name = _rt.getter(getName, 0)
+    field = _rt.getter(getFieldList, 1)
+    extension = _rt.getter(getExtensionList, 5)
+    nested_type = _rt.getter(getNestedTypeList, 2)
+    enum_type = _rt.getter(getEnumTypeList, 3)
+    extension_range = _rt.getter(getExtensionRangeList, 4)
+    oneof_decl = _rt.getter(getOneofDeclList, 7)
+    options = _rt.getter(getOptions, 6)
+    reserved_range = _rt.getter(getReservedRangeList, 8)
+    reserved_name = _rt.getter(getReservedNameList, 9)
+    visibility = _rt.getter(getVisibility, 10)
+
 
 class _DescriptorProto_ExtensionRangeOrBuilder(_rt.MessageOrBuilder):
     """The getters that `ExtensionRange` and its builder share."""
 
-    __slots__ = (
-        "_start",
-        "_end",
-        "_options",
-    )
-
-    _start: _rt.Optional[int]
-    _end: _rt.Optional[int]
-    _options: _rt.Child[ExtensionRangeOptions]
+    __slots__ = ()
 
     def hasStart(self) -> bool:
-        if (value := self._start) is None:
-            value = _rt.optional(self._source, "f1")
-            self._start = value
-        return value is not _rt.ABSENT
+        return self._has(0)
 
     def getStart(self) -> int:
-        if (value := self._start) is None:
-            value = self._source.f1
-            if not value:
-                value = _rt.optional(self._source, "f1")
-            self._start = value
-        return 0 if value is _rt.ABSENT else value
+        return self._get(0)
 
     def hasEnd(self) -> bool:
-        if (value := self._end) is None:
-            value = _rt.optional(self._source, "f2")
-            self._end = value
-        return value is not _rt.ABSENT
+        return self._has(1)
 
     def getEnd(self) -> int:
-        if (value := self._end) is None:
-            value = self._source.f2
-            if not value:
-                value = _rt.optional(self._source, "f2")
-            self._end = value
-        return 0 if value is _rt.ABSENT else value
+        return self._get(1)
 
     def hasOptions(self) -> bool:
-        if (value := self._options) is None:
-            value = ExtensionRangeOptions._child(self._source, "f3")
-            self._options = value
-        return value is not _rt.ABSENT
+        return self._has(2)
 
     def getOptions(self) -> ExtensionRangeOptions:
-        if (value := self._options) is None:
-            value = ExtensionRangeOptions._child(self._source, "f3")
-            self._options = value
-        if type(value) is ExtensionRangeOptions:
-            return value
-        return ExtensionRangeOptions._settle(value)
+        return self._get(2)
 
     def getOptionsOrBuilder(self) -> ExtensionRangeOptionsOrBuilder:
-        return self._fields[3].message_or_builder(self)
+        return self._or_builder(2)
+
+    start = _rt.getter(getStart, 0)
+    end = _rt.getter(getEnd, 1)
+    options = _rt.getter(getOptions, 2)
 
 
 class _DescriptorProto_ReservedRangeOrBuilder(_rt.MessageOrBuilder):
     """The getters that `ReservedRange` and its builder share."""
 
-    __slots__ = (
-        "_start",
-        "_end",
-    )
-
-    _start: _rt.Optional[int]
-    _end: _rt.Optional[int]
+    __slots__ = ()
 
     def hasStart(self) -> bool:
-        if (value := self._start) is None:
-            value = _rt.optional(self._source, "f1")
-            self._start = value
-        return value is not _rt.ABSENT
+        return self._has(0)
 
     def getStart(self) -> int:
-        if (value := self._start) is None:
-            value = self._source.f1
-            if not value:
-                value = _rt.optional(self._source, "f1")
-            self._start = value
-        return 0 if value is _rt.ABSENT else value
+        return self._get(0)
 
     def hasEnd(self) -> bool:
-        if (value := self._end) is None:
-            value = _rt.optional(self._source, "f2")
-            self._end = value
-        return value is not _rt.ABSENT
+        return self._has(1)
 
     def getEnd(self) -> int:
-        if (value := self._end) is None:
-            value = self._source.f2
-            if not value:
-                value = _rt.optional(self._source, "f2")
-            self._end = value
-        return 0 if value is _rt.ABSENT else value
+        return self._get(1)
+
+    start = _rt.getter(getStart, 0)
+    end = _rt.getter(getEnd, 1)
 
 
 @final
@@ -1676,7 +1042,8 @@ class DescriptorProto(DescriptorProtoOrBuilder, _rt.GeneratedMessage):
 
     @final
     class ExtensionRange(
-        _DescriptorProto_ExtensionRangeOrBuilder, _rt.GeneratedMessage
+        _DescriptorProto_ExtensionRangeOrBuilder,
+        _rt.GeneratedMessage,
     ):
         __slots__ = ()
 
@@ -1693,154 +1060,53 @@ class DescriptorProto(DescriptorProtoOrBuilder, _rt.GeneratedMessage):
                 ExtensionRangeOptions | ExtensionRangeOptions.Builder
             ) = _rt.OMITTED,
         ) -> DescriptorProto.ExtensionRange:
-            builder = cls.Builder()
-            if start is not _rt.OMITTED:
-                builder.setStart(start)
-            if end is not _rt.OMITTED:
-                builder.setEnd(end)
-            if options is not _rt.OMITTED:
-                builder.setOptions(options)
-            return builder.build()
+            given = (start, end, options)
+            return cls._of(given)
 
-        start = _rt.getter(_DescriptorProto_ExtensionRangeOrBuilder.getStart)
-        end = _rt.getter(_DescriptorProto_ExtensionRangeOrBuilder.getEnd)
-        options = _rt.getter(_DescriptorProto_ExtensionRangeOrBuilder.getOptions)
+        if TYPE_CHECKING:
 
-        @staticmethod
-        def newBuilder(
-            prototype: DescriptorProto.ExtensionRange = _rt.OMITTED,
-        ) -> DescriptorProto.ExtensionRange.Builder:
-            if prototype is _rt.OMITTED:
-                return DescriptorProto.ExtensionRange.Builder()
-            DescriptorProto.ExtensionRange._check_prototype(prototype)
-            return prototype.toBuilder()
-
-        def toBuilder(self) -> DescriptorProto.ExtensionRange.Builder:
-            builder = _rt.new(DescriptorProto.ExtensionRange.Builder)
-            builder._source = self._source
-            builder._unknown = self._unknown
-            builder._live = None
-            builder._start = self._start
-            builder._end = self._end
-            builder._options = self._options
-            return builder
-
-        @staticmethod
-        def _wrap(source: _rt.Source, /) -> DescriptorProto.ExtensionRange:
-            self = _rt.new(DescriptorProto.ExtensionRange)
-            self._source = source
-            self._unknown = self._bytes = None
-            self._pristine = True
-            self._start = None
-            self._end = None
-            self._options = None
-            return self
-
-        def toByteArray(self) -> bytes:
-            if self._bytes is not None:
-                return self._bytes
-            if self._source or self._unknown:
-                return _rt.Message.toByteArray(self)
-            out: list[bytes] = []
-            try:
-                if type(self._start) is int:
-                    out.append(_VARINT_1[self._start])
-                if type(self._end) is int:
-                    out.append(_VARINT_2[self._end])
-                if type(self._options) is ExtensionRangeOptions:
-                    data = self._options.toByteArray()
-                    out.append(_LENGTH_3[len(data)])
-                    out.append(data)
-            except RecursionError:
-                raise _rt.too_deep("write") from None
-            data = b"".join(out)
-            if len(data) > _rt.ROOMY:
-                _rt.check_size(len(data))
-            self._bytes = data
-            return data
+            @classmethod
+            def newBuilder(
+                cls,
+                prototype: Self = ...,
+            ) -> DescriptorProto.ExtensionRange.Builder: ...
+            def toBuilder(self) -> DescriptorProto.ExtensionRange.Builder: ...
 
         @final
         class Builder(_DescriptorProto_ExtensionRangeOrBuilder, _rt.GeneratedBuilder):
             __slots__ = ()
 
-            def __init__(self) -> None:
-                self._source = self._unknown = self._live = None
-                self._start = _rt.ABSENT
-                self._end = _rt.ABSENT
-                self._options = _rt.ABSENT
+            if TYPE_CHECKING:
 
-            def buildPartial(self) -> DescriptorProto.ExtensionRange:
-                message = _rt.new(DescriptorProto.ExtensionRange)
-                message._source = self._source
-                message._unknown = self._unknown
-                message._bytes = None
-                message._pristine = message._complete = False
-                message._start = self._start
-                message._end = self._end
-                message._options = self._options
-                if self._live:
-                    try:
-                        if type(self._options) is ExtensionRangeOptions.Builder:
-                            message._options = self._options.buildPartial()
-                    except RecursionError:
-                        raise _rt.too_deep("build through nested builders") from None
-                return message
-
-            def build(self) -> DescriptorProto.ExtensionRange:
-                message = self.buildPartial()
-                message._complete = self._source is None and _rt.holds_complete(
-                    message._options
-                )
-                return message if message._complete else _rt.complete(message)
-
-            _frozen = buildPartial
+                def build(self) -> DescriptorProto.ExtensionRange: ...
+                def buildPartial(self) -> DescriptorProto.ExtensionRange: ...
 
             def setStart(self, value: SupportsIndex) -> Self:
-                if type(value) is int and -(2**31) <= value < 2**31:
-                    self._start = value
-                else:
-                    self._fields[1].set(self, value)
-                return self
+                return self._set(0, value)
 
             def clearStart(self) -> Self:
-                self._fields[1].clear(self)
-                return self
+                return self._clear(0)
 
             def setEnd(self, value: SupportsIndex) -> Self:
-                if type(value) is int and -(2**31) <= value < 2**31:
-                    self._end = value
-                else:
-                    self._fields[2].set(self, value)
-                return self
+                return self._set(1, value)
 
             def clearEnd(self) -> Self:
-                self._fields[2].clear(self)
-                return self
+                return self._clear(1)
 
             def setOptions(
-                self, value: ExtensionRangeOptions | ExtensionRangeOptions.Builder
+                self,
+                value: ExtensionRangeOptions | ExtensionRangeOptions.Builder,
             ) -> Self:
-                if type(value) is ExtensionRangeOptions:
-                    self._options = value
-                else:
-                    self._fields[3].set(self, value)
-                return self
+                return self._set(2, value)
 
             def mergeOptions(self, value: ExtensionRangeOptions) -> Self:
-                self._fields[3].merge(self, value)
-                return self
+                return self._merge(2, value)
 
             def getOptionsBuilder(self) -> ExtensionRangeOptions.Builder:
-                if self._options is _rt.ABSENT:
-                    builder = ExtensionRangeOptions.Builder()
-                    self._options = builder
-                    self._live = True
-                    return builder
-                return self._fields[3].builder(self)
+                return self._builder(2)
 
             def clearOptions(self) -> Self:
-                self._fields[3].clear(self)
-                return self
+                return self._clear(2)
 
     ReservedRangeOrBuilder: TypeAlias = _DescriptorProto_ReservedRangeOrBuilder
 
@@ -1852,107 +1118,43 @@ class DescriptorProto(DescriptorProtoOrBuilder, _rt.GeneratedMessage):
         END_FIELD_NUMBER: Final = 2
 
         def __new__(
-            cls, *, start: SupportsIndex = _rt.OMITTED, end: SupportsIndex = _rt.OMITTED
+            cls,
+            *,
+            start: SupportsIndex = _rt.OMITTED,
+            end: SupportsIndex = _rt.OMITTED,
         ) -> DescriptorProto.ReservedRange:
-            builder = cls.Builder()
-            if start is not _rt.OMITTED:
-                builder.setStart(start)
-            if end is not _rt.OMITTED:
-                builder.setEnd(end)
-            return builder.build()
+            given = (start, end)
+            return cls._of(given)
 
-        start = _rt.getter(_DescriptorProto_ReservedRangeOrBuilder.getStart)
-        end = _rt.getter(_DescriptorProto_ReservedRangeOrBuilder.getEnd)
+        if TYPE_CHECKING:
 
-        @staticmethod
-        def newBuilder(
-            prototype: DescriptorProto.ReservedRange = _rt.OMITTED,
-        ) -> DescriptorProto.ReservedRange.Builder:
-            if prototype is _rt.OMITTED:
-                return DescriptorProto.ReservedRange.Builder()
-            DescriptorProto.ReservedRange._check_prototype(prototype)
-            return prototype.toBuilder()
-
-        def toBuilder(self) -> DescriptorProto.ReservedRange.Builder:
-            builder = _rt.new(DescriptorProto.ReservedRange.Builder)
-            builder._source = self._source
-            builder._unknown = self._unknown
-            builder._live = None
-            builder._start = self._start
-            builder._end = self._end
-            return builder
-
-        @staticmethod
-        def _wrap(source: _rt.Source, /) -> DescriptorProto.ReservedRange:
-            self = _rt.new(DescriptorProto.ReservedRange)
-            self._source = source
-            self._unknown = self._bytes = None
-            self._pristine = True
-            self._start = None
-            self._end = None
-            return self
-
-        def toByteArray(self) -> bytes:
-            if self._bytes is not None:
-                return self._bytes
-            if self._source or self._unknown:
-                return _rt.Message.toByteArray(self)
-            out: list[bytes] = []
-            if type(self._start) is int:
-                out.append(_VARINT_1[self._start])
-            if type(self._end) is int:
-                out.append(_VARINT_2[self._end])
-            data = b"".join(out)
-            if len(data) > _rt.ROOMY:
-                _rt.check_size(len(data))
-            self._bytes = data
-            return data
+            @classmethod
+            def newBuilder(
+                cls,
+                prototype: Self = ...,
+            ) -> DescriptorProto.ReservedRange.Builder: ...
+            def toBuilder(self) -> DescriptorProto.ReservedRange.Builder: ...
 
         @final
         class Builder(_DescriptorProto_ReservedRangeOrBuilder, _rt.GeneratedBuilder):
             __slots__ = ()
 
-            def __init__(self) -> None:
-                self._source = self._unknown = self._live = None
-                self._start = _rt.ABSENT
-                self._end = _rt.ABSENT
+            if TYPE_CHECKING:
 
-            def build(self) -> DescriptorProto.ReservedRange:
-                message = _rt.new(DescriptorProto.ReservedRange)
-                message._source = self._source
-                message._unknown = self._unknown
-                message._bytes = None
-                message._pristine = False
-                message._start = self._start
-                message._end = self._end
-                return message
-
-            def buildPartial(self) -> DescriptorProto.ReservedRange:
-                return self.build()
-
-            _frozen = build
+                def build(self) -> DescriptorProto.ReservedRange: ...
+                def buildPartial(self) -> DescriptorProto.ReservedRange: ...
 
             def setStart(self, value: SupportsIndex) -> Self:
-                if type(value) is int and -(2**31) <= value < 2**31:
-                    self._start = value
-                else:
-                    self._fields[1].set(self, value)
-                return self
+                return self._set(0, value)
 
             def clearStart(self) -> Self:
-                self._fields[1].clear(self)
-                return self
+                return self._clear(0)
 
             def setEnd(self, value: SupportsIndex) -> Self:
-                if type(value) is int and -(2**31) <= value < 2**31:
-                    self._end = value
-                else:
-                    self._fields[2].set(self, value)
-                return self
+                return self._set(1, value)
 
             def clearEnd(self) -> Self:
-                self._fields[2].clear(self)
-                return self
+                return self._clear(1)
 
     def __new__(
         cls,
@@ -1981,223 +1183,44 @@ class DescriptorProto(DescriptorProtoOrBuilder, _rt.GeneratedMessage):
         reserved_name: _rt.Strings = _rt.OMITTED,
         visibility: SymbolVisibility = _rt.OMITTED,
     ) -> DescriptorProto:
-        builder = cls.Builder()
-        if name is not _rt.OMITTED:
-            builder.setName(name)
-        if field is not _rt.OMITTED:
-            builder.addAllField(field)
-        if extension is not _rt.OMITTED:
-            builder.addAllExtension(extension)
-        if nested_type is not _rt.OMITTED:
-            builder.addAllNestedType(nested_type)
-        if enum_type is not _rt.OMITTED:
-            builder.addAllEnumType(enum_type)
-        if extension_range is not _rt.OMITTED:
-            builder.addAllExtensionRange(extension_range)
-        if oneof_decl is not _rt.OMITTED:
-            builder.addAllOneofDecl(oneof_decl)
-        if options is not _rt.OMITTED:
-            builder.setOptions(options)
-        if reserved_range is not _rt.OMITTED:
-            builder.addAllReservedRange(reserved_range)
-        if reserved_name is not _rt.OMITTED:
-            builder.addAllReservedName(reserved_name)
-        if visibility is not _rt.OMITTED:
-            builder.setVisibility(visibility)
-        return builder.build()
+        given = (
+            name,
+            field,
+            nested_type,
+            enum_type,
+            extension_range,
+            extension,
+            options,
+            oneof_decl,
+            reserved_range,
+            reserved_name,
+            visibility,
+        )
+        return cls._of(given)
 
-    name = _rt.getter(DescriptorProtoOrBuilder.getName)
-    field = _rt.getter(DescriptorProtoOrBuilder.getFieldList)
-    extension = _rt.getter(DescriptorProtoOrBuilder.getExtensionList)
-    nested_type = _rt.getter(DescriptorProtoOrBuilder.getNestedTypeList)
-    enum_type = _rt.getter(DescriptorProtoOrBuilder.getEnumTypeList)
-    extension_range = _rt.getter(DescriptorProtoOrBuilder.getExtensionRangeList)
-    oneof_decl = _rt.getter(DescriptorProtoOrBuilder.getOneofDeclList)
-    options = _rt.getter(DescriptorProtoOrBuilder.getOptions)
-    reserved_range = _rt.getter(DescriptorProtoOrBuilder.getReservedRangeList)
-    reserved_name = _rt.getter(DescriptorProtoOrBuilder.getReservedNameList)
-    visibility = _rt.getter(DescriptorProtoOrBuilder.getVisibility)
+    if TYPE_CHECKING:
 
-    @staticmethod
-    def newBuilder(prototype: DescriptorProto = _rt.OMITTED) -> DescriptorProto.Builder:
-        if prototype is _rt.OMITTED:
-            return DescriptorProto.Builder()
-        DescriptorProto._check_prototype(prototype)
-        return prototype.toBuilder()
-
-    def toBuilder(self) -> DescriptorProto.Builder:
-        builder = _rt.new(DescriptorProto.Builder)
-        builder._source = self._source
-        builder._unknown = self._unknown
-        builder._live = None
-        builder._name = self._name
-        builder._field = self._field
-        builder._extension = self._extension
-        builder._nested_type = self._nested_type
-        builder._enum_type = self._enum_type
-        builder._extension_range = self._extension_range
-        builder._oneof_decl = self._oneof_decl
-        builder._options = self._options
-        builder._reserved_range = self._reserved_range
-        builder._reserved_name = self._reserved_name
-        builder._visibility = self._visibility
-        return builder
-
-    @staticmethod
-    def _wrap(source: _rt.Source, /) -> DescriptorProto:
-        self = _rt.new(DescriptorProto)
-        self._source = source
-        self._unknown = self._bytes = None
-        self._pristine = True
-        self._name = None
-        self._field = None
-        self._extension = None
-        self._nested_type = None
-        self._enum_type = None
-        self._extension_range = None
-        self._oneof_decl = None
-        self._options = None
-        self._reserved_range = None
-        self._reserved_name = None
-        self._visibility = None
-        return self
-
-    def toByteArray(self) -> bytes:
-        if self._bytes is not None:
-            return self._bytes
-        if self._source or self._unknown:
-            return _rt.Message.toByteArray(self)
-        out: list[bytes] = []
-        child: _rt.Message
-        try:
-            if isinstance(self._name, str):
-                data = _rt.utf8(self._name)
-                out.append(_LENGTH_1[len(data)])
-                out.append(data)
-            for child in self._field or ():
-                data = child.toByteArray()
-                out.append(_LENGTH_2[len(data)])
-                out.append(data)
-            for child in self._nested_type or ():
-                data = child.toByteArray()
-                out.append(_LENGTH_3[len(data)])
-                out.append(data)
-            for child in self._enum_type or ():
-                data = child.toByteArray()
-                out.append(_LENGTH_4[len(data)])
-                out.append(data)
-            for child in self._extension_range or ():
-                data = child.toByteArray()
-                out.append(_LENGTH_5[len(data)])
-                out.append(data)
-            for child in self._extension or ():
-                data = child.toByteArray()
-                out.append(_LENGTH_6[len(data)])
-                out.append(data)
-            if type(self._options) is MessageOptions:
-                data = self._options.toByteArray()
-                out.append(_LENGTH_7[len(data)])
-                out.append(data)
-            for child in self._oneof_decl or ():
-                data = child.toByteArray()
-                out.append(_LENGTH_8[len(data)])
-                out.append(data)
-            for child in self._reserved_range or ():
-                data = child.toByteArray()
-                out.append(_LENGTH_9[len(data)])
-                out.append(data)
-            for text in self._reserved_name or ():
-                data = _rt.utf8(text)
-                out.append(_LENGTH_10[len(data)])
-                out.append(data)
-            if type(self._visibility) is int:
-                out.append(_VARINT_11[self._visibility])
-        except RecursionError:
-            raise _rt.too_deep("write") from None
-        self._bytes = data = _rt.join(out)
-        return data
+        @classmethod
+        def newBuilder(cls, prototype: Self = ...) -> DescriptorProto.Builder: ...
+        def toBuilder(self) -> DescriptorProto.Builder: ...
 
     @final
     class Builder(DescriptorProtoOrBuilder, _rt.GeneratedBuilder):
         __slots__ = ()
 
-        def __init__(self) -> None:
-            self._source = self._unknown = self._live = None
-            self._name = _rt.ABSENT
-            self._field = ()
-            self._extension = ()
-            self._nested_type = ()
-            self._enum_type = ()
-            self._extension_range = ()
-            self._oneof_decl = ()
-            self._options = _rt.ABSENT
-            self._reserved_range = ()
-            self._reserved_name = ()
-            self._visibility = _rt.ABSENT
+        if TYPE_CHECKING:
 
-        def buildPartial(self) -> DescriptorProto:
-            message = _rt.new(DescriptorProto)
-            message._source = self._source
-            message._unknown = self._unknown
-            message._bytes = None
-            message._pristine = message._complete = False
-            message._name = self._name
-            message._field = self._field and _rt.freeze_list(self._field)
-            message._extension = self._extension and _rt.freeze_list(self._extension)
-            message._nested_type = self._nested_type and _rt.freeze_list(
-                self._nested_type
-            )
-            message._enum_type = self._enum_type and _rt.freeze_list(self._enum_type)
-            message._extension_range = self._extension_range and _rt.freeze_list(
-                self._extension_range
-            )
-            message._oneof_decl = self._oneof_decl and _rt.freeze_list(self._oneof_decl)
-            message._options = self._options
-            message._reserved_range = self._reserved_range and _rt.freeze_list(
-                self._reserved_range
-            )
-            message._reserved_name = self._reserved_name and _rt.freeze_list(
-                self._reserved_name
-            )
-            message._visibility = self._visibility
-            if self._live:
-                try:
-                    if type(self._options) is MessageOptions.Builder:
-                        message._options = self._options.buildPartial()
-                except RecursionError:
-                    raise _rt.too_deep("build through nested builders") from None
-            return message
-
-        def build(self) -> DescriptorProto:
-            message = self.buildPartial()
-            message._complete = (
-                self._source is None
-                and _rt.holds_complete(message._field)
-                and _rt.holds_complete(message._extension)
-                and _rt.holds_complete(message._nested_type)
-                and _rt.holds_complete(message._enum_type)
-                and _rt.holds_complete(message._extension_range)
-                and _rt.holds_complete(message._oneof_decl)
-                and _rt.holds_complete(message._options)
-            )
-            return message if message._complete else _rt.complete(message)
-
-        _frozen = buildPartial
+            def build(self) -> DescriptorProto: ...
+            def buildPartial(self) -> DescriptorProto: ...
 
         def setName(self, value: str) -> Self:
-            if type(value) is str and value.isascii():
-                self._name = value
-            else:
-                self._fields[1].set(self, value)
-            return self
+            return self._set(0, value)
 
         def setNameBytes(self, value: _rt.Buffer) -> Self:
-            self._fields[1].raw.set(self, value)
-            return self
+            return self._set_raw(0, value)
 
         def clearName(self) -> Self:
-            self._fields[1].clear(self)
-            return self
+            return self._clear(0)
 
         def _setField_for_field(
             self,
@@ -2205,18 +1228,19 @@ class DescriptorProto(DescriptorProtoOrBuilder, _rt.GeneratedMessage):
             value: FieldDescriptorProto | FieldDescriptorProto.Builder,
             /,
         ) -> Self:
-            self._fields[2].set_at(self, index, value)
-            return self
+            return self._set_at(1, index, value)
 
         def addAllField(
-            self, values: Iterable[FieldDescriptorProto | FieldDescriptorProto.Builder]
+            self,
+            values: Iterable[FieldDescriptorProto | FieldDescriptorProto.Builder],
         ) -> Self:
-            self._fields[2].add_all(self, values)
-            return self
+            return self._add_all(1, values)
 
         @overload
         def addField(
-            self, value: FieldDescriptorProto | FieldDescriptorProto.Builder, /
+            self,
+            value: FieldDescriptorProto | FieldDescriptorProto.Builder,
+            /,
         ) -> Self: ...
 
         @overload
@@ -2228,54 +1252,48 @@ class DescriptorProto(DescriptorProtoOrBuilder, _rt.GeneratedMessage):
         ) -> Self: ...
 
         def addField(self, first: object, second: object = _rt.OMITTED, /) -> Self:
-            values = self._field if second is _rt.OMITTED else None
-            if type(values) is list and type(first) is FieldDescriptorProto:
-                values.append(first)
-            else:
-                self._fields[2].add_or_insert(self, first, second)
-            return self
+            return self._add_or_insert(1, first, second)
 
         def removeField(self, index: int) -> Self:
-            self._fields[2].remove(self, index)
-            return self
+            return self._remove_at(1, index)
 
         def _getFieldBuilder_for_field(
-            self, index: int, /
+            self,
+            index: int,
+            /,
         ) -> FieldDescriptorProto.Builder:
-            return self._fields[2].builder_at(self, index)
+            return self._builder_at(1, index)
 
         def addFieldBuilder(
-            self, index: int = _rt.OMITTED
+            self,
+            index: int = _rt.OMITTED,
         ) -> FieldDescriptorProto.Builder:
-            values = self._field
-            if type(values) is _rt.WithBuilders and index is _rt.OMITTED:
-                builder = FieldDescriptorProto.Builder()
-                values.append(builder)
-                return builder
-            return self._fields[2].add_builder(self, index)
+            return self._add_builder(1, index)
 
         def getFieldBuilderList(self) -> Sequence[FieldDescriptorProto.Builder]:
-            return self._fields[2].builders(self)
+            return self._builders(1)
 
         def _clearField_for_field(self) -> Self:
-            self._fields[2].clear(self)
-            return self
+            return self._clear(1)
 
         def setExtension(
-            self, index: int, value: FieldDescriptorProto | FieldDescriptorProto.Builder
+            self,
+            index: int,
+            value: FieldDescriptorProto | FieldDescriptorProto.Builder,
         ) -> Self:
-            self._fields[6].set_at(self, index, value)
-            return self
+            return self._set_at(5, index, value)
 
         def addAllExtension(
-            self, values: Iterable[FieldDescriptorProto | FieldDescriptorProto.Builder]
+            self,
+            values: Iterable[FieldDescriptorProto | FieldDescriptorProto.Builder],
         ) -> Self:
-            self._fields[6].add_all(self, values)
-            return self
+            return self._add_all(5, values)
 
         @overload
         def addExtension(
-            self, value: FieldDescriptorProto | FieldDescriptorProto.Builder, /
+            self,
+            value: FieldDescriptorProto | FieldDescriptorProto.Builder,
+            /,
         ) -> Self: ...
 
         @overload
@@ -2287,106 +1305,93 @@ class DescriptorProto(DescriptorProtoOrBuilder, _rt.GeneratedMessage):
         ) -> Self: ...
 
         def addExtension(self, first: object, second: object = _rt.OMITTED, /) -> Self:
-            values = self._extension if second is _rt.OMITTED else None
-            if type(values) is list and type(first) is FieldDescriptorProto:
-                values.append(first)
-            else:
-                self._fields[6].add_or_insert(self, first, second)
-            return self
+            return self._add_or_insert(5, first, second)
 
         def removeExtension(self, index: int) -> Self:
-            self._fields[6].remove(self, index)
-            return self
+            return self._remove_at(5, index)
 
         def getExtensionBuilder(self, index: int) -> FieldDescriptorProto.Builder:
-            return self._fields[6].builder_at(self, index)
+            return self._builder_at(5, index)
 
         def addExtensionBuilder(
-            self, index: int = _rt.OMITTED
+            self,
+            index: int = _rt.OMITTED,
         ) -> FieldDescriptorProto.Builder:
-            values = self._extension
-            if type(values) is _rt.WithBuilders and index is _rt.OMITTED:
-                builder = FieldDescriptorProto.Builder()
-                values.append(builder)
-                return builder
-            return self._fields[6].add_builder(self, index)
+            return self._add_builder(5, index)
 
         def getExtensionBuilderList(self) -> Sequence[FieldDescriptorProto.Builder]:
-            return self._fields[6].builders(self)
+            return self._builders(5)
 
         def clearExtension(self) -> Self:
-            self._fields[6].clear(self)
-            return self
+            return self._clear(5)
 
         def setNestedType(
-            self, index: int, value: DescriptorProto | DescriptorProto.Builder
+            self,
+            index: int,
+            value: DescriptorProto | DescriptorProto.Builder,
         ) -> Self:
-            self._fields[3].set_at(self, index, value)
-            return self
+            return self._set_at(2, index, value)
 
         def addAllNestedType(
-            self, values: Iterable[DescriptorProto | DescriptorProto.Builder]
+            self,
+            values: Iterable[DescriptorProto | DescriptorProto.Builder],
         ) -> Self:
-            self._fields[3].add_all(self, values)
-            return self
+            return self._add_all(2, values)
 
         @overload
         def addNestedType(
-            self, value: DescriptorProto | DescriptorProto.Builder, /
+            self,
+            value: DescriptorProto | DescriptorProto.Builder,
+            /,
         ) -> Self: ...
 
         @overload
         def addNestedType(
-            self, index: int, value: DescriptorProto | DescriptorProto.Builder, /
+            self,
+            index: int,
+            value: DescriptorProto | DescriptorProto.Builder,
+            /,
         ) -> Self: ...
 
         def addNestedType(self, first: object, second: object = _rt.OMITTED, /) -> Self:
-            values = self._nested_type if second is _rt.OMITTED else None
-            if type(values) is list and type(first) is DescriptorProto:
-                values.append(first)
-            else:
-                self._fields[3].add_or_insert(self, first, second)
-            return self
+            return self._add_or_insert(2, first, second)
 
         def removeNestedType(self, index: int) -> Self:
-            self._fields[3].remove(self, index)
-            return self
+            return self._remove_at(2, index)
 
         def getNestedTypeBuilder(self, index: int) -> DescriptorProto.Builder:
-            return self._fields[3].builder_at(self, index)
+            return self._builder_at(2, index)
 
         def addNestedTypeBuilder(
-            self, index: int = _rt.OMITTED
+            self,
+            index: int = _rt.OMITTED,
         ) -> DescriptorProto.Builder:
-            values = self._nested_type
-            if type(values) is _rt.WithBuilders and index is _rt.OMITTED:
-                builder = DescriptorProto.Builder()
-                values.append(builder)
-                return builder
-            return self._fields[3].add_builder(self, index)
+            return self._add_builder(2, index)
 
         def getNestedTypeBuilderList(self) -> Sequence[DescriptorProto.Builder]:
-            return self._fields[3].builders(self)
+            return self._builders(2)
 
         def clearNestedType(self) -> Self:
-            self._fields[3].clear(self)
-            return self
+            return self._clear(2)
 
         def setEnumType(
-            self, index: int, value: EnumDescriptorProto | EnumDescriptorProto.Builder
+            self,
+            index: int,
+            value: EnumDescriptorProto | EnumDescriptorProto.Builder,
         ) -> Self:
-            self._fields[4].set_at(self, index, value)
-            return self
+            return self._set_at(3, index, value)
 
         def addAllEnumType(
-            self, values: Iterable[EnumDescriptorProto | EnumDescriptorProto.Builder]
+            self,
+            values: Iterable[EnumDescriptorProto | EnumDescriptorProto.Builder],
         ) -> Self:
-            self._fields[4].add_all(self, values)
-            return self
+            return self._add_all(3, values)
 
         @overload
         def addEnumType(
-            self, value: EnumDescriptorProto | EnumDescriptorProto.Builder, /
+            self,
+            value: EnumDescriptorProto | EnumDescriptorProto.Builder,
+            /,
         ) -> Self: ...
 
         @overload
@@ -2398,36 +1403,25 @@ class DescriptorProto(DescriptorProtoOrBuilder, _rt.GeneratedMessage):
         ) -> Self: ...
 
         def addEnumType(self, first: object, second: object = _rt.OMITTED, /) -> Self:
-            values = self._enum_type if second is _rt.OMITTED else None
-            if type(values) is list and type(first) is EnumDescriptorProto:
-                values.append(first)
-            else:
-                self._fields[4].add_or_insert(self, first, second)
-            return self
+            return self._add_or_insert(3, first, second)
 
         def removeEnumType(self, index: int) -> Self:
-            self._fields[4].remove(self, index)
-            return self
+            return self._remove_at(3, index)
 
         def getEnumTypeBuilder(self, index: int) -> EnumDescriptorProto.Builder:
-            return self._fields[4].builder_at(self, index)
+            return self._builder_at(3, index)
 
         def addEnumTypeBuilder(
-            self, index: int = _rt.OMITTED
+            self,
+            index: int = _rt.OMITTED,
         ) -> EnumDescriptorProto.Builder:
-            values = self._enum_type
-            if type(values) is _rt.WithBuilders and index is _rt.OMITTED:
-                builder = EnumDescriptorProto.Builder()
-                values.append(builder)
-                return builder
-            return self._fields[4].add_builder(self, index)
+            return self._add_builder(3, index)
 
         def getEnumTypeBuilderList(self) -> Sequence[EnumDescriptorProto.Builder]:
-            return self._fields[4].builders(self)
+            return self._builders(3)
 
         def clearEnumType(self) -> Self:
-            self._fields[4].clear(self)
-            return self
+            return self._clear(3)
 
         def setExtensionRange(
             self,
@@ -2436,8 +1430,7 @@ class DescriptorProto(DescriptorProtoOrBuilder, _rt.GeneratedMessage):
                 DescriptorProto.ExtensionRange | DescriptorProto.ExtensionRange.Builder
             ),
         ) -> Self:
-            self._fields[5].set_at(self, index, value)
-            return self
+            return self._set_at(4, index, value)
 
         def addAllExtensionRange(
             self,
@@ -2445,8 +1438,7 @@ class DescriptorProto(DescriptorProtoOrBuilder, _rt.GeneratedMessage):
                 DescriptorProto.ExtensionRange | DescriptorProto.ExtensionRange.Builder
             ],
         ) -> Self:
-            self._fields[5].add_all(self, values)
-            return self
+            return self._add_all(4, values)
 
         @overload
         def addExtensionRange(
@@ -2468,58 +1460,54 @@ class DescriptorProto(DescriptorProtoOrBuilder, _rt.GeneratedMessage):
         ) -> Self: ...
 
         def addExtensionRange(
-            self, first: object, second: object = _rt.OMITTED, /
+            self,
+            first: object,
+            second: object = _rt.OMITTED,
+            /,
         ) -> Self:
-            values = self._extension_range if second is _rt.OMITTED else None
-            if type(values) is list and type(first) is DescriptorProto.ExtensionRange:
-                values.append(first)
-            else:
-                self._fields[5].add_or_insert(self, first, second)
-            return self
+            return self._add_or_insert(4, first, second)
 
         def removeExtensionRange(self, index: int) -> Self:
-            self._fields[5].remove(self, index)
-            return self
+            return self._remove_at(4, index)
 
         def getExtensionRangeBuilder(
-            self, index: int
+            self,
+            index: int,
         ) -> DescriptorProto.ExtensionRange.Builder:
-            return self._fields[5].builder_at(self, index)
+            return self._builder_at(4, index)
 
         def addExtensionRangeBuilder(
-            self, index: int = _rt.OMITTED
+            self,
+            index: int = _rt.OMITTED,
         ) -> DescriptorProto.ExtensionRange.Builder:
-            values = self._extension_range
-            if type(values) is _rt.WithBuilders and index is _rt.OMITTED:
-                builder = DescriptorProto.ExtensionRange.Builder()
-                values.append(builder)
-                return builder
-            return self._fields[5].add_builder(self, index)
+            return self._add_builder(4, index)
 
         def getExtensionRangeBuilderList(
             self,
         ) -> Sequence[DescriptorProto.ExtensionRange.Builder]:
-            return self._fields[5].builders(self)
+            return self._builders(4)
 
         def clearExtensionRange(self) -> Self:
-            self._fields[5].clear(self)
-            return self
+            return self._clear(4)
 
         def setOneofDecl(
-            self, index: int, value: OneofDescriptorProto | OneofDescriptorProto.Builder
+            self,
+            index: int,
+            value: OneofDescriptorProto | OneofDescriptorProto.Builder,
         ) -> Self:
-            self._fields[8].set_at(self, index, value)
-            return self
+            return self._set_at(7, index, value)
 
         def addAllOneofDecl(
-            self, values: Iterable[OneofDescriptorProto | OneofDescriptorProto.Builder]
+            self,
+            values: Iterable[OneofDescriptorProto | OneofDescriptorProto.Builder],
         ) -> Self:
-            self._fields[8].add_all(self, values)
-            return self
+            return self._add_all(7, values)
 
         @overload
         def addOneofDecl(
-            self, value: OneofDescriptorProto | OneofDescriptorProto.Builder, /
+            self,
+            value: OneofDescriptorProto | OneofDescriptorProto.Builder,
+            /,
         ) -> Self: ...
 
         @overload
@@ -2531,59 +1519,37 @@ class DescriptorProto(DescriptorProtoOrBuilder, _rt.GeneratedMessage):
         ) -> Self: ...
 
         def addOneofDecl(self, first: object, second: object = _rt.OMITTED, /) -> Self:
-            values = self._oneof_decl if second is _rt.OMITTED else None
-            if type(values) is list and type(first) is OneofDescriptorProto:
-                values.append(first)
-            else:
-                self._fields[8].add_or_insert(self, first, second)
-            return self
+            return self._add_or_insert(7, first, second)
 
         def removeOneofDecl(self, index: int) -> Self:
-            self._fields[8].remove(self, index)
-            return self
+            return self._remove_at(7, index)
 
         def getOneofDeclBuilder(self, index: int) -> OneofDescriptorProto.Builder:
-            return self._fields[8].builder_at(self, index)
+            return self._builder_at(7, index)
 
         def addOneofDeclBuilder(
-            self, index: int = _rt.OMITTED
+            self,
+            index: int = _rt.OMITTED,
         ) -> OneofDescriptorProto.Builder:
-            values = self._oneof_decl
-            if type(values) is _rt.WithBuilders and index is _rt.OMITTED:
-                builder = OneofDescriptorProto.Builder()
-                values.append(builder)
-                return builder
-            return self._fields[8].add_builder(self, index)
+            return self._add_builder(7, index)
 
         def getOneofDeclBuilderList(self) -> Sequence[OneofDescriptorProto.Builder]:
-            return self._fields[8].builders(self)
+            return self._builders(7)
 
         def clearOneofDecl(self) -> Self:
-            self._fields[8].clear(self)
-            return self
+            return self._clear(7)
 
         def setOptions(self, value: MessageOptions | MessageOptions.Builder) -> Self:
-            if type(value) is MessageOptions:
-                self._options = value
-            else:
-                self._fields[7].set(self, value)
-            return self
+            return self._set(6, value)
 
         def mergeOptions(self, value: MessageOptions) -> Self:
-            self._fields[7].merge(self, value)
-            return self
+            return self._merge(6, value)
 
         def getOptionsBuilder(self) -> MessageOptions.Builder:
-            if self._options is _rt.ABSENT:
-                builder = MessageOptions.Builder()
-                self._options = builder
-                self._live = True
-                return builder
-            return self._fields[7].builder(self)
+            return self._builder(6)
 
         def clearOptions(self) -> Self:
-            self._fields[7].clear(self)
-            return self
+            return self._clear(6)
 
         def setReservedRange(
             self,
@@ -2592,8 +1558,7 @@ class DescriptorProto(DescriptorProtoOrBuilder, _rt.GeneratedMessage):
                 DescriptorProto.ReservedRange | DescriptorProto.ReservedRange.Builder
             ),
         ) -> Self:
-            self._fields[9].set_at(self, index, value)
-            return self
+            return self._set_at(8, index, value)
 
         def addAllReservedRange(
             self,
@@ -2601,8 +1566,7 @@ class DescriptorProto(DescriptorProtoOrBuilder, _rt.GeneratedMessage):
                 DescriptorProto.ReservedRange | DescriptorProto.ReservedRange.Builder
             ],
         ) -> Self:
-            self._fields[9].add_all(self, values)
-            return self
+            return self._add_all(8, values)
 
         @overload
         def addReservedRange(
@@ -2624,77 +1588,56 @@ class DescriptorProto(DescriptorProtoOrBuilder, _rt.GeneratedMessage):
         ) -> Self: ...
 
         def addReservedRange(
-            self, first: object, second: object = _rt.OMITTED, /
+            self,
+            first: object,
+            second: object = _rt.OMITTED,
+            /,
         ) -> Self:
-            values = self._reserved_range if second is _rt.OMITTED else None
-            if type(values) is list and type(first) is DescriptorProto.ReservedRange:
-                values.append(first)
-            else:
-                self._fields[9].add_or_insert(self, first, second)
-            return self
+            return self._add_or_insert(8, first, second)
 
         def removeReservedRange(self, index: int) -> Self:
-            self._fields[9].remove(self, index)
-            return self
+            return self._remove_at(8, index)
 
         def getReservedRangeBuilder(
-            self, index: int
+            self,
+            index: int,
         ) -> DescriptorProto.ReservedRange.Builder:
-            return self._fields[9].builder_at(self, index)
+            return self._builder_at(8, index)
 
         def addReservedRangeBuilder(
-            self, index: int = _rt.OMITTED
+            self,
+            index: int = _rt.OMITTED,
         ) -> DescriptorProto.ReservedRange.Builder:
-            values = self._reserved_range
-            if type(values) is _rt.WithBuilders and index is _rt.OMITTED:
-                builder = DescriptorProto.ReservedRange.Builder()
-                values.append(builder)
-                return builder
-            return self._fields[9].add_builder(self, index)
+            return self._add_builder(8, index)
 
         def getReservedRangeBuilderList(
             self,
         ) -> Sequence[DescriptorProto.ReservedRange.Builder]:
-            return self._fields[9].builders(self)
+            return self._builders(8)
 
         def clearReservedRange(self) -> Self:
-            self._fields[9].clear(self)
-            return self
+            return self._clear(8)
 
         def setReservedName(self, index: int, value: str) -> Self:
-            self._fields[10].set_at(self, index, value)
-            return self
+            return self._set_at(9, index, value)
 
         def addAllReservedName(self, values: _rt.Strings) -> Self:
-            self._fields[10].add_all(self, values)
-            return self
+            return self._add_all(9, values)
 
         def addReservedName(self, value: str) -> Self:
-            values = self._reserved_name
-            if type(values) is list and type(value) is str and value.isascii():
-                values.append(value)
-            else:
-                self._fields[10].add(self, value)
-            return self
+            return self._add(9, value)
 
         def addReservedNameBytes(self, value: _rt.Buffer) -> Self:
-            self._fields[10].raw.add(self, value)
-            return self
+            return self._add(9, value, raw=True)
 
         def clearReservedName(self) -> Self:
-            self._fields[10].clear(self)
-            return self
+            return self._clear(9)
 
         def setVisibility(self, value: SymbolVisibility) -> Self:
-            if type(value) is SymbolVisibility:
-                self._visibility = value._value_
-            else:
-                self._fields[11].set(self, value)
-            return self
+            return self._set(10, value)
 
         def clearVisibility(self) -> Self:
-            self._fields[11].clear(self)
-            return self
+            return self._clear(10)
 
         @overload
         def setField(self, field: _rt.FieldDescriptor, value: Any, /) -> Self: ...
@@ -2738,198 +1681,115 @@ class DescriptorProto(DescriptorProtoOrBuilder, _rt.GeneratedMessage):
 class ExtensionRangeOptionsOrBuilder(_rt.ExtendableMessageOrBuilder):
     """The getters that `ExtensionRangeOptions` and its builder share."""
 
-    __slots__ = (
-        "_uninterpreted_option",
-        "_declaration",
-        "_features",
-        "_verification",
-    )
-
-    _uninterpreted_option: _rt.Repeated[UninterpretedOption]
-    _declaration: _rt.Repeated[ExtensionRangeOptions.Declaration]
-    _features: _rt.Child[FeatureSet]
-    _verification: _rt.Optional[int]
+    __slots__ = ()
 
     def getUninterpretedOptionList(self) -> tuple[UninterpretedOption, ...]:
-        if (values := self._uninterpreted_option) is None:
-            values = _rt.read_all(UninterpretedOption._wrap, self._source.f999)
-            self._uninterpreted_option = values
-        if type(values) is tuple:
-            return values
-        return self._fields[999].value(self)
+        return self._get(3)
 
     def getUninterpretedOptionCount(self) -> int:
-        values = self._uninterpreted_option
-        return len(self._source.f999 if values is None else values)
+        return self._count(3)
 
     def getUninterpretedOption(self, index: int) -> UninterpretedOption:
-        values = self._uninterpreted_option
-        if values and 0 <= index < len(values):
-            return values[index]
-        return self._fields[999].element(self, index)
+        return self._at(3, index)
 
     def getUninterpretedOptionOrBuilderList(
         self,
     ) -> tuple[UninterpretedOptionOrBuilder, ...]:
-        return self._fields[999].messages_or_builders(self)
+        return self._or_builders(3)
 
     def getUninterpretedOptionOrBuilder(
-        self, index: int
+        self,
+        index: int,
     ) -> UninterpretedOptionOrBuilder:
-        return self._fields[999].message_or_builder_at(self, index)
+        return self._held_at(3, index)
 
     def getDeclarationList(self) -> tuple[ExtensionRangeOptions.Declaration, ...]:
-        if (values := self._declaration) is None:
-            values = _rt.read_all(
-                ExtensionRangeOptions.Declaration._wrap, self._source.f2
-            )
-            self._declaration = values
-        if type(values) is tuple:
-            return values
-        return self._fields[2].value(self)
+        return self._get(0)
 
     def getDeclarationCount(self) -> int:
-        values = self._declaration
-        return len(self._source.f2 if values is None else values)
+        return self._count(0)
 
     def getDeclaration(self, index: int) -> ExtensionRangeOptions.Declaration:
-        values = self._declaration
-        if values and 0 <= index < len(values):
-            return values[index]
-        return self._fields[2].element(self, index)
+        return self._at(0, index)
 
     def getDeclarationOrBuilderList(
         self,
     ) -> tuple[ExtensionRangeOptions.DeclarationOrBuilder, ...]:
-        return self._fields[2].messages_or_builders(self)
+        return self._or_builders(0)
 
     def getDeclarationOrBuilder(
-        self, index: int
+        self,
+        index: int,
     ) -> ExtensionRangeOptions.DeclarationOrBuilder:
-        return self._fields[2].message_or_builder_at(self, index)
+        return self._held_at(0, index)
 
     def hasFeatures(self) -> bool:
-        if (value := self._features) is None:
-            value = FeatureSet._child(self._source, "f50")
-            self._features = value
-        return value is not _rt.ABSENT
+        return self._has(2)
 
     def getFeatures(self) -> FeatureSet:
-        if (value := self._features) is None:
-            value = FeatureSet._child(self._source, "f50")
-            self._features = value
-        if type(value) is FeatureSet:
-            return value
-        return FeatureSet._settle(value)
+        return self._get(2)
 
     def getFeaturesOrBuilder(self) -> FeatureSetOrBuilder:
-        return self._fields[50].message_or_builder(self)
+        return self._or_builder(2)
 
     def hasVerification(self) -> bool:
-        if (value := self._verification) is None:
-            value = _rt.optional(self._source, "f3")
-            self._verification = value
-        return value is not _rt.ABSENT
+        return self._has(1)
 
     def getVerification(self) -> ExtensionRangeOptions.VerificationState:
-        if (value := self._verification) is None:
-            value = _rt.optional(self._source, "f3")
-            self._verification = value
-        return _VERIFICATION_STATE_BY_NUMBER[1 if value is _rt.ABSENT else value]
+        return self._get(1)
+
+    uninterpreted_option = _rt.getter(getUninterpretedOptionList, 3)
+    declaration = _rt.getter(getDeclarationList, 0)
+    features = _rt.getter(getFeatures, 2)
+    verification = _rt.getter(getVerification, 1)
 
 
 class _ExtensionRangeOptions_DeclarationOrBuilder(_rt.MessageOrBuilder):
     """The getters that `Declaration` and its builder share."""
 
-    __slots__ = (
-        "_number",
-        "_full_name",
-        "_type",
-        "_reserved",
-        "_repeated",
-    )
-
-    _number: _rt.Optional[int]
-    _full_name: _rt.Optional[str]
-    _type: _rt.Optional[str]
-    _reserved: _rt.Optional[bool]
-    _repeated: _rt.Optional[bool]
+    __slots__ = ()
 
     def hasNumber(self) -> bool:
-        if (value := self._number) is None:
-            value = _rt.optional(self._source, "f1")
-            self._number = value
-        return value is not _rt.ABSENT
+        return self._has(0)
 
     def getNumber(self) -> int:
-        if (value := self._number) is None:
-            value = self._source.f1
-            if not value:
-                value = _rt.optional(self._source, "f1")
-            self._number = value
-        return 0 if value is _rt.ABSENT else value
+        return self._get(0)
 
     def hasFullName(self) -> bool:
-        if (value := self._full_name) is None:
-            value = _rt.optional_text(self._source, "f2")
-            self._full_name = value
-        return value is not _rt.ABSENT
+        return self._has(1)
 
     def getFullName(self) -> str:
-        if (value := self._full_name) is None:
-            value = self._source.f2
-            if not value or type(value) is not str:
-                value = _rt.optional_text(self._source, "f2")
-            self._full_name = value
-        return "" if value is _rt.ABSENT else value
+        return self._get(1)
 
     def getFullNameBytes(self) -> bytes:
-        return _rt.utf8(self.getFullName())
+        return self._get_bytes(1)
 
     def hasType(self) -> bool:
-        if (value := self._type) is None:
-            value = _rt.optional_text(self._source, "f3")
-            self._type = value
-        return value is not _rt.ABSENT
+        return self._has(2)
 
     def getType(self) -> str:
-        if (value := self._type) is None:
-            value = self._source.f3
-            if not value or type(value) is not str:
-                value = _rt.optional_text(self._source, "f3")
-            self._type = value
-        return "" if value is _rt.ABSENT else value
+        return self._get(2)
 
     def getTypeBytes(self) -> bytes:
-        return _rt.utf8(self.getType())
+        return self._get_bytes(2)
 
     def hasReserved(self) -> bool:
-        if (value := self._reserved) is None:
-            value = _rt.optional(self._source, "f5")
-            self._reserved = value
-        return value is not _rt.ABSENT
+        return self._has(3)
 
     def getReserved(self) -> bool:
-        if (value := self._reserved) is None:
-            value = self._source.f5
-            if not value:
-                value = _rt.optional(self._source, "f5")
-            self._reserved = value
-        return False if value is _rt.ABSENT else value
+        return self._get(3)
 
     def hasRepeated(self) -> bool:
-        if (value := self._repeated) is None:
-            value = _rt.optional(self._source, "f6")
-            self._repeated = value
-        return value is not _rt.ABSENT
+        return self._has(4)
 
     def getRepeated(self) -> bool:
-        if (value := self._repeated) is None:
-            value = self._source.f6
-            if not value:
-                value = _rt.optional(self._source, "f6")
-            self._repeated = value
-        return False if value is _rt.ABSENT else value
+        return self._get(4)
+
+    number = _rt.getter(getNumber, 0)
+    full_name = _rt.getter(getFullName, 1)
+    type = _rt.getter(getType, 2)
+    reserved = _rt.getter(getReserved, 3)
+    repeated = _rt.getter(getRepeated, 4)
 
 
 @final
@@ -2952,7 +1812,8 @@ class ExtensionRangeOptions(ExtensionRangeOptionsOrBuilder, _rt.ExtendableMessag
 
     @final
     class Declaration(
-        _ExtensionRangeOptions_DeclarationOrBuilder, _rt.GeneratedMessage
+        _ExtensionRangeOptions_DeclarationOrBuilder,
+        _rt.GeneratedMessage,
     ):
         __slots__ = ()
 
@@ -2971,179 +1832,65 @@ class ExtensionRangeOptions(ExtensionRangeOptionsOrBuilder, _rt.ExtendableMessag
             reserved: _rt.Boolean = _rt.OMITTED,
             repeated: _rt.Boolean = _rt.OMITTED,
         ) -> ExtensionRangeOptions.Declaration:
-            builder = cls.Builder()
-            if number is not _rt.OMITTED:
-                builder.setNumber(number)
-            if full_name is not _rt.OMITTED:
-                builder.setFullName(full_name)
-            if type is not _rt.OMITTED:
-                builder.setType(type)
-            if reserved is not _rt.OMITTED:
-                builder.setReserved(reserved)
-            if repeated is not _rt.OMITTED:
-                builder.setRepeated(repeated)
-            return builder.build()
+            given = (number, full_name, type, reserved, repeated)
+            return cls._of(given)
 
-        number = _rt.getter(_ExtensionRangeOptions_DeclarationOrBuilder.getNumber)
-        full_name = _rt.getter(_ExtensionRangeOptions_DeclarationOrBuilder.getFullName)
-        type = _rt.getter(_ExtensionRangeOptions_DeclarationOrBuilder.getType)
-        reserved = _rt.getter(_ExtensionRangeOptions_DeclarationOrBuilder.getReserved)
-        repeated = _rt.getter(_ExtensionRangeOptions_DeclarationOrBuilder.getRepeated)
+        if TYPE_CHECKING:
 
-        @staticmethod
-        def newBuilder(
-            prototype: ExtensionRangeOptions.Declaration = _rt.OMITTED,
-        ) -> ExtensionRangeOptions.Declaration.Builder:
-            if prototype is _rt.OMITTED:
-                return ExtensionRangeOptions.Declaration.Builder()
-            ExtensionRangeOptions.Declaration._check_prototype(prototype)
-            return prototype.toBuilder()
-
-        def toBuilder(self) -> ExtensionRangeOptions.Declaration.Builder:
-            builder = _rt.new(ExtensionRangeOptions.Declaration.Builder)
-            builder._source = self._source
-            builder._unknown = self._unknown
-            builder._live = None
-            builder._number = self._number
-            builder._full_name = self._full_name
-            builder._type = self._type
-            builder._reserved = self._reserved
-            builder._repeated = self._repeated
-            return builder
-
-        @staticmethod
-        def _wrap(source: _rt.Source, /) -> ExtensionRangeOptions.Declaration:
-            self = _rt.new(ExtensionRangeOptions.Declaration)
-            self._source = source
-            self._unknown = self._bytes = None
-            self._pristine = True
-            self._number = None
-            self._full_name = None
-            self._type = None
-            self._reserved = None
-            self._repeated = None
-            return self
-
-        def toByteArray(self) -> bytes:
-            if self._bytes is not None:
-                return self._bytes
-            if self._source or self._unknown:
-                return _rt.Message.toByteArray(self)
-            out: list[bytes] = []
-            if type(self._number) is int:
-                out.append(_VARINT_1[self._number])
-            if isinstance(self._full_name, str):
-                data = _rt.utf8(self._full_name)
-                out.append(_LENGTH_2[len(data)])
-                out.append(data)
-            if isinstance(self._type, str):
-                data = _rt.utf8(self._type)
-                out.append(_LENGTH_3[len(data)])
-                out.append(data)
-            if type(self._reserved) is bool:
-                out.append(_VARINT_5[self._reserved])
-            if type(self._repeated) is bool:
-                out.append(_VARINT_6[self._repeated])
-            data = b"".join(out)
-            if len(data) > _rt.ROOMY:
-                _rt.check_size(len(data))
-            self._bytes = data
-            return data
+            @classmethod
+            def newBuilder(
+                cls,
+                prototype: Self = ...,
+            ) -> ExtensionRangeOptions.Declaration.Builder: ...
+            def toBuilder(self) -> ExtensionRangeOptions.Declaration.Builder: ...
 
         @final
         class Builder(
-            _ExtensionRangeOptions_DeclarationOrBuilder, _rt.GeneratedBuilder
+            _ExtensionRangeOptions_DeclarationOrBuilder,
+            _rt.GeneratedBuilder,
         ):
             __slots__ = ()
 
-            def __init__(self) -> None:
-                self._source = self._unknown = self._live = None
-                self._number = _rt.ABSENT
-                self._full_name = _rt.ABSENT
-                self._type = _rt.ABSENT
-                self._reserved = _rt.ABSENT
-                self._repeated = _rt.ABSENT
+            if TYPE_CHECKING:
 
-            def build(self) -> ExtensionRangeOptions.Declaration:
-                message = _rt.new(ExtensionRangeOptions.Declaration)
-                message._source = self._source
-                message._unknown = self._unknown
-                message._bytes = None
-                message._pristine = False
-                message._number = self._number
-                message._full_name = self._full_name
-                message._type = self._type
-                message._reserved = self._reserved
-                message._repeated = self._repeated
-                return message
-
-            def buildPartial(self) -> ExtensionRangeOptions.Declaration:
-                return self.build()
-
-            _frozen = build
+                def build(self) -> ExtensionRangeOptions.Declaration: ...
+                def buildPartial(self) -> ExtensionRangeOptions.Declaration: ...
 
             def setNumber(self, value: SupportsIndex) -> Self:
-                if type(value) is int and -(2**31) <= value < 2**31:
-                    self._number = value
-                else:
-                    self._fields[1].set(self, value)
-                return self
+                return self._set(0, value)
 
             def clearNumber(self) -> Self:
-                self._fields[1].clear(self)
-                return self
+                return self._clear(0)
 
             def setFullName(self, value: str) -> Self:
-                if type(value) is str and value.isascii():
-                    self._full_name = value
-                else:
-                    self._fields[2].set(self, value)
-                return self
+                return self._set(1, value)
 
             def setFullNameBytes(self, value: _rt.Buffer) -> Self:
-                self._fields[2].raw.set(self, value)
-                return self
+                return self._set_raw(1, value)
 
             def clearFullName(self) -> Self:
-                self._fields[2].clear(self)
-                return self
+                return self._clear(1)
 
             def setType(self, value: str) -> Self:
-                if type(value) is str and value.isascii():
-                    self._type = value
-                else:
-                    self._fields[3].set(self, value)
-                return self
+                return self._set(2, value)
 
             def setTypeBytes(self, value: _rt.Buffer) -> Self:
-                self._fields[3].raw.set(self, value)
-                return self
+                return self._set_raw(2, value)
 
             def clearType(self) -> Self:
-                self._fields[3].clear(self)
-                return self
+                return self._clear(2)
 
             def setReserved(self, value: _rt.Boolean) -> Self:
-                if type(value) is bool:
-                    self._reserved = value
-                else:
-                    self._fields[5].set(self, value)
-                return self
+                return self._set(3, value)
 
             def clearReserved(self) -> Self:
-                self._fields[5].clear(self)
-                return self
+                return self._clear(3)
 
             def setRepeated(self, value: _rt.Boolean) -> Self:
-                if type(value) is bool:
-                    self._repeated = value
-                else:
-                    self._fields[6].set(self, value)
-                return self
+                return self._set(4, value)
 
             def clearRepeated(self) -> Self:
-                self._fields[6].clear(self)
-                return self
+                return self._clear(4)
 
     def __new__(
         cls,
@@ -3158,144 +1905,42 @@ class ExtensionRangeOptions(ExtensionRangeOptionsOrBuilder, _rt.ExtendableMessag
         features: FeatureSet | FeatureSet.Builder = _rt.OMITTED,
         verification: ExtensionRangeOptions.VerificationState = _rt.OMITTED,
     ) -> ExtensionRangeOptions:
-        builder = cls.Builder()
-        if uninterpreted_option is not _rt.OMITTED:
-            builder.addAllUninterpretedOption(uninterpreted_option)
-        if declaration is not _rt.OMITTED:
-            builder.addAllDeclaration(declaration)
-        if features is not _rt.OMITTED:
-            builder.setFeatures(features)
-        if verification is not _rt.OMITTED:
-            builder.setVerification(verification)
-        return builder.build()
+        given = (declaration, verification, features, uninterpreted_option)
+        return cls._of(given)
 
-    uninterpreted_option = _rt.getter(
-        ExtensionRangeOptionsOrBuilder.getUninterpretedOptionList
-    )
-    declaration = _rt.getter(ExtensionRangeOptionsOrBuilder.getDeclarationList)
-    features = _rt.getter(ExtensionRangeOptionsOrBuilder.getFeatures)
-    verification = _rt.getter(ExtensionRangeOptionsOrBuilder.getVerification)
+    if TYPE_CHECKING:
 
-    @staticmethod
-    def newBuilder(
-        prototype: ExtensionRangeOptions = _rt.OMITTED,
-    ) -> ExtensionRangeOptions.Builder:
-        if prototype is _rt.OMITTED:
-            return ExtensionRangeOptions.Builder()
-        ExtensionRangeOptions._check_prototype(prototype)
-        return prototype.toBuilder()
-
-    def toBuilder(self) -> ExtensionRangeOptions.Builder:
-        builder = _rt.new(ExtensionRangeOptions.Builder)
-        builder._source = self._source
-        builder._unknown = self._unknown
-        builder._live = None
-        builder._extensions = self._extensions
-        builder._uninterpreted_option = self._uninterpreted_option
-        builder._declaration = self._declaration
-        builder._features = self._features
-        builder._verification = self._verification
-        return builder
-
-    @staticmethod
-    def _wrap(source: _rt.Source, /) -> ExtensionRangeOptions:
-        self = _rt.new(ExtensionRangeOptions)
-        self._source = source
-        self._unknown = self._bytes = None
-        self._pristine = True
-        self._extensions = None
-        self._uninterpreted_option = None
-        self._declaration = None
-        self._features = None
-        self._verification = None
-        return self
-
-    def toByteArray(self) -> bytes:
-        if self._bytes is not None:
-            return self._bytes
-        if self._source or self._unknown or self._extensions:
-            return _rt.Message.toByteArray(self)
-        out: list[bytes] = []
-        child: _rt.Message
-        try:
-            for child in self._declaration or ():
-                data = child.toByteArray()
-                out.append(_LENGTH_2[len(data)])
-                out.append(data)
-            if type(self._verification) is int:
-                out.append(_VARINT_3[self._verification])
-            if type(self._features) is FeatureSet:
-                data = self._features.toByteArray()
-                out.append(_LENGTH_50[len(data)])
-                out.append(data)
-            for child in self._uninterpreted_option or ():
-                data = child.toByteArray()
-                out.append(_LENGTH_999[len(data)])
-                out.append(data)
-        except RecursionError:
-            raise _rt.too_deep("write") from None
-        self._bytes = data = _rt.join(out)
-        return data
+        @classmethod
+        def newBuilder(cls, prototype: Self = ...) -> ExtensionRangeOptions.Builder: ...
+        def toBuilder(self) -> ExtensionRangeOptions.Builder: ...
 
     @final
     class Builder(ExtensionRangeOptionsOrBuilder, _rt.ExtendableBuilder):
         __slots__ = ()
 
-        def __init__(self) -> None:
-            self._source = self._unknown = self._live = None
-            self._extensions = None
-            self._uninterpreted_option = ()
-            self._declaration = ()
-            self._features = _rt.ABSENT
-            self._verification = _rt.ABSENT
+        if TYPE_CHECKING:
 
-        def buildPartial(self) -> ExtensionRangeOptions:
-            message = _rt.new(ExtensionRangeOptions)
-            message._source = self._source
-            message._unknown = self._unknown
-            message._bytes = None
-            message._pristine = message._complete = False
-            message._extensions = _rt.freeze_extensions(self._extensions)
-            message._uninterpreted_option = (
-                self._uninterpreted_option
-                and _rt.freeze_list(self._uninterpreted_option)
-            )
-            message._declaration = self._declaration and _rt.freeze_list(
-                self._declaration
-            )
-            message._features = self._features
-            message._verification = self._verification
-            if self._live:
-                self._freeze_live(message)
-            return message
-
-        def build(self) -> ExtensionRangeOptions:
-            message = self.buildPartial()
-            message._complete = (
-                self._source is None
-                and not self._extensions
-                and _rt.holds_complete(message._uninterpreted_option)
-                and _rt.holds_complete(message._features)
-            )
-            return message if message._complete else _rt.complete(message)
-
-        _frozen = buildPartial
+            def build(self) -> ExtensionRangeOptions: ...
+            def buildPartial(self) -> ExtensionRangeOptions: ...
 
         def setUninterpretedOption(
-            self, index: int, value: UninterpretedOption | UninterpretedOption.Builder
+            self,
+            index: int,
+            value: UninterpretedOption | UninterpretedOption.Builder,
         ) -> Self:
-            self._fields[999].set_at(self, index, value)
-            return self
+            return self._set_at(3, index, value)
 
         def addAllUninterpretedOption(
-            self, values: Iterable[UninterpretedOption | UninterpretedOption.Builder]
+            self,
+            values: Iterable[UninterpretedOption | UninterpretedOption.Builder],
         ) -> Self:
-            self._fields[999].add_all(self, values)
-            return self
+            return self._add_all(3, values)
 
         @overload
         def addUninterpretedOption(
-            self, value: UninterpretedOption | UninterpretedOption.Builder, /
+            self,
+            value: UninterpretedOption | UninterpretedOption.Builder,
+            /,
         ) -> Self: ...
 
         @overload
@@ -3307,42 +1952,35 @@ class ExtensionRangeOptions(ExtensionRangeOptionsOrBuilder, _rt.ExtendableMessag
         ) -> Self: ...
 
         def addUninterpretedOption(
-            self, first: object, second: object = _rt.OMITTED, /
+            self,
+            first: object,
+            second: object = _rt.OMITTED,
+            /,
         ) -> Self:
-            values = self._uninterpreted_option if second is _rt.OMITTED else None
-            if type(values) is list and type(first) is UninterpretedOption:
-                values.append(first)
-            else:
-                self._fields[999].add_or_insert(self, first, second)
-            return self
+            return self._add_or_insert(3, first, second)
 
         def removeUninterpretedOption(self, index: int) -> Self:
-            self._fields[999].remove(self, index)
-            return self
+            return self._remove_at(3, index)
 
         def getUninterpretedOptionBuilder(
-            self, index: int
+            self,
+            index: int,
         ) -> UninterpretedOption.Builder:
-            return self._fields[999].builder_at(self, index)
+            return self._builder_at(3, index)
 
         def addUninterpretedOptionBuilder(
-            self, index: int = _rt.OMITTED
+            self,
+            index: int = _rt.OMITTED,
         ) -> UninterpretedOption.Builder:
-            values = self._uninterpreted_option
-            if type(values) is _rt.WithBuilders and index is _rt.OMITTED:
-                builder = UninterpretedOption.Builder()
-                values.append(builder)
-                return builder
-            return self._fields[999].add_builder(self, index)
+            return self._add_builder(3, index)
 
         def getUninterpretedOptionBuilderList(
             self,
         ) -> Sequence[UninterpretedOption.Builder]:
-            return self._fields[999].builders(self)
+            return self._builders(3)
 
         def clearUninterpretedOption(self) -> Self:
-            self._fields[999].clear(self)
-            return self
+            return self._clear(3)
 
         def setDeclaration(
             self,
@@ -3352,8 +1990,7 @@ class ExtensionRangeOptions(ExtensionRangeOptionsOrBuilder, _rt.ExtendableMessag
                 | ExtensionRangeOptions.Declaration.Builder
             ),
         ) -> Self:
-            self._fields[2].set_at(self, index, value)
-            return self
+            return self._set_at(0, index, value)
 
         def addAllDeclaration(
             self,
@@ -3362,8 +1999,7 @@ class ExtensionRangeOptions(ExtensionRangeOptionsOrBuilder, _rt.ExtendableMessag
                 | ExtensionRangeOptions.Declaration.Builder
             ],
         ) -> Self:
-            self._fields[2].add_all(self, values)
-            return self
+            return self._add_all(0, values)
 
         @overload
         def addDeclaration(
@@ -3387,279 +2023,158 @@ class ExtensionRangeOptions(ExtensionRangeOptionsOrBuilder, _rt.ExtendableMessag
         ) -> Self: ...
 
         def addDeclaration(
-            self, first: object, second: object = _rt.OMITTED, /
+            self,
+            first: object,
+            second: object = _rt.OMITTED,
+            /,
         ) -> Self:
-            values = self._declaration if second is _rt.OMITTED else None
-            if (
-                type(values) is list
-                and type(first) is ExtensionRangeOptions.Declaration
-            ):
-                values.append(first)
-            else:
-                self._fields[2].add_or_insert(self, first, second)
-            return self
+            return self._add_or_insert(0, first, second)
 
         def removeDeclaration(self, index: int) -> Self:
-            self._fields[2].remove(self, index)
-            return self
+            return self._remove_at(0, index)
 
         def getDeclarationBuilder(
-            self, index: int
+            self,
+            index: int,
         ) -> ExtensionRangeOptions.Declaration.Builder:
-            return self._fields[2].builder_at(self, index)
+            return self._builder_at(0, index)
 
         def addDeclarationBuilder(
-            self, index: int = _rt.OMITTED
+            self,
+            index: int = _rt.OMITTED,
         ) -> ExtensionRangeOptions.Declaration.Builder:
-            values = self._declaration
-            if type(values) is _rt.WithBuilders and index is _rt.OMITTED:
-                builder = ExtensionRangeOptions.Declaration.Builder()
-                values.append(builder)
-                return builder
-            return self._fields[2].add_builder(self, index)
+            return self._add_builder(0, index)
 
         def getDeclarationBuilderList(
             self,
         ) -> Sequence[ExtensionRangeOptions.Declaration.Builder]:
-            return self._fields[2].builders(self)
+            return self._builders(0)
 
         def clearDeclaration(self) -> Self:
-            self._fields[2].clear(self)
-            return self
+            return self._clear(0)
 
         def setFeatures(self, value: FeatureSet | FeatureSet.Builder) -> Self:
-            if type(value) is FeatureSet:
-                self._features = value
-            else:
-                self._fields[50].set(self, value)
-            return self
+            return self._set(2, value)
 
         def mergeFeatures(self, value: FeatureSet) -> Self:
-            self._fields[50].merge(self, value)
-            return self
+            return self._merge(2, value)
 
         def getFeaturesBuilder(self) -> FeatureSet.Builder:
-            if self._features is _rt.ABSENT:
-                builder = FeatureSet.Builder()
-                self._features = builder
-                self._live = True
-                return builder
-            return self._fields[50].builder(self)
+            return self._builder(2)
 
         def clearFeatures(self) -> Self:
-            self._fields[50].clear(self)
-            return self
+            return self._clear(2)
 
         def setVerification(
-            self, value: ExtensionRangeOptions.VerificationState
+            self,
+            value: ExtensionRangeOptions.VerificationState,
         ) -> Self:
-            if type(value) is ExtensionRangeOptions.VerificationState:
-                self._verification = value._value_
-            else:
-                self._fields[3].set(self, value)
-            return self
+            return self._set(1, value)
 
         def clearVerification(self) -> Self:
-            self._fields[3].clear(self)
-            return self
+            return self._clear(1)
 
 
 class FieldDescriptorProtoOrBuilder(_rt.MessageOrBuilder):
     """The getters that `FieldDescriptorProto` and its builder share."""
 
-    __slots__ = (
-        "_name",
-        "_number",
-        "_label",
-        "_type",
-        "_type_name",
-        "_extendee",
-        "_default_value",
-        "_oneof_index",
-        "_json_name",
-        "_options",
-        "_proto3_optional",
-    )
-
-    _name: _rt.Optional[str]
-    _number: _rt.Optional[int]
-    _label: _rt.Optional[int]
-    _type: _rt.Optional[int]
-    _type_name: _rt.Optional[str]
-    _extendee: _rt.Optional[str]
-    _default_value: _rt.Optional[str]
-    _oneof_index: _rt.Optional[int]
-    _json_name: _rt.Optional[str]
-    _options: _rt.Child[FieldOptions]
-    _proto3_optional: _rt.Optional[bool]
+    __slots__ = ()
 
     def hasName(self) -> bool:
-        if (value := self._name) is None:
-            value = _rt.optional_text(self._source, "f1")
-            self._name = value
-        return value is not _rt.ABSENT
+        return self._has(0)
 
     def getName(self) -> str:
-        if (value := self._name) is None:
-            value = self._source.f1
-            if not value or type(value) is not str:
-                value = _rt.optional_text(self._source, "f1")
-            self._name = value
-        return "" if value is _rt.ABSENT else value
+        return self._get(0)
 
     def getNameBytes(self) -> bytes:
-        return _rt.utf8(self.getName())
+        return self._get_bytes(0)
 
     def hasNumber(self) -> bool:
-        if (value := self._number) is None:
-            value = _rt.optional(self._source, "f3")
-            self._number = value
-        return value is not _rt.ABSENT
+        return self._has(2)
 
     def getNumber(self) -> int:
-        if (value := self._number) is None:
-            value = self._source.f3
-            if not value:
-                value = _rt.optional(self._source, "f3")
-            self._number = value
-        return 0 if value is _rt.ABSENT else value
+        return self._get(2)
 
     def hasLabel(self) -> bool:
-        if (value := self._label) is None:
-            value = _rt.optional(self._source, "f4")
-            self._label = value
-        return value is not _rt.ABSENT
+        return self._has(3)
 
     def getLabel(self) -> FieldDescriptorProto.Label:
-        if (value := self._label) is None:
-            value = _rt.optional(self._source, "f4")
-            self._label = value
-        return _LABEL_BY_NUMBER[1 if value is _rt.ABSENT else value]
+        return self._get(3)
 
     def hasType(self) -> bool:
-        if (value := self._type) is None:
-            value = _rt.optional(self._source, "f5")
-            self._type = value
-        return value is not _rt.ABSENT
+        return self._has(4)
 
     def getType(self) -> FieldDescriptorProto.Type:
-        if (value := self._type) is None:
-            value = _rt.optional(self._source, "f5")
-            self._type = value
-        return _TYPE_BY_NUMBER[1 if value is _rt.ABSENT else value]
+        return self._get(4)
 
     def hasTypeName(self) -> bool:
-        if (value := self._type_name) is None:
-            value = _rt.optional_text(self._source, "f6")
-            self._type_name = value
-        return value is not _rt.ABSENT
+        return self._has(5)
 
     def getTypeName(self) -> str:
-        if (value := self._type_name) is None:
-            value = self._source.f6
-            if not value or type(value) is not str:
-                value = _rt.optional_text(self._source, "f6")
-            self._type_name = value
-        return "" if value is _rt.ABSENT else value
+        return self._get(5)
 
     def getTypeNameBytes(self) -> bytes:
-        return _rt.utf8(self.getTypeName())
+        return self._get_bytes(5)
 
     def hasExtendee(self) -> bool:
-        if (value := self._extendee) is None:
-            value = _rt.optional_text(self._source, "f2")
-            self._extendee = value
-        return value is not _rt.ABSENT
+        return self._has(1)
 
     def getExtendee(self) -> str:
-        if (value := self._extendee) is None:
-            value = self._source.f2
-            if not value or type(value) is not str:
-                value = _rt.optional_text(self._source, "f2")
-            self._extendee = value
-        return "" if value is _rt.ABSENT else value
+        return self._get(1)
 
     def getExtendeeBytes(self) -> bytes:
-        return _rt.utf8(self.getExtendee())
+        return self._get_bytes(1)
 
     def hasDefaultValue(self) -> bool:
-        if (value := self._default_value) is None:
-            value = _rt.optional_text(self._source, "f7")
-            self._default_value = value
-        return value is not _rt.ABSENT
+        return self._has(6)
 
     def getDefaultValue(self) -> str:
-        if (value := self._default_value) is None:
-            value = self._source.f7
-            if not value or type(value) is not str:
-                value = _rt.optional_text(self._source, "f7")
-            self._default_value = value
-        return "" if value is _rt.ABSENT else value
+        return self._get(6)
 
     def getDefaultValueBytes(self) -> bytes:
-        return _rt.utf8(self.getDefaultValue())
+        return self._get_bytes(6)
 
     def hasOneofIndex(self) -> bool:
-        if (value := self._oneof_index) is None:
-            value = _rt.optional(self._source, "f9")
-            self._oneof_index = value
-        return value is not _rt.ABSENT
+        return self._has(8)
 
     def getOneofIndex(self) -> int:
-        if (value := self._oneof_index) is None:
-            value = self._source.f9
-            if not value:
-                value = _rt.optional(self._source, "f9")
-            self._oneof_index = value
-        return 0 if value is _rt.ABSENT else value
+        return self._get(8)
 
     def hasJsonName(self) -> bool:
-        if (value := self._json_name) is None:
-            value = _rt.optional_text(self._source, "f10")
-            self._json_name = value
-        return value is not _rt.ABSENT
+        return self._has(9)
 
     def getJsonName(self) -> str:
-        if (value := self._json_name) is None:
-            value = self._source.f10
-            if not value or type(value) is not str:
-                value = _rt.optional_text(self._source, "f10")
-            self._json_name = value
-        return "" if value is _rt.ABSENT else value
+        return self._get(9)
 
     def getJsonNameBytes(self) -> bytes:
-        return _rt.utf8(self.getJsonName())
+        return self._get_bytes(9)
 
     def hasOptions(self) -> bool:
-        if (value := self._options) is None:
-            value = FieldOptions._child(self._source, "f8")
-            self._options = value
-        return value is not _rt.ABSENT
+        return self._has(7)
 
     def getOptions(self) -> FieldOptions:
-        if (value := self._options) is None:
-            value = FieldOptions._child(self._source, "f8")
-            self._options = value
-        if type(value) is FieldOptions:
-            return value
-        return FieldOptions._settle(value)
+        return self._get(7)
 
     def getOptionsOrBuilder(self) -> FieldOptionsOrBuilder:
-        return self._fields[8].message_or_builder(self)
+        return self._or_builder(7)
 
     def hasProto3Optional(self) -> bool:
-        if (value := self._proto3_optional) is None:
-            value = _rt.optional(self._source, "f17")
-            self._proto3_optional = value
-        return value is not _rt.ABSENT
+        return self._has(10)
 
     def getProto3Optional(self) -> bool:
-        if (value := self._proto3_optional) is None:
-            value = self._source.f17
-            if not value:
-                value = _rt.optional(self._source, "f17")
-            self._proto3_optional = value
-        return False if value is _rt.ABSENT else value
+        return self._get(10)
+
+    name = _rt.getter(getName, 0)
+    number = _rt.getter(getNumber, 2)
+    label = _rt.getter(getLabel, 3)
+    type = _rt.getter(getType, 4)
+    type_name = _rt.getter(getTypeName, 5)
+    extendee = _rt.getter(getExtendee, 1)
+    default_value = _rt.getter(getDefaultValue, 6)
+    oneof_index = _rt.getter(getOneofIndex, 8)
+    json_name = _rt.getter(getJsonName, 9)
+    options = _rt.getter(getOptions, 7)
+    proto3_optional = _rt.getter(getProto3Optional, 10)
 
 
 @final
@@ -3741,388 +2256,149 @@ class FieldDescriptorProto(FieldDescriptorProtoOrBuilder, _rt.GeneratedMessage):
         options: FieldOptions | FieldOptions.Builder = _rt.OMITTED,
         proto3_optional: _rt.Boolean = _rt.OMITTED,
     ) -> FieldDescriptorProto:
-        builder = cls.Builder()
-        if name is not _rt.OMITTED:
-            builder.setName(name)
-        if number is not _rt.OMITTED:
-            builder.setNumber(number)
-        if label is not _rt.OMITTED:
-            builder.setLabel(label)
-        if type is not _rt.OMITTED:
-            builder.setType(type)
-        if type_name is not _rt.OMITTED:
-            builder.setTypeName(type_name)
-        if extendee is not _rt.OMITTED:
-            builder.setExtendee(extendee)
-        if default_value is not _rt.OMITTED:
-            builder.setDefaultValue(default_value)
-        if oneof_index is not _rt.OMITTED:
-            builder.setOneofIndex(oneof_index)
-        if json_name is not _rt.OMITTED:
-            builder.setJsonName(json_name)
-        if options is not _rt.OMITTED:
-            builder.setOptions(options)
-        if proto3_optional is not _rt.OMITTED:
-            builder.setProto3Optional(proto3_optional)
-        return builder.build()
+        given = (
+            name,
+            extendee,
+            number,
+            label,
+            type,
+            type_name,
+            default_value,
+            options,
+            oneof_index,
+            json_name,
+            proto3_optional,
+        )
+        return cls._of(given)
 
-    name = _rt.getter(FieldDescriptorProtoOrBuilder.getName)
-    number = _rt.getter(FieldDescriptorProtoOrBuilder.getNumber)
-    label = _rt.getter(FieldDescriptorProtoOrBuilder.getLabel)
-    type = _rt.getter(FieldDescriptorProtoOrBuilder.getType)
-    type_name = _rt.getter(FieldDescriptorProtoOrBuilder.getTypeName)
-    extendee = _rt.getter(FieldDescriptorProtoOrBuilder.getExtendee)
-    default_value = _rt.getter(FieldDescriptorProtoOrBuilder.getDefaultValue)
-    oneof_index = _rt.getter(FieldDescriptorProtoOrBuilder.getOneofIndex)
-    json_name = _rt.getter(FieldDescriptorProtoOrBuilder.getJsonName)
-    options = _rt.getter(FieldDescriptorProtoOrBuilder.getOptions)
-    proto3_optional = _rt.getter(FieldDescriptorProtoOrBuilder.getProto3Optional)
+    if TYPE_CHECKING:
 
-    @staticmethod
-    def newBuilder(
-        prototype: FieldDescriptorProto = _rt.OMITTED,
-    ) -> FieldDescriptorProto.Builder:
-        if prototype is _rt.OMITTED:
-            return FieldDescriptorProto.Builder()
-        FieldDescriptorProto._check_prototype(prototype)
-        return prototype.toBuilder()
-
-    def toBuilder(self) -> FieldDescriptorProto.Builder:
-        builder = _rt.new(FieldDescriptorProto.Builder)
-        builder._source = self._source
-        builder._unknown = self._unknown
-        builder._live = None
-        builder._name = self._name
-        builder._number = self._number
-        builder._label = self._label
-        builder._type = self._type
-        builder._type_name = self._type_name
-        builder._extendee = self._extendee
-        builder._default_value = self._default_value
-        builder._oneof_index = self._oneof_index
-        builder._json_name = self._json_name
-        builder._options = self._options
-        builder._proto3_optional = self._proto3_optional
-        return builder
-
-    @staticmethod
-    def _wrap(source: _rt.Source, /) -> FieldDescriptorProto:
-        self = _rt.new(FieldDescriptorProto)
-        self._source = source
-        self._unknown = self._bytes = None
-        self._pristine = True
-        self._name = None
-        self._number = None
-        self._label = None
-        self._type = None
-        self._type_name = None
-        self._extendee = None
-        self._default_value = None
-        self._oneof_index = None
-        self._json_name = None
-        self._options = None
-        self._proto3_optional = None
-        return self
-
-    def toByteArray(self) -> bytes:
-        if self._bytes is not None:
-            return self._bytes
-        if self._source or self._unknown:
-            return _rt.Message.toByteArray(self)
-        out: list[bytes] = []
-        try:
-            if isinstance(self._name, str):
-                data = _rt.utf8(self._name)
-                out.append(_LENGTH_1[len(data)])
-                out.append(data)
-            if isinstance(self._extendee, str):
-                data = _rt.utf8(self._extendee)
-                out.append(_LENGTH_2[len(data)])
-                out.append(data)
-            if type(self._number) is int:
-                out.append(_VARINT_3[self._number])
-            if type(self._label) is int:
-                out.append(_VARINT_4[self._label])
-            if type(self._type) is int:
-                out.append(_VARINT_5[self._type])
-            if isinstance(self._type_name, str):
-                data = _rt.utf8(self._type_name)
-                out.append(_LENGTH_6[len(data)])
-                out.append(data)
-            if isinstance(self._default_value, str):
-                data = _rt.utf8(self._default_value)
-                out.append(_LENGTH_7[len(data)])
-                out.append(data)
-            if type(self._options) is FieldOptions:
-                data = self._options.toByteArray()
-                out.append(_LENGTH_8[len(data)])
-                out.append(data)
-            if type(self._oneof_index) is int:
-                out.append(_VARINT_9[self._oneof_index])
-            if isinstance(self._json_name, str):
-                data = _rt.utf8(self._json_name)
-                out.append(_LENGTH_10[len(data)])
-                out.append(data)
-            if type(self._proto3_optional) is bool:
-                out.append(_VARINT_17[self._proto3_optional])
-        except RecursionError:
-            raise _rt.too_deep("write") from None
-        data = b"".join(out)
-        if len(data) > _rt.ROOMY:
-            _rt.check_size(len(data))
-        self._bytes = data
-        return data
+        @classmethod
+        def newBuilder(cls, prototype: Self = ...) -> FieldDescriptorProto.Builder: ...
+        def toBuilder(self) -> FieldDescriptorProto.Builder: ...
 
     @final
     class Builder(FieldDescriptorProtoOrBuilder, _rt.GeneratedBuilder):
         __slots__ = ()
 
-        def __init__(self) -> None:
-            self._source = self._unknown = self._live = None
-            self._name = _rt.ABSENT
-            self._number = _rt.ABSENT
-            self._label = _rt.ABSENT
-            self._type = _rt.ABSENT
-            self._type_name = _rt.ABSENT
-            self._extendee = _rt.ABSENT
-            self._default_value = _rt.ABSENT
-            self._oneof_index = _rt.ABSENT
-            self._json_name = _rt.ABSENT
-            self._options = _rt.ABSENT
-            self._proto3_optional = _rt.ABSENT
+        if TYPE_CHECKING:
 
-        def buildPartial(self) -> FieldDescriptorProto:
-            message = _rt.new(FieldDescriptorProto)
-            message._source = self._source
-            message._unknown = self._unknown
-            message._bytes = None
-            message._pristine = message._complete = False
-            message._name = self._name
-            message._number = self._number
-            message._label = self._label
-            message._type = self._type
-            message._type_name = self._type_name
-            message._extendee = self._extendee
-            message._default_value = self._default_value
-            message._oneof_index = self._oneof_index
-            message._json_name = self._json_name
-            message._options = self._options
-            message._proto3_optional = self._proto3_optional
-            if self._live:
-                try:
-                    if type(self._options) is FieldOptions.Builder:
-                        message._options = self._options.buildPartial()
-                except RecursionError:
-                    raise _rt.too_deep("build through nested builders") from None
-            return message
-
-        def build(self) -> FieldDescriptorProto:
-            message = self.buildPartial()
-            message._complete = self._source is None and _rt.holds_complete(
-                message._options
-            )
-            return message if message._complete else _rt.complete(message)
-
-        _frozen = buildPartial
+            def build(self) -> FieldDescriptorProto: ...
+            def buildPartial(self) -> FieldDescriptorProto: ...
 
         def setName(self, value: str) -> Self:
-            if type(value) is str and value.isascii():
-                self._name = value
-            else:
-                self._fields[1].set(self, value)
-            return self
+            return self._set(0, value)
 
         def setNameBytes(self, value: _rt.Buffer) -> Self:
-            self._fields[1].raw.set(self, value)
-            return self
+            return self._set_raw(0, value)
 
         def clearName(self) -> Self:
-            self._fields[1].clear(self)
-            return self
+            return self._clear(0)
 
         def setNumber(self, value: SupportsIndex) -> Self:
-            if type(value) is int and -(2**31) <= value < 2**31:
-                self._number = value
-            else:
-                self._fields[3].set(self, value)
-            return self
+            return self._set(2, value)
 
         def clearNumber(self) -> Self:
-            self._fields[3].clear(self)
-            return self
+            return self._clear(2)
 
         def setLabel(self, value: FieldDescriptorProto.Label) -> Self:
-            if type(value) is FieldDescriptorProto.Label:
-                self._label = value._value_
-            else:
-                self._fields[4].set(self, value)
-            return self
+            return self._set(3, value)
 
         def clearLabel(self) -> Self:
-            self._fields[4].clear(self)
-            return self
+            return self._clear(3)
 
         def setType(self, value: FieldDescriptorProto.Type) -> Self:
-            if type(value) is FieldDescriptorProto.Type:
-                self._type = value._value_
-            else:
-                self._fields[5].set(self, value)
-            return self
+            return self._set(4, value)
 
         def clearType(self) -> Self:
-            self._fields[5].clear(self)
-            return self
+            return self._clear(4)
 
         def setTypeName(self, value: str) -> Self:
-            if type(value) is str and value.isascii():
-                self._type_name = value
-            else:
-                self._fields[6].set(self, value)
-            return self
+            return self._set(5, value)
 
         def setTypeNameBytes(self, value: _rt.Buffer) -> Self:
-            self._fields[6].raw.set(self, value)
-            return self
+            return self._set_raw(5, value)
 
         def clearTypeName(self) -> Self:
-            self._fields[6].clear(self)
-            return self
+            return self._clear(5)
 
         def setExtendee(self, value: str) -> Self:
-            if type(value) is str and value.isascii():
-                self._extendee = value
-            else:
-                self._fields[2].set(self, value)
-            return self
+            return self._set(1, value)
 
         def setExtendeeBytes(self, value: _rt.Buffer) -> Self:
-            self._fields[2].raw.set(self, value)
-            return self
+            return self._set_raw(1, value)
 
         def clearExtendee(self) -> Self:
-            self._fields[2].clear(self)
-            return self
+            return self._clear(1)
 
         def setDefaultValue(self, value: str) -> Self:
-            if type(value) is str and value.isascii():
-                self._default_value = value
-            else:
-                self._fields[7].set(self, value)
-            return self
+            return self._set(6, value)
 
         def setDefaultValueBytes(self, value: _rt.Buffer) -> Self:
-            self._fields[7].raw.set(self, value)
-            return self
+            return self._set_raw(6, value)
 
         def clearDefaultValue(self) -> Self:
-            self._fields[7].clear(self)
-            return self
+            return self._clear(6)
 
         def setOneofIndex(self, value: SupportsIndex) -> Self:
-            if type(value) is int and -(2**31) <= value < 2**31:
-                self._oneof_index = value
-            else:
-                self._fields[9].set(self, value)
-            return self
+            return self._set(8, value)
 
         def clearOneofIndex(self) -> Self:
-            self._fields[9].clear(self)
-            return self
+            return self._clear(8)
 
         def setJsonName(self, value: str) -> Self:
-            if type(value) is str and value.isascii():
-                self._json_name = value
-            else:
-                self._fields[10].set(self, value)
-            return self
+            return self._set(9, value)
 
         def setJsonNameBytes(self, value: _rt.Buffer) -> Self:
-            self._fields[10].raw.set(self, value)
-            return self
+            return self._set_raw(9, value)
 
         def clearJsonName(self) -> Self:
-            self._fields[10].clear(self)
-            return self
+            return self._clear(9)
 
         def setOptions(self, value: FieldOptions | FieldOptions.Builder) -> Self:
-            if type(value) is FieldOptions:
-                self._options = value
-            else:
-                self._fields[8].set(self, value)
-            return self
+            return self._set(7, value)
 
         def mergeOptions(self, value: FieldOptions) -> Self:
-            self._fields[8].merge(self, value)
-            return self
+            return self._merge(7, value)
 
         def getOptionsBuilder(self) -> FieldOptions.Builder:
-            if self._options is _rt.ABSENT:
-                builder = FieldOptions.Builder()
-                self._options = builder
-                self._live = True
-                return builder
-            return self._fields[8].builder(self)
+            return self._builder(7)
 
         def clearOptions(self) -> Self:
-            self._fields[8].clear(self)
-            return self
+            return self._clear(7)
 
         def setProto3Optional(self, value: _rt.Boolean) -> Self:
-            if type(value) is bool:
-                self._proto3_optional = value
-            else:
-                self._fields[17].set(self, value)
-            return self
+            return self._set(10, value)
 
         def clearProto3Optional(self) -> Self:
-            self._fields[17].clear(self)
-            return self
+            return self._clear(10)
 
 
 class OneofDescriptorProtoOrBuilder(_rt.MessageOrBuilder):
     """The getters that `OneofDescriptorProto` and its builder share."""
 
-    __slots__ = (
-        "_name",
-        "_options",
-    )
-
-    _name: _rt.Optional[str]
-    _options: _rt.Child[OneofOptions]
+    __slots__ = ()
 
     def hasName(self) -> bool:
-        if (value := self._name) is None:
-            value = _rt.optional_text(self._source, "f1")
-            self._name = value
-        return value is not _rt.ABSENT
+        return self._has(0)
 
     def getName(self) -> str:
-        if (value := self._name) is None:
-            value = self._source.f1
-            if not value or type(value) is not str:
-                value = _rt.optional_text(self._source, "f1")
-            self._name = value
-        return "" if value is _rt.ABSENT else value
+        return self._get(0)
 
     def getNameBytes(self) -> bytes:
-        return _rt.utf8(self.getName())
+        return self._get_bytes(0)
 
     def hasOptions(self) -> bool:
-        if (value := self._options) is None:
-            value = OneofOptions._child(self._source, "f2")
-            self._options = value
-        return value is not _rt.ABSENT
+        return self._has(1)
 
     def getOptions(self) -> OneofOptions:
-        if (value := self._options) is None:
-            value = OneofOptions._child(self._source, "f2")
-            self._options = value
-        if type(value) is OneofOptions:
-            return value
-        return OneofOptions._settle(value)
+        return self._get(1)
 
     def getOptionsOrBuilder(self) -> OneofOptionsOrBuilder:
-        return self._fields[2].message_or_builder(self)
+        return self._or_builder(1)
+
+    name = _rt.getter(getName, 0)
+    options = _rt.getter(getOptions, 1)
 
 
 @final
@@ -4138,319 +2414,149 @@ class OneofDescriptorProto(OneofDescriptorProtoOrBuilder, _rt.GeneratedMessage):
         name: str = _rt.OMITTED,
         options: OneofOptions | OneofOptions.Builder = _rt.OMITTED,
     ) -> OneofDescriptorProto:
-        builder = cls.Builder()
-        if name is not _rt.OMITTED:
-            builder.setName(name)
-        if options is not _rt.OMITTED:
-            builder.setOptions(options)
-        return builder.build()
+        given = (name, options)
+        return cls._of(given)
 
-    name = _rt.getter(OneofDescriptorProtoOrBuilder.getName)
-    options = _rt.getter(OneofDescriptorProtoOrBuilder.getOptions)
+    if TYPE_CHECKING:
 
-    @staticmethod
-    def newBuilder(
-        prototype: OneofDescriptorProto = _rt.OMITTED,
-    ) -> OneofDescriptorProto.Builder:
-        if prototype is _rt.OMITTED:
-            return OneofDescriptorProto.Builder()
-        OneofDescriptorProto._check_prototype(prototype)
-        return prototype.toBuilder()
-
-    def toBuilder(self) -> OneofDescriptorProto.Builder:
-        builder = _rt.new(OneofDescriptorProto.Builder)
-        builder._source = self._source
-        builder._unknown = self._unknown
-        builder._live = None
-        builder._name = self._name
-        builder._options = self._options
-        return builder
-
-    @staticmethod
-    def _wrap(source: _rt.Source, /) -> OneofDescriptorProto:
-        self = _rt.new(OneofDescriptorProto)
-        self._source = source
-        self._unknown = self._bytes = None
-        self._pristine = True
-        self._name = None
-        self._options = None
-        return self
-
-    def toByteArray(self) -> bytes:
-        if self._bytes is not None:
-            return self._bytes
-        if self._source or self._unknown:
-            return _rt.Message.toByteArray(self)
-        out: list[bytes] = []
-        try:
-            if isinstance(self._name, str):
-                data = _rt.utf8(self._name)
-                out.append(_LENGTH_1[len(data)])
-                out.append(data)
-            if type(self._options) is OneofOptions:
-                data = self._options.toByteArray()
-                out.append(_LENGTH_2[len(data)])
-                out.append(data)
-        except RecursionError:
-            raise _rt.too_deep("write") from None
-        data = b"".join(out)
-        if len(data) > _rt.ROOMY:
-            _rt.check_size(len(data))
-        self._bytes = data
-        return data
+        @classmethod
+        def newBuilder(cls, prototype: Self = ...) -> OneofDescriptorProto.Builder: ...
+        def toBuilder(self) -> OneofDescriptorProto.Builder: ...
 
     @final
     class Builder(OneofDescriptorProtoOrBuilder, _rt.GeneratedBuilder):
         __slots__ = ()
 
-        def __init__(self) -> None:
-            self._source = self._unknown = self._live = None
-            self._name = _rt.ABSENT
-            self._options = _rt.ABSENT
+        if TYPE_CHECKING:
 
-        def buildPartial(self) -> OneofDescriptorProto:
-            message = _rt.new(OneofDescriptorProto)
-            message._source = self._source
-            message._unknown = self._unknown
-            message._bytes = None
-            message._pristine = message._complete = False
-            message._name = self._name
-            message._options = self._options
-            if self._live:
-                try:
-                    if type(self._options) is OneofOptions.Builder:
-                        message._options = self._options.buildPartial()
-                except RecursionError:
-                    raise _rt.too_deep("build through nested builders") from None
-            return message
-
-        def build(self) -> OneofDescriptorProto:
-            message = self.buildPartial()
-            message._complete = self._source is None and _rt.holds_complete(
-                message._options
-            )
-            return message if message._complete else _rt.complete(message)
-
-        _frozen = buildPartial
+            def build(self) -> OneofDescriptorProto: ...
+            def buildPartial(self) -> OneofDescriptorProto: ...
 
         def setName(self, value: str) -> Self:
-            if type(value) is str and value.isascii():
-                self._name = value
-            else:
-                self._fields[1].set(self, value)
-            return self
+            return self._set(0, value)
 
         def setNameBytes(self, value: _rt.Buffer) -> Self:
-            self._fields[1].raw.set(self, value)
-            return self
+            return self._set_raw(0, value)
 
         def clearName(self) -> Self:
-            self._fields[1].clear(self)
-            return self
+            return self._clear(0)
 
         def setOptions(self, value: OneofOptions | OneofOptions.Builder) -> Self:
-            if type(value) is OneofOptions:
-                self._options = value
-            else:
-                self._fields[2].set(self, value)
-            return self
+            return self._set(1, value)
 
         def mergeOptions(self, value: OneofOptions) -> Self:
-            self._fields[2].merge(self, value)
-            return self
+            return self._merge(1, value)
 
         def getOptionsBuilder(self) -> OneofOptions.Builder:
-            if self._options is _rt.ABSENT:
-                builder = OneofOptions.Builder()
-                self._options = builder
-                self._live = True
-                return builder
-            return self._fields[2].builder(self)
+            return self._builder(1)
 
         def clearOptions(self) -> Self:
-            self._fields[2].clear(self)
-            return self
+            return self._clear(1)
 
 
 class EnumDescriptorProtoOrBuilder(_rt.MessageOrBuilder):
     """The getters that `EnumDescriptorProto` and its builder share."""
 
-    __slots__ = (
-        "_name",
-        "_value",
-        "_options",
-        "_reserved_range",
-        "_reserved_name",
-        "_visibility",
-    )
-
-    _name: _rt.Optional[str]
-    _value: _rt.Repeated[EnumValueDescriptorProto]
-    _options: _rt.Child[EnumOptions]
-    _reserved_range: _rt.Repeated[EnumDescriptorProto.EnumReservedRange]
-    _reserved_name: _rt.Repeated[str]
-    _visibility: _rt.Optional[int]
+    __slots__ = ()
 
     def hasName(self) -> bool:
-        if (value := self._name) is None:
-            value = _rt.optional_text(self._source, "f1")
-            self._name = value
-        return value is not _rt.ABSENT
+        return self._has(0)
 
     def getName(self) -> str:
-        if (value := self._name) is None:
-            value = self._source.f1
-            if not value or type(value) is not str:
-                value = _rt.optional_text(self._source, "f1")
-            self._name = value
-        return "" if value is _rt.ABSENT else value
+        return self._get(0)
 
     def getNameBytes(self) -> bytes:
-        return _rt.utf8(self.getName())
+        return self._get_bytes(0)
 
     def getValueList(self) -> tuple[EnumValueDescriptorProto, ...]:
-        if (values := self._value) is None:
-            values = _rt.read_all(EnumValueDescriptorProto._wrap, self._source.f2)
-            self._value = values
-        if type(values) is tuple:
-            return values
-        return self._fields[2].value(self)
+        return self._get(1)
 
     def getValueCount(self) -> int:
-        values = self._value
-        return len(self._source.f2 if values is None else values)
+        return self._count(1)
 
     def getValue(self, index: int) -> EnumValueDescriptorProto:
-        values = self._value
-        if values and 0 <= index < len(values):
-            return values[index]
-        return self._fields[2].element(self, index)
+        return self._at(1, index)
 
     def getValueOrBuilderList(self) -> tuple[EnumValueDescriptorProtoOrBuilder, ...]:
-        return self._fields[2].messages_or_builders(self)
+        return self._or_builders(1)
 
     def getValueOrBuilder(self, index: int) -> EnumValueDescriptorProtoOrBuilder:
-        return self._fields[2].message_or_builder_at(self, index)
+        return self._held_at(1, index)
 
     def hasOptions(self) -> bool:
-        if (value := self._options) is None:
-            value = EnumOptions._child(self._source, "f3")
-            self._options = value
-        return value is not _rt.ABSENT
+        return self._has(2)
 
     def getOptions(self) -> EnumOptions:
-        if (value := self._options) is None:
-            value = EnumOptions._child(self._source, "f3")
-            self._options = value
-        if type(value) is EnumOptions:
-            return value
-        return EnumOptions._settle(value)
+        return self._get(2)
 
     def getOptionsOrBuilder(self) -> EnumOptionsOrBuilder:
-        return self._fields[3].message_or_builder(self)
+        return self._or_builder(2)
 
     def getReservedRangeList(self) -> tuple[EnumDescriptorProto.EnumReservedRange, ...]:
-        if (values := self._reserved_range) is None:
-            values = _rt.read_all(
-                EnumDescriptorProto.EnumReservedRange._wrap, self._source.f4
-            )
-            self._reserved_range = values
-        if type(values) is tuple:
-            return values
-        return self._fields[4].value(self)
+        return self._get(3)
 
     def getReservedRangeCount(self) -> int:
-        values = self._reserved_range
-        return len(self._source.f4 if values is None else values)
+        return self._count(3)
 
     def getReservedRange(self, index: int) -> EnumDescriptorProto.EnumReservedRange:
-        values = self._reserved_range
-        if values and 0 <= index < len(values):
-            return values[index]
-        return self._fields[4].element(self, index)
+        return self._at(3, index)
 
     def getReservedRangeOrBuilderList(
         self,
     ) -> tuple[EnumDescriptorProto.EnumReservedRangeOrBuilder, ...]:
-        return self._fields[4].messages_or_builders(self)
+        return self._or_builders(3)
 
     def getReservedRangeOrBuilder(
-        self, index: int
+        self,
+        index: int,
     ) -> EnumDescriptorProto.EnumReservedRangeOrBuilder:
-        return self._fields[4].message_or_builder_at(self, index)
+        return self._held_at(3, index)
 
     def getReservedNameList(self) -> tuple[str, ...]:
-        if (values := self._reserved_name) is None:
-            values = _rt.read_all(_rt.from_upb, self._source.f5)
-            self._reserved_name = values
-        if type(values) is tuple:
-            return values
-        return self._fields[5].value(self)
+        return self._get(4)
 
     def getReservedNameCount(self) -> int:
-        values = self._reserved_name
-        return len(self._source.f5 if values is None else values)
+        return self._count(4)
 
     def getReservedName(self, index: int) -> str:
-        values = self._reserved_name
-        if values and 0 <= index < len(values):
-            return values[index]
-        return self._fields[5].element(self, index)
+        return self._at(4, index)
 
     def getReservedNameBytes(self, index: int) -> bytes:
-        return _rt.utf8(self.getReservedName(index))
+        return self._bytes_at(4, index)
 
     def hasVisibility(self) -> bool:
-        if (value := self._visibility) is None:
-            value = _rt.optional(self._source, "f6")
-            self._visibility = value
-        return value is not _rt.ABSENT
+        return self._has(5)
 
     def getVisibility(self) -> SymbolVisibility:
-        if (value := self._visibility) is None:
-            value = _rt.optional(self._source, "f6")
-            self._visibility = value
-        return _SYMBOL_VISIBILITY_BY_NUMBER[0 if value is _rt.ABSENT else value]
+        return self._get(5)
+
+    name = _rt.getter(getName, 0)
+    value = _rt.getter(getValueList, 1)
+    options = _rt.getter(getOptions, 2)
+    reserved_range = _rt.getter(getReservedRangeList, 3)
+    reserved_name = _rt.getter(getReservedNameList, 4)
+    visibility = _rt.getter(getVisibility, 5)
 
 
 class _EnumDescriptorProto_EnumReservedRangeOrBuilder(_rt.MessageOrBuilder):
     """The getters that `EnumReservedRange` and its builder share."""
 
-    __slots__ = (
-        "_start",
-        "_end",
-    )
-
-    _start: _rt.Optional[int]
-    _end: _rt.Optional[int]
+    __slots__ = ()
 
     def hasStart(self) -> bool:
-        if (value := self._start) is None:
-            value = _rt.optional(self._source, "f1")
-            self._start = value
-        return value is not _rt.ABSENT
+        return self._has(0)
 
     def getStart(self) -> int:
-        if (value := self._start) is None:
-            value = self._source.f1
-            if not value:
-                value = _rt.optional(self._source, "f1")
-            self._start = value
-        return 0 if value is _rt.ABSENT else value
+        return self._get(0)
 
     def hasEnd(self) -> bool:
-        if (value := self._end) is None:
-            value = _rt.optional(self._source, "f2")
-            self._end = value
-        return value is not _rt.ABSENT
+        return self._has(1)
 
     def getEnd(self) -> int:
-        if (value := self._end) is None:
-            value = self._source.f2
-            if not value:
-                value = _rt.optional(self._source, "f2")
-            self._end = value
-        return 0 if value is _rt.ABSENT else value
+        return self._get(1)
+
+    start = _rt.getter(getStart, 0)
+    end = _rt.getter(getEnd, 1)
 
 
 @final
@@ -4470,7 +2576,8 @@ class EnumDescriptorProto(EnumDescriptorProtoOrBuilder, _rt.GeneratedMessage):
 
     @final
     class EnumReservedRange(
-        _EnumDescriptorProto_EnumReservedRangeOrBuilder, _rt.GeneratedMessage
+        _EnumDescriptorProto_EnumReservedRangeOrBuilder,
+        _rt.GeneratedMessage,
     ):
         __slots__ = ()
 
@@ -4478,109 +2585,46 @@ class EnumDescriptorProto(EnumDescriptorProtoOrBuilder, _rt.GeneratedMessage):
         END_FIELD_NUMBER: Final = 2
 
         def __new__(
-            cls, *, start: SupportsIndex = _rt.OMITTED, end: SupportsIndex = _rt.OMITTED
+            cls,
+            *,
+            start: SupportsIndex = _rt.OMITTED,
+            end: SupportsIndex = _rt.OMITTED,
         ) -> EnumDescriptorProto.EnumReservedRange:
-            builder = cls.Builder()
-            if start is not _rt.OMITTED:
-                builder.setStart(start)
-            if end is not _rt.OMITTED:
-                builder.setEnd(end)
-            return builder.build()
+            given = (start, end)
+            return cls._of(given)
 
-        start = _rt.getter(_EnumDescriptorProto_EnumReservedRangeOrBuilder.getStart)
-        end = _rt.getter(_EnumDescriptorProto_EnumReservedRangeOrBuilder.getEnd)
+        if TYPE_CHECKING:
 
-        @staticmethod
-        def newBuilder(
-            prototype: EnumDescriptorProto.EnumReservedRange = _rt.OMITTED,
-        ) -> EnumDescriptorProto.EnumReservedRange.Builder:
-            if prototype is _rt.OMITTED:
-                return EnumDescriptorProto.EnumReservedRange.Builder()
-            EnumDescriptorProto.EnumReservedRange._check_prototype(prototype)
-            return prototype.toBuilder()
-
-        def toBuilder(self) -> EnumDescriptorProto.EnumReservedRange.Builder:
-            builder = _rt.new(EnumDescriptorProto.EnumReservedRange.Builder)
-            builder._source = self._source
-            builder._unknown = self._unknown
-            builder._live = None
-            builder._start = self._start
-            builder._end = self._end
-            return builder
-
-        @staticmethod
-        def _wrap(source: _rt.Source, /) -> EnumDescriptorProto.EnumReservedRange:
-            self = _rt.new(EnumDescriptorProto.EnumReservedRange)
-            self._source = source
-            self._unknown = self._bytes = None
-            self._pristine = True
-            self._start = None
-            self._end = None
-            return self
-
-        def toByteArray(self) -> bytes:
-            if self._bytes is not None:
-                return self._bytes
-            if self._source or self._unknown:
-                return _rt.Message.toByteArray(self)
-            out: list[bytes] = []
-            if type(self._start) is int:
-                out.append(_VARINT_1[self._start])
-            if type(self._end) is int:
-                out.append(_VARINT_2[self._end])
-            data = b"".join(out)
-            if len(data) > _rt.ROOMY:
-                _rt.check_size(len(data))
-            self._bytes = data
-            return data
+            @classmethod
+            def newBuilder(
+                cls,
+                prototype: Self = ...,
+            ) -> EnumDescriptorProto.EnumReservedRange.Builder: ...
+            def toBuilder(self) -> EnumDescriptorProto.EnumReservedRange.Builder: ...
 
         @final
         class Builder(
-            _EnumDescriptorProto_EnumReservedRangeOrBuilder, _rt.GeneratedBuilder
+            _EnumDescriptorProto_EnumReservedRangeOrBuilder,
+            _rt.GeneratedBuilder,
         ):
             __slots__ = ()
 
-            def __init__(self) -> None:
-                self._source = self._unknown = self._live = None
-                self._start = _rt.ABSENT
-                self._end = _rt.ABSENT
+            if TYPE_CHECKING:
 
-            def build(self) -> EnumDescriptorProto.EnumReservedRange:
-                message = _rt.new(EnumDescriptorProto.EnumReservedRange)
-                message._source = self._source
-                message._unknown = self._unknown
-                message._bytes = None
-                message._pristine = False
-                message._start = self._start
-                message._end = self._end
-                return message
-
-            def buildPartial(self) -> EnumDescriptorProto.EnumReservedRange:
-                return self.build()
-
-            _frozen = build
+                def build(self) -> EnumDescriptorProto.EnumReservedRange: ...
+                def buildPartial(self) -> EnumDescriptorProto.EnumReservedRange: ...
 
             def setStart(self, value: SupportsIndex) -> Self:
-                if type(value) is int and -(2**31) <= value < 2**31:
-                    self._start = value
-                else:
-                    self._fields[1].set(self, value)
-                return self
+                return self._set(0, value)
 
             def clearStart(self) -> Self:
-                self._fields[1].clear(self)
-                return self
+                return self._clear(0)
 
             def setEnd(self, value: SupportsIndex) -> Self:
-                if type(value) is int and -(2**31) <= value < 2**31:
-                    self._end = value
-                else:
-                    self._fields[2].set(self, value)
-                return self
+                return self._set(1, value)
 
             def clearEnd(self) -> Self:
-                self._fields[2].clear(self)
-                return self
+                return self._clear(1)
 
     def __new__(
         cls,
@@ -4597,169 +2641,39 @@ class EnumDescriptorProto(EnumDescriptorProtoOrBuilder, _rt.GeneratedMessage):
         reserved_name: _rt.Strings = _rt.OMITTED,
         visibility: SymbolVisibility = _rt.OMITTED,
     ) -> EnumDescriptorProto:
-        builder = cls.Builder()
-        if name is not _rt.OMITTED:
-            builder.setName(name)
-        if value is not _rt.OMITTED:
-            builder.addAllValue(value)
-        if options is not _rt.OMITTED:
-            builder.setOptions(options)
-        if reserved_range is not _rt.OMITTED:
-            builder.addAllReservedRange(reserved_range)
-        if reserved_name is not _rt.OMITTED:
-            builder.addAllReservedName(reserved_name)
-        if visibility is not _rt.OMITTED:
-            builder.setVisibility(visibility)
-        return builder.build()
+        given = (name, value, options, reserved_range, reserved_name, visibility)
+        return cls._of(given)
 
-    name = _rt.getter(EnumDescriptorProtoOrBuilder.getName)
-    value = _rt.getter(EnumDescriptorProtoOrBuilder.getValueList)
-    options = _rt.getter(EnumDescriptorProtoOrBuilder.getOptions)
-    reserved_range = _rt.getter(EnumDescriptorProtoOrBuilder.getReservedRangeList)
-    reserved_name = _rt.getter(EnumDescriptorProtoOrBuilder.getReservedNameList)
-    visibility = _rt.getter(EnumDescriptorProtoOrBuilder.getVisibility)
+    if TYPE_CHECKING:
 
-    @staticmethod
-    def newBuilder(
-        prototype: EnumDescriptorProto = _rt.OMITTED,
-    ) -> EnumDescriptorProto.Builder:
-        if prototype is _rt.OMITTED:
-            return EnumDescriptorProto.Builder()
-        EnumDescriptorProto._check_prototype(prototype)
-        return prototype.toBuilder()
-
-    def toBuilder(self) -> EnumDescriptorProto.Builder:
-        builder = _rt.new(EnumDescriptorProto.Builder)
-        builder._source = self._source
-        builder._unknown = self._unknown
-        builder._live = None
-        builder._name = self._name
-        builder._value = self._value
-        builder._options = self._options
-        builder._reserved_range = self._reserved_range
-        builder._reserved_name = self._reserved_name
-        builder._visibility = self._visibility
-        return builder
-
-    @staticmethod
-    def _wrap(source: _rt.Source, /) -> EnumDescriptorProto:
-        self = _rt.new(EnumDescriptorProto)
-        self._source = source
-        self._unknown = self._bytes = None
-        self._pristine = True
-        self._name = None
-        self._value = None
-        self._options = None
-        self._reserved_range = None
-        self._reserved_name = None
-        self._visibility = None
-        return self
-
-    def toByteArray(self) -> bytes:
-        if self._bytes is not None:
-            return self._bytes
-        if self._source or self._unknown:
-            return _rt.Message.toByteArray(self)
-        out: list[bytes] = []
-        child: _rt.Message
-        try:
-            if isinstance(self._name, str):
-                data = _rt.utf8(self._name)
-                out.append(_LENGTH_1[len(data)])
-                out.append(data)
-            for child in self._value or ():
-                data = child.toByteArray()
-                out.append(_LENGTH_2[len(data)])
-                out.append(data)
-            if type(self._options) is EnumOptions:
-                data = self._options.toByteArray()
-                out.append(_LENGTH_3[len(data)])
-                out.append(data)
-            for child in self._reserved_range or ():
-                data = child.toByteArray()
-                out.append(_LENGTH_4[len(data)])
-                out.append(data)
-            for text in self._reserved_name or ():
-                data = _rt.utf8(text)
-                out.append(_LENGTH_5[len(data)])
-                out.append(data)
-            if type(self._visibility) is int:
-                out.append(_VARINT_6[self._visibility])
-        except RecursionError:
-            raise _rt.too_deep("write") from None
-        self._bytes = data = _rt.join(out)
-        return data
+        @classmethod
+        def newBuilder(cls, prototype: Self = ...) -> EnumDescriptorProto.Builder: ...
+        def toBuilder(self) -> EnumDescriptorProto.Builder: ...
 
     @final
     class Builder(EnumDescriptorProtoOrBuilder, _rt.GeneratedBuilder):
         __slots__ = ()
 
-        def __init__(self) -> None:
-            self._source = self._unknown = self._live = None
-            self._name = _rt.ABSENT
-            self._value = ()
-            self._options = _rt.ABSENT
-            self._reserved_range = ()
-            self._reserved_name = ()
-            self._visibility = _rt.ABSENT
+        if TYPE_CHECKING:
 
-        def buildPartial(self) -> EnumDescriptorProto:
-            message = _rt.new(EnumDescriptorProto)
-            message._source = self._source
-            message._unknown = self._unknown
-            message._bytes = None
-            message._pristine = message._complete = False
-            message._name = self._name
-            message._value = self._value and _rt.freeze_list(self._value)
-            message._options = self._options
-            message._reserved_range = self._reserved_range and _rt.freeze_list(
-                self._reserved_range
-            )
-            message._reserved_name = self._reserved_name and _rt.freeze_list(
-                self._reserved_name
-            )
-            message._visibility = self._visibility
-            if self._live:
-                try:
-                    if type(self._options) is EnumOptions.Builder:
-                        message._options = self._options.buildPartial()
-                except RecursionError:
-                    raise _rt.too_deep("build through nested builders") from None
-            return message
-
-        def build(self) -> EnumDescriptorProto:
-            message = self.buildPartial()
-            message._complete = (
-                self._source is None
-                and _rt.holds_complete(message._value)
-                and _rt.holds_complete(message._options)
-            )
-            return message if message._complete else _rt.complete(message)
-
-        _frozen = buildPartial
+            def build(self) -> EnumDescriptorProto: ...
+            def buildPartial(self) -> EnumDescriptorProto: ...
 
         def setName(self, value: str) -> Self:
-            if type(value) is str and value.isascii():
-                self._name = value
-            else:
-                self._fields[1].set(self, value)
-            return self
+            return self._set(0, value)
 
         def setNameBytes(self, value: _rt.Buffer) -> Self:
-            self._fields[1].raw.set(self, value)
-            return self
+            return self._set_raw(0, value)
 
         def clearName(self) -> Self:
-            self._fields[1].clear(self)
-            return self
+            return self._clear(0)
 
         def setValue(
             self,
             index: int,
             value: EnumValueDescriptorProto | EnumValueDescriptorProto.Builder,
         ) -> Self:
-            self._fields[2].set_at(self, index, value)
-            return self
+            return self._set_at(1, index, value)
 
         def addAllValue(
             self,
@@ -4767,12 +2681,13 @@ class EnumDescriptorProto(EnumDescriptorProtoOrBuilder, _rt.GeneratedMessage):
                 EnumValueDescriptorProto | EnumValueDescriptorProto.Builder
             ],
         ) -> Self:
-            self._fields[2].add_all(self, values)
-            return self
+            return self._add_all(1, values)
 
         @overload
         def addValue(
-            self, value: EnumValueDescriptorProto | EnumValueDescriptorProto.Builder, /
+            self,
+            value: EnumValueDescriptorProto | EnumValueDescriptorProto.Builder,
+            /,
         ) -> Self: ...
 
         @overload
@@ -4784,59 +2699,37 @@ class EnumDescriptorProto(EnumDescriptorProtoOrBuilder, _rt.GeneratedMessage):
         ) -> Self: ...
 
         def addValue(self, first: object, second: object = _rt.OMITTED, /) -> Self:
-            values = self._value if second is _rt.OMITTED else None
-            if type(values) is list and type(first) is EnumValueDescriptorProto:
-                values.append(first)
-            else:
-                self._fields[2].add_or_insert(self, first, second)
-            return self
+            return self._add_or_insert(1, first, second)
 
         def removeValue(self, index: int) -> Self:
-            self._fields[2].remove(self, index)
-            return self
+            return self._remove_at(1, index)
 
         def getValueBuilder(self, index: int) -> EnumValueDescriptorProto.Builder:
-            return self._fields[2].builder_at(self, index)
+            return self._builder_at(1, index)
 
         def addValueBuilder(
-            self, index: int = _rt.OMITTED
+            self,
+            index: int = _rt.OMITTED,
         ) -> EnumValueDescriptorProto.Builder:
-            values = self._value
-            if type(values) is _rt.WithBuilders and index is _rt.OMITTED:
-                builder = EnumValueDescriptorProto.Builder()
-                values.append(builder)
-                return builder
-            return self._fields[2].add_builder(self, index)
+            return self._add_builder(1, index)
 
         def getValueBuilderList(self) -> Sequence[EnumValueDescriptorProto.Builder]:
-            return self._fields[2].builders(self)
+            return self._builders(1)
 
         def clearValue(self) -> Self:
-            self._fields[2].clear(self)
-            return self
+            return self._clear(1)
 
         def setOptions(self, value: EnumOptions | EnumOptions.Builder) -> Self:
-            if type(value) is EnumOptions:
-                self._options = value
-            else:
-                self._fields[3].set(self, value)
-            return self
+            return self._set(2, value)
 
         def mergeOptions(self, value: EnumOptions) -> Self:
-            self._fields[3].merge(self, value)
-            return self
+            return self._merge(2, value)
 
         def getOptionsBuilder(self) -> EnumOptions.Builder:
-            if self._options is _rt.ABSENT:
-                builder = EnumOptions.Builder()
-                self._options = builder
-                self._live = True
-                return builder
-            return self._fields[3].builder(self)
+            return self._builder(2)
 
         def clearOptions(self) -> Self:
-            self._fields[3].clear(self)
-            return self
+            return self._clear(2)
 
         def setReservedRange(
             self,
@@ -4846,8 +2739,7 @@ class EnumDescriptorProto(EnumDescriptorProtoOrBuilder, _rt.GeneratedMessage):
                 | EnumDescriptorProto.EnumReservedRange.Builder
             ),
         ) -> Self:
-            self._fields[4].set_at(self, index, value)
-            return self
+            return self._set_at(3, index, value)
 
         def addAllReservedRange(
             self,
@@ -4856,8 +2748,7 @@ class EnumDescriptorProto(EnumDescriptorProtoOrBuilder, _rt.GeneratedMessage):
                 | EnumDescriptorProto.EnumReservedRange.Builder
             ],
         ) -> Self:
-            self._fields[4].add_all(self, values)
-            return self
+            return self._add_all(3, values)
 
         @overload
         def addReservedRange(
@@ -4881,142 +2772,90 @@ class EnumDescriptorProto(EnumDescriptorProtoOrBuilder, _rt.GeneratedMessage):
         ) -> Self: ...
 
         def addReservedRange(
-            self, first: object, second: object = _rt.OMITTED, /
+            self,
+            first: object,
+            second: object = _rt.OMITTED,
+            /,
         ) -> Self:
-            values = self._reserved_range if second is _rt.OMITTED else None
-            if (
-                type(values) is list
-                and type(first) is EnumDescriptorProto.EnumReservedRange
-            ):
-                values.append(first)
-            else:
-                self._fields[4].add_or_insert(self, first, second)
-            return self
+            return self._add_or_insert(3, first, second)
 
         def removeReservedRange(self, index: int) -> Self:
-            self._fields[4].remove(self, index)
-            return self
+            return self._remove_at(3, index)
 
         def getReservedRangeBuilder(
-            self, index: int
+            self,
+            index: int,
         ) -> EnumDescriptorProto.EnumReservedRange.Builder:
-            return self._fields[4].builder_at(self, index)
+            return self._builder_at(3, index)
 
         def addReservedRangeBuilder(
-            self, index: int = _rt.OMITTED
+            self,
+            index: int = _rt.OMITTED,
         ) -> EnumDescriptorProto.EnumReservedRange.Builder:
-            values = self._reserved_range
-            if type(values) is _rt.WithBuilders and index is _rt.OMITTED:
-                builder = EnumDescriptorProto.EnumReservedRange.Builder()
-                values.append(builder)
-                return builder
-            return self._fields[4].add_builder(self, index)
+            return self._add_builder(3, index)
 
         def getReservedRangeBuilderList(
             self,
         ) -> Sequence[EnumDescriptorProto.EnumReservedRange.Builder]:
-            return self._fields[4].builders(self)
+            return self._builders(3)
 
         def clearReservedRange(self) -> Self:
-            self._fields[4].clear(self)
-            return self
+            return self._clear(3)
 
         def setReservedName(self, index: int, value: str) -> Self:
-            self._fields[5].set_at(self, index, value)
-            return self
+            return self._set_at(4, index, value)
 
         def addAllReservedName(self, values: _rt.Strings) -> Self:
-            self._fields[5].add_all(self, values)
-            return self
+            return self._add_all(4, values)
 
         def addReservedName(self, value: str) -> Self:
-            values = self._reserved_name
-            if type(values) is list and type(value) is str and value.isascii():
-                values.append(value)
-            else:
-                self._fields[5].add(self, value)
-            return self
+            return self._add(4, value)
 
         def addReservedNameBytes(self, value: _rt.Buffer) -> Self:
-            self._fields[5].raw.add(self, value)
-            return self
+            return self._add(4, value, raw=True)
 
         def clearReservedName(self) -> Self:
-            self._fields[5].clear(self)
-            return self
+            return self._clear(4)
 
         def setVisibility(self, value: SymbolVisibility) -> Self:
-            if type(value) is SymbolVisibility:
-                self._visibility = value._value_
-            else:
-                self._fields[6].set(self, value)
-            return self
+            return self._set(5, value)
 
         def clearVisibility(self) -> Self:
-            self._fields[6].clear(self)
-            return self
+            return self._clear(5)
 
 
 class EnumValueDescriptorProtoOrBuilder(_rt.MessageOrBuilder):
     """The getters that `EnumValueDescriptorProto` and its builder share."""
 
-    __slots__ = (
-        "_name",
-        "_number",
-        "_options",
-    )
-
-    _name: _rt.Optional[str]
-    _number: _rt.Optional[int]
-    _options: _rt.Child[EnumValueOptions]
+    __slots__ = ()
 
     def hasName(self) -> bool:
-        if (value := self._name) is None:
-            value = _rt.optional_text(self._source, "f1")
-            self._name = value
-        return value is not _rt.ABSENT
+        return self._has(0)
 
     def getName(self) -> str:
-        if (value := self._name) is None:
-            value = self._source.f1
-            if not value or type(value) is not str:
-                value = _rt.optional_text(self._source, "f1")
-            self._name = value
-        return "" if value is _rt.ABSENT else value
+        return self._get(0)
 
     def getNameBytes(self) -> bytes:
-        return _rt.utf8(self.getName())
+        return self._get_bytes(0)
 
     def hasNumber(self) -> bool:
-        if (value := self._number) is None:
-            value = _rt.optional(self._source, "f2")
-            self._number = value
-        return value is not _rt.ABSENT
+        return self._has(1)
 
     def getNumber(self) -> int:
-        if (value := self._number) is None:
-            value = self._source.f2
-            if not value:
-                value = _rt.optional(self._source, "f2")
-            self._number = value
-        return 0 if value is _rt.ABSENT else value
+        return self._get(1)
 
     def hasOptions(self) -> bool:
-        if (value := self._options) is None:
-            value = EnumValueOptions._child(self._source, "f3")
-            self._options = value
-        return value is not _rt.ABSENT
+        return self._has(2)
 
     def getOptions(self) -> EnumValueOptions:
-        if (value := self._options) is None:
-            value = EnumValueOptions._child(self._source, "f3")
-            self._options = value
-        if type(value) is EnumValueOptions:
-            return value
-        return EnumValueOptions._settle(value)
+        return self._get(2)
 
     def getOptionsOrBuilder(self) -> EnumValueOptionsOrBuilder:
-        return self._fields[3].message_or_builder(self)
+        return self._or_builder(2)
+
+    name = _rt.getter(getName, 0)
+    number = _rt.getter(getNumber, 1)
+    options = _rt.getter(getOptions, 2)
 
 
 @final
@@ -5034,232 +2873,99 @@ class EnumValueDescriptorProto(EnumValueDescriptorProtoOrBuilder, _rt.GeneratedM
         number: SupportsIndex = _rt.OMITTED,
         options: EnumValueOptions | EnumValueOptions.Builder = _rt.OMITTED,
     ) -> EnumValueDescriptorProto:
-        builder = cls.Builder()
-        if name is not _rt.OMITTED:
-            builder.setName(name)
-        if number is not _rt.OMITTED:
-            builder.setNumber(number)
-        if options is not _rt.OMITTED:
-            builder.setOptions(options)
-        return builder.build()
+        given = (name, number, options)
+        return cls._of(given)
 
-    name = _rt.getter(EnumValueDescriptorProtoOrBuilder.getName)
-    number = _rt.getter(EnumValueDescriptorProtoOrBuilder.getNumber)
-    options = _rt.getter(EnumValueDescriptorProtoOrBuilder.getOptions)
+    if TYPE_CHECKING:
 
-    @staticmethod
-    def newBuilder(
-        prototype: EnumValueDescriptorProto = _rt.OMITTED,
-    ) -> EnumValueDescriptorProto.Builder:
-        if prototype is _rt.OMITTED:
-            return EnumValueDescriptorProto.Builder()
-        EnumValueDescriptorProto._check_prototype(prototype)
-        return prototype.toBuilder()
-
-    def toBuilder(self) -> EnumValueDescriptorProto.Builder:
-        builder = _rt.new(EnumValueDescriptorProto.Builder)
-        builder._source = self._source
-        builder._unknown = self._unknown
-        builder._live = None
-        builder._name = self._name
-        builder._number = self._number
-        builder._options = self._options
-        return builder
-
-    @staticmethod
-    def _wrap(source: _rt.Source, /) -> EnumValueDescriptorProto:
-        self = _rt.new(EnumValueDescriptorProto)
-        self._source = source
-        self._unknown = self._bytes = None
-        self._pristine = True
-        self._name = None
-        self._number = None
-        self._options = None
-        return self
-
-    def toByteArray(self) -> bytes:
-        if self._bytes is not None:
-            return self._bytes
-        if self._source or self._unknown:
-            return _rt.Message.toByteArray(self)
-        out: list[bytes] = []
-        try:
-            if isinstance(self._name, str):
-                data = _rt.utf8(self._name)
-                out.append(_LENGTH_1[len(data)])
-                out.append(data)
-            if type(self._number) is int:
-                out.append(_VARINT_2[self._number])
-            if type(self._options) is EnumValueOptions:
-                data = self._options.toByteArray()
-                out.append(_LENGTH_3[len(data)])
-                out.append(data)
-        except RecursionError:
-            raise _rt.too_deep("write") from None
-        data = b"".join(out)
-        if len(data) > _rt.ROOMY:
-            _rt.check_size(len(data))
-        self._bytes = data
-        return data
+        @classmethod
+        def newBuilder(
+            cls,
+            prototype: Self = ...,
+        ) -> EnumValueDescriptorProto.Builder: ...
+        def toBuilder(self) -> EnumValueDescriptorProto.Builder: ...
 
     @final
     class Builder(EnumValueDescriptorProtoOrBuilder, _rt.GeneratedBuilder):
         __slots__ = ()
 
-        def __init__(self) -> None:
-            self._source = self._unknown = self._live = None
-            self._name = _rt.ABSENT
-            self._number = _rt.ABSENT
-            self._options = _rt.ABSENT
+        if TYPE_CHECKING:
 
-        def buildPartial(self) -> EnumValueDescriptorProto:
-            message = _rt.new(EnumValueDescriptorProto)
-            message._source = self._source
-            message._unknown = self._unknown
-            message._bytes = None
-            message._pristine = message._complete = False
-            message._name = self._name
-            message._number = self._number
-            message._options = self._options
-            if self._live:
-                try:
-                    if type(self._options) is EnumValueOptions.Builder:
-                        message._options = self._options.buildPartial()
-                except RecursionError:
-                    raise _rt.too_deep("build through nested builders") from None
-            return message
-
-        def build(self) -> EnumValueDescriptorProto:
-            message = self.buildPartial()
-            message._complete = self._source is None and _rt.holds_complete(
-                message._options
-            )
-            return message if message._complete else _rt.complete(message)
-
-        _frozen = buildPartial
+            def build(self) -> EnumValueDescriptorProto: ...
+            def buildPartial(self) -> EnumValueDescriptorProto: ...
 
         def setName(self, value: str) -> Self:
-            if type(value) is str and value.isascii():
-                self._name = value
-            else:
-                self._fields[1].set(self, value)
-            return self
+            return self._set(0, value)
 
         def setNameBytes(self, value: _rt.Buffer) -> Self:
-            self._fields[1].raw.set(self, value)
-            return self
+            return self._set_raw(0, value)
 
         def clearName(self) -> Self:
-            self._fields[1].clear(self)
-            return self
+            return self._clear(0)
 
         def setNumber(self, value: SupportsIndex) -> Self:
-            if type(value) is int and -(2**31) <= value < 2**31:
-                self._number = value
-            else:
-                self._fields[2].set(self, value)
-            return self
+            return self._set(1, value)
 
         def clearNumber(self) -> Self:
-            self._fields[2].clear(self)
-            return self
+            return self._clear(1)
 
         def setOptions(
-            self, value: EnumValueOptions | EnumValueOptions.Builder
+            self,
+            value: EnumValueOptions | EnumValueOptions.Builder,
         ) -> Self:
-            if type(value) is EnumValueOptions:
-                self._options = value
-            else:
-                self._fields[3].set(self, value)
-            return self
+            return self._set(2, value)
 
         def mergeOptions(self, value: EnumValueOptions) -> Self:
-            self._fields[3].merge(self, value)
-            return self
+            return self._merge(2, value)
 
         def getOptionsBuilder(self) -> EnumValueOptions.Builder:
-            if self._options is _rt.ABSENT:
-                builder = EnumValueOptions.Builder()
-                self._options = builder
-                self._live = True
-                return builder
-            return self._fields[3].builder(self)
+            return self._builder(2)
 
         def clearOptions(self) -> Self:
-            self._fields[3].clear(self)
-            return self
+            return self._clear(2)
 
 
 class ServiceDescriptorProtoOrBuilder(_rt.MessageOrBuilder):
     """The getters that `ServiceDescriptorProto` and its builder share."""
 
-    __slots__ = (
-        "_name",
-        "_method",
-        "_options",
-    )
-
-    _name: _rt.Optional[str]
-    _method: _rt.Repeated[MethodDescriptorProto]
-    _options: _rt.Child[ServiceOptions]
+    __slots__ = ()
 
     def hasName(self) -> bool:
-        if (value := self._name) is None:
-            value = _rt.optional_text(self._source, "f1")
-            self._name = value
-        return value is not _rt.ABSENT
+        return self._has(0)
 
     def getName(self) -> str:
-        if (value := self._name) is None:
-            value = self._source.f1
-            if not value or type(value) is not str:
-                value = _rt.optional_text(self._source, "f1")
-            self._name = value
-        return "" if value is _rt.ABSENT else value
+        return self._get(0)
 
     def getNameBytes(self) -> bytes:
-        return _rt.utf8(self.getName())
+        return self._get_bytes(0)
 
     def getMethodList(self) -> tuple[MethodDescriptorProto, ...]:
-        if (values := self._method) is None:
-            values = _rt.read_all(MethodDescriptorProto._wrap, self._source.f2)
-            self._method = values
-        if type(values) is tuple:
-            return values
-        return self._fields[2].value(self)
+        return self._get(1)
 
     def getMethodCount(self) -> int:
-        values = self._method
-        return len(self._source.f2 if values is None else values)
+        return self._count(1)
 
     def getMethod(self, index: int) -> MethodDescriptorProto:
-        values = self._method
-        if values and 0 <= index < len(values):
-            return values[index]
-        return self._fields[2].element(self, index)
+        return self._at(1, index)
 
     def getMethodOrBuilderList(self) -> tuple[MethodDescriptorProtoOrBuilder, ...]:
-        return self._fields[2].messages_or_builders(self)
+        return self._or_builders(1)
 
     def getMethodOrBuilder(self, index: int) -> MethodDescriptorProtoOrBuilder:
-        return self._fields[2].message_or_builder_at(self, index)
+        return self._held_at(1, index)
 
     def hasOptions(self) -> bool:
-        if (value := self._options) is None:
-            value = ServiceOptions._child(self._source, "f3")
-            self._options = value
-        return value is not _rt.ABSENT
+        return self._has(2)
 
     def getOptions(self) -> ServiceOptions:
-        if (value := self._options) is None:
-            value = ServiceOptions._child(self._source, "f3")
-            self._options = value
-        if type(value) is ServiceOptions:
-            return value
-        return ServiceOptions._settle(value)
+        return self._get(2)
 
     def getOptionsOrBuilder(self) -> ServiceOptionsOrBuilder:
-        return self._fields[3].message_or_builder(self)
+        return self._or_builder(2)
+
+    name = _rt.getter(getName, 0)
+    method = _rt.getter(getMethodList, 1)
+    options = _rt.getter(getOptions, 2)
 
 
 @final
@@ -5279,145 +2985,54 @@ class ServiceDescriptorProto(ServiceDescriptorProtoOrBuilder, _rt.GeneratedMessa
         ] = _rt.OMITTED,
         options: ServiceOptions | ServiceOptions.Builder = _rt.OMITTED,
     ) -> ServiceDescriptorProto:
-        builder = cls.Builder()
-        if name is not _rt.OMITTED:
-            builder.setName(name)
-        if method is not _rt.OMITTED:
-            builder.addAllMethod(method)
-        if options is not _rt.OMITTED:
-            builder.setOptions(options)
-        return builder.build()
+        given = (name, method, options)
+        return cls._of(given)
 
-    name = _rt.getter(ServiceDescriptorProtoOrBuilder.getName)
-    method = _rt.getter(ServiceDescriptorProtoOrBuilder.getMethodList)
-    options = _rt.getter(ServiceDescriptorProtoOrBuilder.getOptions)
+    if TYPE_CHECKING:
 
-    @staticmethod
-    def newBuilder(
-        prototype: ServiceDescriptorProto = _rt.OMITTED,
-    ) -> ServiceDescriptorProto.Builder:
-        if prototype is _rt.OMITTED:
-            return ServiceDescriptorProto.Builder()
-        ServiceDescriptorProto._check_prototype(prototype)
-        return prototype.toBuilder()
-
-    def toBuilder(self) -> ServiceDescriptorProto.Builder:
-        builder = _rt.new(ServiceDescriptorProto.Builder)
-        builder._source = self._source
-        builder._unknown = self._unknown
-        builder._live = None
-        builder._name = self._name
-        builder._method = self._method
-        builder._options = self._options
-        return builder
-
-    @staticmethod
-    def _wrap(source: _rt.Source, /) -> ServiceDescriptorProto:
-        self = _rt.new(ServiceDescriptorProto)
-        self._source = source
-        self._unknown = self._bytes = None
-        self._pristine = True
-        self._name = None
-        self._method = None
-        self._options = None
-        return self
-
-    def toByteArray(self) -> bytes:
-        if self._bytes is not None:
-            return self._bytes
-        if self._source or self._unknown:
-            return _rt.Message.toByteArray(self)
-        out: list[bytes] = []
-        child: _rt.Message
-        try:
-            if isinstance(self._name, str):
-                data = _rt.utf8(self._name)
-                out.append(_LENGTH_1[len(data)])
-                out.append(data)
-            for child in self._method or ():
-                data = child.toByteArray()
-                out.append(_LENGTH_2[len(data)])
-                out.append(data)
-            if type(self._options) is ServiceOptions:
-                data = self._options.toByteArray()
-                out.append(_LENGTH_3[len(data)])
-                out.append(data)
-        except RecursionError:
-            raise _rt.too_deep("write") from None
-        self._bytes = data = _rt.join(out)
-        return data
+        @classmethod
+        def newBuilder(
+            cls,
+            prototype: Self = ...,
+        ) -> ServiceDescriptorProto.Builder: ...
+        def toBuilder(self) -> ServiceDescriptorProto.Builder: ...
 
     @final
     class Builder(ServiceDescriptorProtoOrBuilder, _rt.GeneratedBuilder):
         __slots__ = ()
 
-        def __init__(self) -> None:
-            self._source = self._unknown = self._live = None
-            self._name = _rt.ABSENT
-            self._method = ()
-            self._options = _rt.ABSENT
+        if TYPE_CHECKING:
 
-        def buildPartial(self) -> ServiceDescriptorProto:
-            message = _rt.new(ServiceDescriptorProto)
-            message._source = self._source
-            message._unknown = self._unknown
-            message._bytes = None
-            message._pristine = message._complete = False
-            message._name = self._name
-            message._method = self._method and _rt.freeze_list(self._method)
-            message._options = self._options
-            if self._live:
-                try:
-                    if type(self._options) is ServiceOptions.Builder:
-                        message._options = self._options.buildPartial()
-                except RecursionError:
-                    raise _rt.too_deep("build through nested builders") from None
-            return message
-
-        def build(self) -> ServiceDescriptorProto:
-            message = self.buildPartial()
-            message._complete = (
-                self._source is None
-                and _rt.holds_complete(message._method)
-                and _rt.holds_complete(message._options)
-            )
-            return message if message._complete else _rt.complete(message)
-
-        _frozen = buildPartial
+            def build(self) -> ServiceDescriptorProto: ...
+            def buildPartial(self) -> ServiceDescriptorProto: ...
 
         def setName(self, value: str) -> Self:
-            if type(value) is str and value.isascii():
-                self._name = value
-            else:
-                self._fields[1].set(self, value)
-            return self
+            return self._set(0, value)
 
         def setNameBytes(self, value: _rt.Buffer) -> Self:
-            self._fields[1].raw.set(self, value)
-            return self
+            return self._set_raw(0, value)
 
         def clearName(self) -> Self:
-            self._fields[1].clear(self)
-            return self
+            return self._clear(0)
 
         def setMethod(
             self,
             index: int,
             value: MethodDescriptorProto | MethodDescriptorProto.Builder,
         ) -> Self:
-            self._fields[2].set_at(self, index, value)
-            return self
+            return self._set_at(1, index, value)
 
         def addAllMethod(
             self,
             values: Iterable[MethodDescriptorProto | MethodDescriptorProto.Builder],
         ) -> Self:
-            self._fields[2].add_all(self, values)
-            return self
+            return self._add_all(1, values)
 
         @overload
         def addMethod(
-            self, value: MethodDescriptorProto | MethodDescriptorProto.Builder, /
+            self,
+            value: MethodDescriptorProto | MethodDescriptorProto.Builder,
+            /,
         ) -> Self: ...
 
         @overload
@@ -5429,175 +3044,98 @@ class ServiceDescriptorProto(ServiceDescriptorProtoOrBuilder, _rt.GeneratedMessa
         ) -> Self: ...
 
         def addMethod(self, first: object, second: object = _rt.OMITTED, /) -> Self:
-            values = self._method if second is _rt.OMITTED else None
-            if type(values) is list and type(first) is MethodDescriptorProto:
-                values.append(first)
-            else:
-                self._fields[2].add_or_insert(self, first, second)
-            return self
+            return self._add_or_insert(1, first, second)
 
         def removeMethod(self, index: int) -> Self:
-            self._fields[2].remove(self, index)
-            return self
+            return self._remove_at(1, index)
 
         def getMethodBuilder(self, index: int) -> MethodDescriptorProto.Builder:
-            return self._fields[2].builder_at(self, index)
+            return self._builder_at(1, index)
 
         def addMethodBuilder(
-            self, index: int = _rt.OMITTED
+            self,
+            index: int = _rt.OMITTED,
         ) -> MethodDescriptorProto.Builder:
-            values = self._method
-            if type(values) is _rt.WithBuilders and index is _rt.OMITTED:
-                builder = MethodDescriptorProto.Builder()
-                values.append(builder)
-                return builder
-            return self._fields[2].add_builder(self, index)
+            return self._add_builder(1, index)
 
         def getMethodBuilderList(self) -> Sequence[MethodDescriptorProto.Builder]:
-            return self._fields[2].builders(self)
+            return self._builders(1)
 
         def clearMethod(self) -> Self:
-            self._fields[2].clear(self)
-            return self
+            return self._clear(1)
 
         def setOptions(self, value: ServiceOptions | ServiceOptions.Builder) -> Self:
-            if type(value) is ServiceOptions:
-                self._options = value
-            else:
-                self._fields[3].set(self, value)
-            return self
+            return self._set(2, value)
 
         def mergeOptions(self, value: ServiceOptions) -> Self:
-            self._fields[3].merge(self, value)
-            return self
+            return self._merge(2, value)
 
         def getOptionsBuilder(self) -> ServiceOptions.Builder:
-            if self._options is _rt.ABSENT:
-                builder = ServiceOptions.Builder()
-                self._options = builder
-                self._live = True
-                return builder
-            return self._fields[3].builder(self)
+            return self._builder(2)
 
         def clearOptions(self) -> Self:
-            self._fields[3].clear(self)
-            return self
+            return self._clear(2)
 
 
 class MethodDescriptorProtoOrBuilder(_rt.MessageOrBuilder):
     """The getters that `MethodDescriptorProto` and its builder share."""
 
-    __slots__ = (
-        "_name",
-        "_input_type",
-        "_output_type",
-        "_options",
-        "_client_streaming",
-        "_server_streaming",
-    )
-
-    _name: _rt.Optional[str]
-    _input_type: _rt.Optional[str]
-    _output_type: _rt.Optional[str]
-    _options: _rt.Child[MethodOptions]
-    _client_streaming: _rt.Optional[bool]
-    _server_streaming: _rt.Optional[bool]
+    __slots__ = ()
 
     def hasName(self) -> bool:
-        if (value := self._name) is None:
-            value = _rt.optional_text(self._source, "f1")
-            self._name = value
-        return value is not _rt.ABSENT
+        return self._has(0)
 
     def getName(self) -> str:
-        if (value := self._name) is None:
-            value = self._source.f1
-            if not value or type(value) is not str:
-                value = _rt.optional_text(self._source, "f1")
-            self._name = value
-        return "" if value is _rt.ABSENT else value
+        return self._get(0)
 
     def getNameBytes(self) -> bytes:
-        return _rt.utf8(self.getName())
+        return self._get_bytes(0)
 
     def hasInputType(self) -> bool:
-        if (value := self._input_type) is None:
-            value = _rt.optional_text(self._source, "f2")
-            self._input_type = value
-        return value is not _rt.ABSENT
+        return self._has(1)
 
     def getInputType(self) -> str:
-        if (value := self._input_type) is None:
-            value = self._source.f2
-            if not value or type(value) is not str:
-                value = _rt.optional_text(self._source, "f2")
-            self._input_type = value
-        return "" if value is _rt.ABSENT else value
+        return self._get(1)
 
     def getInputTypeBytes(self) -> bytes:
-        return _rt.utf8(self.getInputType())
+        return self._get_bytes(1)
 
     def hasOutputType(self) -> bool:
-        if (value := self._output_type) is None:
-            value = _rt.optional_text(self._source, "f3")
-            self._output_type = value
-        return value is not _rt.ABSENT
+        return self._has(2)
 
     def getOutputType(self) -> str:
-        if (value := self._output_type) is None:
-            value = self._source.f3
-            if not value or type(value) is not str:
-                value = _rt.optional_text(self._source, "f3")
-            self._output_type = value
-        return "" if value is _rt.ABSENT else value
+        return self._get(2)
 
     def getOutputTypeBytes(self) -> bytes:
-        return _rt.utf8(self.getOutputType())
+        return self._get_bytes(2)
 
     def hasOptions(self) -> bool:
-        if (value := self._options) is None:
-            value = MethodOptions._child(self._source, "f4")
-            self._options = value
-        return value is not _rt.ABSENT
+        return self._has(3)
 
     def getOptions(self) -> MethodOptions:
-        if (value := self._options) is None:
-            value = MethodOptions._child(self._source, "f4")
-            self._options = value
-        if type(value) is MethodOptions:
-            return value
-        return MethodOptions._settle(value)
+        return self._get(3)
 
     def getOptionsOrBuilder(self) -> MethodOptionsOrBuilder:
-        return self._fields[4].message_or_builder(self)
+        return self._or_builder(3)
 
     def hasClientStreaming(self) -> bool:
-        if (value := self._client_streaming) is None:
-            value = _rt.optional(self._source, "f5")
-            self._client_streaming = value
-        return value is not _rt.ABSENT
+        return self._has(4)
 
     def getClientStreaming(self) -> bool:
-        if (value := self._client_streaming) is None:
-            value = self._source.f5
-            if not value:
-                value = _rt.optional(self._source, "f5")
-            self._client_streaming = value
-        return False if value is _rt.ABSENT else value
+        return self._get(4)
 
     def hasServerStreaming(self) -> bool:
-        if (value := self._server_streaming) is None:
-            value = _rt.optional(self._source, "f6")
-            self._server_streaming = value
-        return value is not _rt.ABSENT
+        return self._has(5)
 
     def getServerStreaming(self) -> bool:
-        if (value := self._server_streaming) is None:
-            value = self._source.f6
-            if not value:
-                value = _rt.optional(self._source, "f6")
-            self._server_streaming = value
-        return False if value is _rt.ABSENT else value
+        return self._get(5)
+
+    name = _rt.getter(getName, 0)
+    input_type = _rt.getter(getInputType, 1)
+    output_type = _rt.getter(getOutputType, 2)
+    options = _rt.getter(getOptions, 3)
+    client_streaming = _rt.getter(getClientStreaming, 4)
+    server_streaming = _rt.getter(getServerStreaming, 5)
 
 
 @final
@@ -5621,621 +3159,288 @@ class MethodDescriptorProto(MethodDescriptorProtoOrBuilder, _rt.GeneratedMessage
         client_streaming: _rt.Boolean = _rt.OMITTED,
         server_streaming: _rt.Boolean = _rt.OMITTED,
     ) -> MethodDescriptorProto:
-        builder = cls.Builder()
-        if name is not _rt.OMITTED:
-            builder.setName(name)
-        if input_type is not _rt.OMITTED:
-            builder.setInputType(input_type)
-        if output_type is not _rt.OMITTED:
-            builder.setOutputType(output_type)
-        if options is not _rt.OMITTED:
-            builder.setOptions(options)
-        if client_streaming is not _rt.OMITTED:
-            builder.setClientStreaming(client_streaming)
-        if server_streaming is not _rt.OMITTED:
-            builder.setServerStreaming(server_streaming)
-        return builder.build()
+        given = (
+            name,
+            input_type,
+            output_type,
+            options,
+            client_streaming,
+            server_streaming,
+        )
+        return cls._of(given)
 
-    name = _rt.getter(MethodDescriptorProtoOrBuilder.getName)
-    input_type = _rt.getter(MethodDescriptorProtoOrBuilder.getInputType)
-    output_type = _rt.getter(MethodDescriptorProtoOrBuilder.getOutputType)
-    options = _rt.getter(MethodDescriptorProtoOrBuilder.getOptions)
-    client_streaming = _rt.getter(MethodDescriptorProtoOrBuilder.getClientStreaming)
-    server_streaming = _rt.getter(MethodDescriptorProtoOrBuilder.getServerStreaming)
+    if TYPE_CHECKING:
 
-    @staticmethod
-    def newBuilder(
-        prototype: MethodDescriptorProto = _rt.OMITTED,
-    ) -> MethodDescriptorProto.Builder:
-        if prototype is _rt.OMITTED:
-            return MethodDescriptorProto.Builder()
-        MethodDescriptorProto._check_prototype(prototype)
-        return prototype.toBuilder()
-
-    def toBuilder(self) -> MethodDescriptorProto.Builder:
-        builder = _rt.new(MethodDescriptorProto.Builder)
-        builder._source = self._source
-        builder._unknown = self._unknown
-        builder._live = None
-        builder._name = self._name
-        builder._input_type = self._input_type
-        builder._output_type = self._output_type
-        builder._options = self._options
-        builder._client_streaming = self._client_streaming
-        builder._server_streaming = self._server_streaming
-        return builder
-
-    @staticmethod
-    def _wrap(source: _rt.Source, /) -> MethodDescriptorProto:
-        self = _rt.new(MethodDescriptorProto)
-        self._source = source
-        self._unknown = self._bytes = None
-        self._pristine = True
-        self._name = None
-        self._input_type = None
-        self._output_type = None
-        self._options = None
-        self._client_streaming = None
-        self._server_streaming = None
-        return self
-
-    def toByteArray(self) -> bytes:
-        if self._bytes is not None:
-            return self._bytes
-        if self._source or self._unknown:
-            return _rt.Message.toByteArray(self)
-        out: list[bytes] = []
-        try:
-            if isinstance(self._name, str):
-                data = _rt.utf8(self._name)
-                out.append(_LENGTH_1[len(data)])
-                out.append(data)
-            if isinstance(self._input_type, str):
-                data = _rt.utf8(self._input_type)
-                out.append(_LENGTH_2[len(data)])
-                out.append(data)
-            if isinstance(self._output_type, str):
-                data = _rt.utf8(self._output_type)
-                out.append(_LENGTH_3[len(data)])
-                out.append(data)
-            if type(self._options) is MethodOptions:
-                data = self._options.toByteArray()
-                out.append(_LENGTH_4[len(data)])
-                out.append(data)
-            if type(self._client_streaming) is bool:
-                out.append(_VARINT_5[self._client_streaming])
-            if type(self._server_streaming) is bool:
-                out.append(_VARINT_6[self._server_streaming])
-        except RecursionError:
-            raise _rt.too_deep("write") from None
-        data = b"".join(out)
-        if len(data) > _rt.ROOMY:
-            _rt.check_size(len(data))
-        self._bytes = data
-        return data
+        @classmethod
+        def newBuilder(cls, prototype: Self = ...) -> MethodDescriptorProto.Builder: ...
+        def toBuilder(self) -> MethodDescriptorProto.Builder: ...
 
     @final
     class Builder(MethodDescriptorProtoOrBuilder, _rt.GeneratedBuilder):
         __slots__ = ()
 
-        def __init__(self) -> None:
-            self._source = self._unknown = self._live = None
-            self._name = _rt.ABSENT
-            self._input_type = _rt.ABSENT
-            self._output_type = _rt.ABSENT
-            self._options = _rt.ABSENT
-            self._client_streaming = _rt.ABSENT
-            self._server_streaming = _rt.ABSENT
+        if TYPE_CHECKING:
 
-        def buildPartial(self) -> MethodDescriptorProto:
-            message = _rt.new(MethodDescriptorProto)
-            message._source = self._source
-            message._unknown = self._unknown
-            message._bytes = None
-            message._pristine = message._complete = False
-            message._name = self._name
-            message._input_type = self._input_type
-            message._output_type = self._output_type
-            message._options = self._options
-            message._client_streaming = self._client_streaming
-            message._server_streaming = self._server_streaming
-            if self._live:
-                try:
-                    if type(self._options) is MethodOptions.Builder:
-                        message._options = self._options.buildPartial()
-                except RecursionError:
-                    raise _rt.too_deep("build through nested builders") from None
-            return message
-
-        def build(self) -> MethodDescriptorProto:
-            message = self.buildPartial()
-            message._complete = self._source is None and _rt.holds_complete(
-                message._options
-            )
-            return message if message._complete else _rt.complete(message)
-
-        _frozen = buildPartial
+            def build(self) -> MethodDescriptorProto: ...
+            def buildPartial(self) -> MethodDescriptorProto: ...
 
         def setName(self, value: str) -> Self:
-            if type(value) is str and value.isascii():
-                self._name = value
-            else:
-                self._fields[1].set(self, value)
-            return self
+            return self._set(0, value)
 
         def setNameBytes(self, value: _rt.Buffer) -> Self:
-            self._fields[1].raw.set(self, value)
-            return self
+            return self._set_raw(0, value)
 
         def clearName(self) -> Self:
-            self._fields[1].clear(self)
-            return self
+            return self._clear(0)
 
         def setInputType(self, value: str) -> Self:
-            if type(value) is str and value.isascii():
-                self._input_type = value
-            else:
-                self._fields[2].set(self, value)
-            return self
+            return self._set(1, value)
 
         def setInputTypeBytes(self, value: _rt.Buffer) -> Self:
-            self._fields[2].raw.set(self, value)
-            return self
+            return self._set_raw(1, value)
 
         def clearInputType(self) -> Self:
-            self._fields[2].clear(self)
-            return self
+            return self._clear(1)
 
         def setOutputType(self, value: str) -> Self:
-            if type(value) is str and value.isascii():
-                self._output_type = value
-            else:
-                self._fields[3].set(self, value)
-            return self
+            return self._set(2, value)
 
         def setOutputTypeBytes(self, value: _rt.Buffer) -> Self:
-            self._fields[3].raw.set(self, value)
-            return self
+            return self._set_raw(2, value)
 
         def clearOutputType(self) -> Self:
-            self._fields[3].clear(self)
-            return self
+            return self._clear(2)
 
         def setOptions(self, value: MethodOptions | MethodOptions.Builder) -> Self:
-            if type(value) is MethodOptions:
-                self._options = value
-            else:
-                self._fields[4].set(self, value)
-            return self
+            return self._set(3, value)
 
         def mergeOptions(self, value: MethodOptions) -> Self:
-            self._fields[4].merge(self, value)
-            return self
+            return self._merge(3, value)
 
         def getOptionsBuilder(self) -> MethodOptions.Builder:
-            if self._options is _rt.ABSENT:
-                builder = MethodOptions.Builder()
-                self._options = builder
-                self._live = True
-                return builder
-            return self._fields[4].builder(self)
+            return self._builder(3)
 
         def clearOptions(self) -> Self:
-            self._fields[4].clear(self)
-            return self
+            return self._clear(3)
 
         def setClientStreaming(self, value: _rt.Boolean) -> Self:
-            if type(value) is bool:
-                self._client_streaming = value
-            else:
-                self._fields[5].set(self, value)
-            return self
+            return self._set(4, value)
 
         def clearClientStreaming(self) -> Self:
-            self._fields[5].clear(self)
-            return self
+            return self._clear(4)
 
         def setServerStreaming(self, value: _rt.Boolean) -> Self:
-            if type(value) is bool:
-                self._server_streaming = value
-            else:
-                self._fields[6].set(self, value)
-            return self
+            return self._set(5, value)
 
         def clearServerStreaming(self) -> Self:
-            self._fields[6].clear(self)
-            return self
+            return self._clear(5)
 
 
 class FileOptionsOrBuilder(_rt.ExtendableMessageOrBuilder):
     """The getters that `FileOptions` and its builder share."""
 
-    __slots__ = (
-        "_java_package",
-        "_java_outer_classname",
-        "_java_multiple_files",
-        "_java_generate_equals_and_hash",
-        "_java_string_check_utf8",
-        "_optimize_for",
-        "_go_package",
-        "_cc_generic_services",
-        "_java_generic_services",
-        "_py_generic_services",
-        "_deprecated",
-        "_cc_enable_arenas",
-        "_objc_class_prefix",
-        "_csharp_namespace",
-        "_swift_prefix",
-        "_php_class_prefix",
-        "_php_namespace",
-        "_php_metadata_namespace",
-        "_ruby_package",
-        "_features",
-        "_uninterpreted_option",
-    )
-
-    _java_package: _rt.Optional[str]
-    _java_outer_classname: _rt.Optional[str]
-    _java_multiple_files: _rt.Optional[bool]
-    _java_generate_equals_and_hash: _rt.Optional[bool]
-    _java_string_check_utf8: _rt.Optional[bool]
-    _optimize_for: _rt.Optional[int]
-    _go_package: _rt.Optional[str]
-    _cc_generic_services: _rt.Optional[bool]
-    _java_generic_services: _rt.Optional[bool]
-    _py_generic_services: _rt.Optional[bool]
-    _deprecated: _rt.Optional[bool]
-    _cc_enable_arenas: _rt.Optional[bool]
-    _objc_class_prefix: _rt.Optional[str]
-    _csharp_namespace: _rt.Optional[str]
-    _swift_prefix: _rt.Optional[str]
-    _php_class_prefix: _rt.Optional[str]
-    _php_namespace: _rt.Optional[str]
-    _php_metadata_namespace: _rt.Optional[str]
-    _ruby_package: _rt.Optional[str]
-    _features: _rt.Child[FeatureSet]
-    _uninterpreted_option: _rt.Repeated[UninterpretedOption]
+    __slots__ = ()
 
     def hasJavaPackage(self) -> bool:
-        if (value := self._java_package) is None:
-            value = _rt.optional_text(self._source, "f1")
-            self._java_package = value
-        return value is not _rt.ABSENT
+        return self._has(0)
 
     def getJavaPackage(self) -> str:
-        if (value := self._java_package) is None:
-            value = self._source.f1
-            if not value or type(value) is not str:
-                value = _rt.optional_text(self._source, "f1")
-            self._java_package = value
-        return "" if value is _rt.ABSENT else value
+        return self._get(0)
 
     def getJavaPackageBytes(self) -> bytes:
-        return _rt.utf8(self.getJavaPackage())
+        return self._get_bytes(0)
 
     def hasJavaOuterClassname(self) -> bool:
-        if (value := self._java_outer_classname) is None:
-            value = _rt.optional_text(self._source, "f8")
-            self._java_outer_classname = value
-        return value is not _rt.ABSENT
+        return self._has(1)
 
     def getJavaOuterClassname(self) -> str:
-        if (value := self._java_outer_classname) is None:
-            value = self._source.f8
-            if not value or type(value) is not str:
-                value = _rt.optional_text(self._source, "f8")
-            self._java_outer_classname = value
-        return "" if value is _rt.ABSENT else value
+        return self._get(1)
 
     def getJavaOuterClassnameBytes(self) -> bytes:
-        return _rt.utf8(self.getJavaOuterClassname())
+        return self._get_bytes(1)
 
     def hasJavaMultipleFiles(self) -> bool:
-        if (value := self._java_multiple_files) is None:
-            value = _rt.optional(self._source, "f10")
-            self._java_multiple_files = value
-        return value is not _rt.ABSENT
+        return self._has(3)
 
     def getJavaMultipleFiles(self) -> bool:
-        if (value := self._java_multiple_files) is None:
-            value = self._source.f10
-            if not value:
-                value = _rt.optional(self._source, "f10")
-            self._java_multiple_files = value
-        return False if value is _rt.ABSENT else value
+        return self._get(3)
 
     @_rt.deprecated("The schema deprecates it.")
     def hasJavaGenerateEqualsAndHash(self) -> bool:
-        if (value := self._java_generate_equals_and_hash) is None:
-            value = _rt.optional(self._source, "f20")
-            self._java_generate_equals_and_hash = value
-        return value is not _rt.ABSENT
+        return self._has(8)
 
     @_rt.deprecated("The schema deprecates it.")
     def getJavaGenerateEqualsAndHash(self) -> bool:
-        if (value := self._java_generate_equals_and_hash) is None:
-            value = self._source.f20
-            if not value:
-                value = _rt.optional(self._source, "f20")
-            self._java_generate_equals_and_hash = value
-        return False if value is _rt.ABSENT else value
+        return self._get(8)
 
     def hasJavaStringCheckUtf8(self) -> bool:
-        if (value := self._java_string_check_utf8) is None:
-            value = _rt.optional(self._source, "f27")
-            self._java_string_check_utf8 = value
-        return value is not _rt.ABSENT
+        return self._has(10)
 
     def getJavaStringCheckUtf8(self) -> bool:
-        if (value := self._java_string_check_utf8) is None:
-            value = self._source.f27
-            if not value:
-                value = _rt.optional(self._source, "f27")
-            self._java_string_check_utf8 = value
-        return False if value is _rt.ABSENT else value
+        return self._get(10)
 
     def hasOptimizeFor(self) -> bool:
-        if (value := self._optimize_for) is None:
-            value = _rt.optional(self._source, "f9")
-            self._optimize_for = value
-        return value is not _rt.ABSENT
+        return self._has(2)
 
     def getOptimizeFor(self) -> FileOptions.OptimizeMode:
-        if (value := self._optimize_for) is None:
-            value = _rt.optional(self._source, "f9")
-            self._optimize_for = value
-        return _OPTIMIZE_MODE_BY_NUMBER[1 if value is _rt.ABSENT else value]
+        return self._get(2)
 
     def hasGoPackage(self) -> bool:
-        if (value := self._go_package) is None:
-            value = _rt.optional_text(self._source, "f11")
-            self._go_package = value
-        return value is not _rt.ABSENT
+        return self._has(4)
 
     def getGoPackage(self) -> str:
-        if (value := self._go_package) is None:
-            value = self._source.f11
-            if not value or type(value) is not str:
-                value = _rt.optional_text(self._source, "f11")
-            self._go_package = value
-        return "" if value is _rt.ABSENT else value
+        return self._get(4)
 
     def getGoPackageBytes(self) -> bytes:
-        return _rt.utf8(self.getGoPackage())
+        return self._get_bytes(4)
 
     def hasCcGenericServices(self) -> bool:
-        if (value := self._cc_generic_services) is None:
-            value = _rt.optional(self._source, "f16")
-            self._cc_generic_services = value
-        return value is not _rt.ABSENT
+        return self._has(5)
 
     def getCcGenericServices(self) -> bool:
-        if (value := self._cc_generic_services) is None:
-            value = self._source.f16
-            if not value:
-                value = _rt.optional(self._source, "f16")
-            self._cc_generic_services = value
-        return False if value is _rt.ABSENT else value
+        return self._get(5)
 
     def hasJavaGenericServices(self) -> bool:
-        if (value := self._java_generic_services) is None:
-            value = _rt.optional(self._source, "f17")
-            self._java_generic_services = value
-        return value is not _rt.ABSENT
+        return self._has(6)
 
     def getJavaGenericServices(self) -> bool:
-        if (value := self._java_generic_services) is None:
-            value = self._source.f17
-            if not value:
-                value = _rt.optional(self._source, "f17")
-            self._java_generic_services = value
-        return False if value is _rt.ABSENT else value
+        return self._get(6)
 
     def hasPyGenericServices(self) -> bool:
-        if (value := self._py_generic_services) is None:
-            value = _rt.optional(self._source, "f18")
-            self._py_generic_services = value
-        return value is not _rt.ABSENT
+        return self._has(7)
 
     def getPyGenericServices(self) -> bool:
-        if (value := self._py_generic_services) is None:
-            value = self._source.f18
-            if not value:
-                value = _rt.optional(self._source, "f18")
-            self._py_generic_services = value
-        return False if value is _rt.ABSENT else value
+        return self._get(7)
 
     def hasDeprecated(self) -> bool:
-        if (value := self._deprecated) is None:
-            value = _rt.optional(self._source, "f23")
-            self._deprecated = value
-        return value is not _rt.ABSENT
+        return self._has(9)
 
     def getDeprecated(self) -> bool:
-        if (value := self._deprecated) is None:
-            value = self._source.f23
-            if not value:
-                value = _rt.optional(self._source, "f23")
-            self._deprecated = value
-        return False if value is _rt.ABSENT else value
+        return self._get(9)
 
     def hasCcEnableArenas(self) -> bool:
-        if (value := self._cc_enable_arenas) is None:
-            value = _rt.optional(self._source, "f31")
-            self._cc_enable_arenas = value
-        return value is not _rt.ABSENT
+        return self._has(11)
 
     def getCcEnableArenas(self) -> bool:
-        if (value := self._cc_enable_arenas) is None:
-            value = self._source.f31
-            if not value:
-                value = _rt.optional(self._source, "f31")
-            self._cc_enable_arenas = value
-        return True if value is _rt.ABSENT else value
+        return self._get(11)
 
     def hasObjcClassPrefix(self) -> bool:
-        if (value := self._objc_class_prefix) is None:
-            value = _rt.optional_text(self._source, "f36")
-            self._objc_class_prefix = value
-        return value is not _rt.ABSENT
+        return self._has(12)
 
     def getObjcClassPrefix(self) -> str:
-        if (value := self._objc_class_prefix) is None:
-            value = self._source.f36
-            if not value or type(value) is not str:
-                value = _rt.optional_text(self._source, "f36")
-            self._objc_class_prefix = value
-        return "" if value is _rt.ABSENT else value
+        return self._get(12)
 
     def getObjcClassPrefixBytes(self) -> bytes:
-        return _rt.utf8(self.getObjcClassPrefix())
+        return self._get_bytes(12)
 
     def hasCsharpNamespace(self) -> bool:
-        if (value := self._csharp_namespace) is None:
-            value = _rt.optional_text(self._source, "f37")
-            self._csharp_namespace = value
-        return value is not _rt.ABSENT
+        return self._has(13)
 
     def getCsharpNamespace(self) -> str:
-        if (value := self._csharp_namespace) is None:
-            value = self._source.f37
-            if not value or type(value) is not str:
-                value = _rt.optional_text(self._source, "f37")
-            self._csharp_namespace = value
-        return "" if value is _rt.ABSENT else value
+        return self._get(13)
 
     def getCsharpNamespaceBytes(self) -> bytes:
-        return _rt.utf8(self.getCsharpNamespace())
+        return self._get_bytes(13)
 
     def hasSwiftPrefix(self) -> bool:
-        if (value := self._swift_prefix) is None:
-            value = _rt.optional_text(self._source, "f39")
-            self._swift_prefix = value
-        return value is not _rt.ABSENT
+        return self._has(14)
 
     def getSwiftPrefix(self) -> str:
-        if (value := self._swift_prefix) is None:
-            value = self._source.f39
-            if not value or type(value) is not str:
-                value = _rt.optional_text(self._source, "f39")
-            self._swift_prefix = value
-        return "" if value is _rt.ABSENT else value
+        return self._get(14)
 
     def getSwiftPrefixBytes(self) -> bytes:
-        return _rt.utf8(self.getSwiftPrefix())
+        return self._get_bytes(14)
 
     def hasPhpClassPrefix(self) -> bool:
-        if (value := self._php_class_prefix) is None:
-            value = _rt.optional_text(self._source, "f40")
-            self._php_class_prefix = value
-        return value is not _rt.ABSENT
+        return self._has(15)
 
     def getPhpClassPrefix(self) -> str:
-        if (value := self._php_class_prefix) is None:
-            value = self._source.f40
-            if not value or type(value) is not str:
-                value = _rt.optional_text(self._source, "f40")
-            self._php_class_prefix = value
-        return "" if value is _rt.ABSENT else value
+        return self._get(15)
 
     def getPhpClassPrefixBytes(self) -> bytes:
-        return _rt.utf8(self.getPhpClassPrefix())
+        return self._get_bytes(15)
 
     def hasPhpNamespace(self) -> bool:
-        if (value := self._php_namespace) is None:
-            value = _rt.optional_text(self._source, "f41")
-            self._php_namespace = value
-        return value is not _rt.ABSENT
+        return self._has(16)
 
     def getPhpNamespace(self) -> str:
-        if (value := self._php_namespace) is None:
-            value = self._source.f41
-            if not value or type(value) is not str:
-                value = _rt.optional_text(self._source, "f41")
-            self._php_namespace = value
-        return "" if value is _rt.ABSENT else value
+        return self._get(16)
 
     def getPhpNamespaceBytes(self) -> bytes:
-        return _rt.utf8(self.getPhpNamespace())
+        return self._get_bytes(16)
 
     def hasPhpMetadataNamespace(self) -> bool:
-        if (value := self._php_metadata_namespace) is None:
-            value = _rt.optional_text(self._source, "f44")
-            self._php_metadata_namespace = value
-        return value is not _rt.ABSENT
+        return self._has(17)
 
     def getPhpMetadataNamespace(self) -> str:
-        if (value := self._php_metadata_namespace) is None:
-            value = self._source.f44
-            if not value or type(value) is not str:
-                value = _rt.optional_text(self._source, "f44")
-            self._php_metadata_namespace = value
-        return "" if value is _rt.ABSENT else value
+        return self._get(17)
 
     def getPhpMetadataNamespaceBytes(self) -> bytes:
-        return _rt.utf8(self.getPhpMetadataNamespace())
+        return self._get_bytes(17)
 
     def hasRubyPackage(self) -> bool:
-        if (value := self._ruby_package) is None:
-            value = _rt.optional_text(self._source, "f45")
-            self._ruby_package = value
-        return value is not _rt.ABSENT
+        return self._has(18)
 
     def getRubyPackage(self) -> str:
-        if (value := self._ruby_package) is None:
-            value = self._source.f45
-            if not value or type(value) is not str:
-                value = _rt.optional_text(self._source, "f45")
-            self._ruby_package = value
-        return "" if value is _rt.ABSENT else value
+        return self._get(18)
 
     def getRubyPackageBytes(self) -> bytes:
-        return _rt.utf8(self.getRubyPackage())
+        return self._get_bytes(18)
 
     def hasFeatures(self) -> bool:
-        if (value := self._features) is None:
-            value = FeatureSet._child(self._source, "f50")
-            self._features = value
-        return value is not _rt.ABSENT
+        return self._has(19)
 
     def getFeatures(self) -> FeatureSet:
-        if (value := self._features) is None:
-            value = FeatureSet._child(self._source, "f50")
-            self._features = value
-        if type(value) is FeatureSet:
-            return value
-        return FeatureSet._settle(value)
+        return self._get(19)
 
     def getFeaturesOrBuilder(self) -> FeatureSetOrBuilder:
-        return self._fields[50].message_or_builder(self)
+        return self._or_builder(19)
 
     def getUninterpretedOptionList(self) -> tuple[UninterpretedOption, ...]:
-        if (values := self._uninterpreted_option) is None:
-            values = _rt.read_all(UninterpretedOption._wrap, self._source.f999)
-            self._uninterpreted_option = values
-        if type(values) is tuple:
-            return values
-        return self._fields[999].value(self)
+        return self._get(20)
 
     def getUninterpretedOptionCount(self) -> int:
-        values = self._uninterpreted_option
-        return len(self._source.f999 if values is None else values)
+        return self._count(20)
 
     def getUninterpretedOption(self, index: int) -> UninterpretedOption:
-        values = self._uninterpreted_option
-        if values and 0 <= index < len(values):
-            return values[index]
-        return self._fields[999].element(self, index)
+        return self._at(20, index)
 
     def getUninterpretedOptionOrBuilderList(
         self,
     ) -> tuple[UninterpretedOptionOrBuilder, ...]:
-        return self._fields[999].messages_or_builders(self)
+        return self._or_builders(20)
 
     def getUninterpretedOptionOrBuilder(
-        self, index: int
+        self,
+        index: int,
     ) -> UninterpretedOptionOrBuilder:
-        return self._fields[999].message_or_builder_at(self, index)
+        return self._held_at(20, index)
+
+    java_package = _rt.getter(getJavaPackage, 0)
+    java_outer_classname = _rt.getter(getJavaOuterClassname, 1)
+    java_multiple_files = _rt.getter(getJavaMultipleFiles, 3)
+    java_string_check_utf8 = _rt.getter(getJavaStringCheckUtf8, 10)
+    optimize_for = _rt.getter(getOptimizeFor, 2)
+    go_package = _rt.getter(getGoPackage, 4)
+    cc_generic_services = _rt.getter(getCcGenericServices, 5)
+    java_generic_services = _rt.getter(getJavaGenericServices, 6)
+    py_generic_services = _rt.getter(getPyGenericServices, 7)
+    deprecated = _rt.getter(getDeprecated, 9)
+    cc_enable_arenas = _rt.getter(getCcEnableArenas, 11)
+    objc_class_prefix = _rt.getter(getObjcClassPrefix, 12)
+    csharp_namespace = _rt.getter(getCsharpNamespace, 13)
+    swift_prefix = _rt.getter(getSwiftPrefix, 14)
+    php_class_prefix = _rt.getter(getPhpClassPrefix, 15)
+    php_namespace = _rt.getter(getPhpNamespace, 16)
+    php_metadata_namespace = _rt.getter(getPhpMetadataNamespace, 17)
+    ruby_package = _rt.getter(getRubyPackage, 18)
+    features = _rt.getter(getFeatures, 19)
+    uninterpreted_option = _rt.getter(getUninterpretedOptionList, 20)
+
+    @property
+    @_rt.deprecated("The schema deprecates it.")
+    def java_generate_equals_and_hash(self) -> bool:
+        return self._get(8)
 
 
 @final
@@ -6300,587 +3505,222 @@ class FileOptions(FileOptionsOrBuilder, _rt.ExtendableMessage):
             UninterpretedOption | UninterpretedOption.Builder
         ] = _rt.OMITTED,
     ) -> FileOptions:
-        builder = cls.Builder()
-        if java_package is not _rt.OMITTED:
-            builder.setJavaPackage(java_package)
-        if java_outer_classname is not _rt.OMITTED:
-            builder.setJavaOuterClassname(java_outer_classname)
-        if java_multiple_files is not _rt.OMITTED:
-            builder.setJavaMultipleFiles(java_multiple_files)
-        if java_generate_equals_and_hash is not _rt.OMITTED:
-            builder.setJavaGenerateEqualsAndHash(java_generate_equals_and_hash)
-        if java_string_check_utf8 is not _rt.OMITTED:
-            builder.setJavaStringCheckUtf8(java_string_check_utf8)
-        if optimize_for is not _rt.OMITTED:
-            builder.setOptimizeFor(optimize_for)
-        if go_package is not _rt.OMITTED:
-            builder.setGoPackage(go_package)
-        if cc_generic_services is not _rt.OMITTED:
-            builder.setCcGenericServices(cc_generic_services)
-        if java_generic_services is not _rt.OMITTED:
-            builder.setJavaGenericServices(java_generic_services)
-        if py_generic_services is not _rt.OMITTED:
-            builder.setPyGenericServices(py_generic_services)
-        if deprecated is not _rt.OMITTED:
-            builder.setDeprecated(deprecated)
-        if cc_enable_arenas is not _rt.OMITTED:
-            builder.setCcEnableArenas(cc_enable_arenas)
-        if objc_class_prefix is not _rt.OMITTED:
-            builder.setObjcClassPrefix(objc_class_prefix)
-        if csharp_namespace is not _rt.OMITTED:
-            builder.setCsharpNamespace(csharp_namespace)
-        if swift_prefix is not _rt.OMITTED:
-            builder.setSwiftPrefix(swift_prefix)
-        if php_class_prefix is not _rt.OMITTED:
-            builder.setPhpClassPrefix(php_class_prefix)
-        if php_namespace is not _rt.OMITTED:
-            builder.setPhpNamespace(php_namespace)
-        if php_metadata_namespace is not _rt.OMITTED:
-            builder.setPhpMetadataNamespace(php_metadata_namespace)
-        if ruby_package is not _rt.OMITTED:
-            builder.setRubyPackage(ruby_package)
-        if features is not _rt.OMITTED:
-            builder.setFeatures(features)
-        if uninterpreted_option is not _rt.OMITTED:
-            builder.addAllUninterpretedOption(uninterpreted_option)
-        return builder.build()
+        given = (
+            java_package,
+            java_outer_classname,
+            optimize_for,
+            java_multiple_files,
+            go_package,
+            cc_generic_services,
+            java_generic_services,
+            py_generic_services,
+            java_generate_equals_and_hash,
+            deprecated,
+            java_string_check_utf8,
+            cc_enable_arenas,
+            objc_class_prefix,
+            csharp_namespace,
+            swift_prefix,
+            php_class_prefix,
+            php_namespace,
+            php_metadata_namespace,
+            ruby_package,
+            features,
+            uninterpreted_option,
+        )
+        return cls._of(given)
 
-    java_package = _rt.getter(FileOptionsOrBuilder.getJavaPackage)
-    java_outer_classname = _rt.getter(FileOptionsOrBuilder.getJavaOuterClassname)
-    java_multiple_files = _rt.getter(FileOptionsOrBuilder.getJavaMultipleFiles)
-    java_string_check_utf8 = _rt.getter(FileOptionsOrBuilder.getJavaStringCheckUtf8)
-    optimize_for = _rt.getter(FileOptionsOrBuilder.getOptimizeFor)
-    go_package = _rt.getter(FileOptionsOrBuilder.getGoPackage)
-    cc_generic_services = _rt.getter(FileOptionsOrBuilder.getCcGenericServices)
-    java_generic_services = _rt.getter(FileOptionsOrBuilder.getJavaGenericServices)
-    py_generic_services = _rt.getter(FileOptionsOrBuilder.getPyGenericServices)
-    deprecated = _rt.getter(FileOptionsOrBuilder.getDeprecated)
-    cc_enable_arenas = _rt.getter(FileOptionsOrBuilder.getCcEnableArenas)
-    objc_class_prefix = _rt.getter(FileOptionsOrBuilder.getObjcClassPrefix)
-    csharp_namespace = _rt.getter(FileOptionsOrBuilder.getCsharpNamespace)
-    swift_prefix = _rt.getter(FileOptionsOrBuilder.getSwiftPrefix)
-    php_class_prefix = _rt.getter(FileOptionsOrBuilder.getPhpClassPrefix)
-    php_namespace = _rt.getter(FileOptionsOrBuilder.getPhpNamespace)
-    php_metadata_namespace = _rt.getter(FileOptionsOrBuilder.getPhpMetadataNamespace)
-    ruby_package = _rt.getter(FileOptionsOrBuilder.getRubyPackage)
-    features = _rt.getter(FileOptionsOrBuilder.getFeatures)
-    uninterpreted_option = _rt.getter(FileOptionsOrBuilder.getUninterpretedOptionList)
+    if TYPE_CHECKING:
 
-    @property
-    @_rt.deprecated("The schema deprecates it.")
-    def java_generate_equals_and_hash(self) -> bool:
-        return self.getJavaGenerateEqualsAndHash()
-
-    @staticmethod
-    def newBuilder(prototype: FileOptions = _rt.OMITTED) -> FileOptions.Builder:
-        if prototype is _rt.OMITTED:
-            return FileOptions.Builder()
-        FileOptions._check_prototype(prototype)
-        return prototype.toBuilder()
-
-    def toBuilder(self) -> FileOptions.Builder:
-        builder = _rt.new(FileOptions.Builder)
-        builder._source = self._source
-        builder._unknown = self._unknown
-        builder._live = None
-        builder._extensions = self._extensions
-        builder._java_package = self._java_package
-        builder._java_outer_classname = self._java_outer_classname
-        builder._java_multiple_files = self._java_multiple_files
-        builder._java_generate_equals_and_hash = self._java_generate_equals_and_hash
-        builder._java_string_check_utf8 = self._java_string_check_utf8
-        builder._optimize_for = self._optimize_for
-        builder._go_package = self._go_package
-        builder._cc_generic_services = self._cc_generic_services
-        builder._java_generic_services = self._java_generic_services
-        builder._py_generic_services = self._py_generic_services
-        builder._deprecated = self._deprecated
-        builder._cc_enable_arenas = self._cc_enable_arenas
-        builder._objc_class_prefix = self._objc_class_prefix
-        builder._csharp_namespace = self._csharp_namespace
-        builder._swift_prefix = self._swift_prefix
-        builder._php_class_prefix = self._php_class_prefix
-        builder._php_namespace = self._php_namespace
-        builder._php_metadata_namespace = self._php_metadata_namespace
-        builder._ruby_package = self._ruby_package
-        builder._features = self._features
-        builder._uninterpreted_option = self._uninterpreted_option
-        return builder
-
-    @staticmethod
-    def _wrap(source: _rt.Source, /) -> FileOptions:
-        self = _rt.new(FileOptions)
-        self._source = source
-        self._unknown = self._bytes = None
-        self._pristine = True
-        self._extensions = None
-        self._java_package = None
-        self._java_outer_classname = None
-        self._java_multiple_files = None
-        self._java_generate_equals_and_hash = None
-        self._java_string_check_utf8 = None
-        self._optimize_for = None
-        self._go_package = None
-        self._cc_generic_services = None
-        self._java_generic_services = None
-        self._py_generic_services = None
-        self._deprecated = None
-        self._cc_enable_arenas = None
-        self._objc_class_prefix = None
-        self._csharp_namespace = None
-        self._swift_prefix = None
-        self._php_class_prefix = None
-        self._php_namespace = None
-        self._php_metadata_namespace = None
-        self._ruby_package = None
-        self._features = None
-        self._uninterpreted_option = None
-        return self
-
-    def toByteArray(self) -> bytes:
-        if self._bytes is not None:
-            return self._bytes
-        if self._source or self._unknown or self._extensions:
-            return _rt.Message.toByteArray(self)
-        out: list[bytes] = []
-        child: _rt.Message
-        try:
-            if isinstance(self._java_package, str):
-                data = _rt.utf8(self._java_package)
-                out.append(_LENGTH_1[len(data)])
-                out.append(data)
-            if isinstance(self._java_outer_classname, str):
-                data = _rt.utf8(self._java_outer_classname)
-                out.append(_LENGTH_8[len(data)])
-                out.append(data)
-            if type(self._optimize_for) is int:
-                out.append(_VARINT_9[self._optimize_for])
-            if type(self._java_multiple_files) is bool:
-                out.append(_VARINT_10[self._java_multiple_files])
-            if isinstance(self._go_package, str):
-                data = _rt.utf8(self._go_package)
-                out.append(_LENGTH_11[len(data)])
-                out.append(data)
-            if type(self._cc_generic_services) is bool:
-                out.append(_VARINT_16[self._cc_generic_services])
-            if type(self._java_generic_services) is bool:
-                out.append(_VARINT_17[self._java_generic_services])
-            if type(self._py_generic_services) is bool:
-                out.append(_VARINT_18[self._py_generic_services])
-            if type(self._java_generate_equals_and_hash) is bool:
-                out.append(_VARINT_20[self._java_generate_equals_and_hash])
-            if type(self._deprecated) is bool:
-                out.append(_VARINT_23[self._deprecated])
-            if type(self._java_string_check_utf8) is bool:
-                out.append(_VARINT_27[self._java_string_check_utf8])
-            if type(self._cc_enable_arenas) is bool:
-                out.append(_VARINT_31[self._cc_enable_arenas])
-            if isinstance(self._objc_class_prefix, str):
-                data = _rt.utf8(self._objc_class_prefix)
-                out.append(_LENGTH_36[len(data)])
-                out.append(data)
-            if isinstance(self._csharp_namespace, str):
-                data = _rt.utf8(self._csharp_namespace)
-                out.append(_LENGTH_37[len(data)])
-                out.append(data)
-            if isinstance(self._swift_prefix, str):
-                data = _rt.utf8(self._swift_prefix)
-                out.append(_LENGTH_39[len(data)])
-                out.append(data)
-            if isinstance(self._php_class_prefix, str):
-                data = _rt.utf8(self._php_class_prefix)
-                out.append(_LENGTH_40[len(data)])
-                out.append(data)
-            if isinstance(self._php_namespace, str):
-                data = _rt.utf8(self._php_namespace)
-                out.append(_LENGTH_41[len(data)])
-                out.append(data)
-            if isinstance(self._php_metadata_namespace, str):
-                data = _rt.utf8(self._php_metadata_namespace)
-                out.append(_LENGTH_44[len(data)])
-                out.append(data)
-            if isinstance(self._ruby_package, str):
-                data = _rt.utf8(self._ruby_package)
-                out.append(_LENGTH_45[len(data)])
-                out.append(data)
-            if type(self._features) is FeatureSet:
-                data = self._features.toByteArray()
-                out.append(_LENGTH_50[len(data)])
-                out.append(data)
-            for child in self._uninterpreted_option or ():
-                data = child.toByteArray()
-                out.append(_LENGTH_999[len(data)])
-                out.append(data)
-        except RecursionError:
-            raise _rt.too_deep("write") from None
-        self._bytes = data = _rt.join(out)
-        return data
+        @classmethod
+        def newBuilder(cls, prototype: Self = ...) -> FileOptions.Builder: ...
+        def toBuilder(self) -> FileOptions.Builder: ...
 
     @final
     class Builder(FileOptionsOrBuilder, _rt.ExtendableBuilder):
         __slots__ = ()
 
-        def __init__(self) -> None:
-            self._source = self._unknown = self._live = None
-            self._extensions = None
-            self._java_package = _rt.ABSENT
-            self._java_outer_classname = _rt.ABSENT
-            self._java_multiple_files = _rt.ABSENT
-            self._java_generate_equals_and_hash = _rt.ABSENT
-            self._java_string_check_utf8 = _rt.ABSENT
-            self._optimize_for = _rt.ABSENT
-            self._go_package = _rt.ABSENT
-            self._cc_generic_services = _rt.ABSENT
-            self._java_generic_services = _rt.ABSENT
-            self._py_generic_services = _rt.ABSENT
-            self._deprecated = _rt.ABSENT
-            self._cc_enable_arenas = _rt.ABSENT
-            self._objc_class_prefix = _rt.ABSENT
-            self._csharp_namespace = _rt.ABSENT
-            self._swift_prefix = _rt.ABSENT
-            self._php_class_prefix = _rt.ABSENT
-            self._php_namespace = _rt.ABSENT
-            self._php_metadata_namespace = _rt.ABSENT
-            self._ruby_package = _rt.ABSENT
-            self._features = _rt.ABSENT
-            self._uninterpreted_option = ()
+        if TYPE_CHECKING:
 
-        def buildPartial(self) -> FileOptions:
-            message = _rt.new(FileOptions)
-            message._source = self._source
-            message._unknown = self._unknown
-            message._bytes = None
-            message._pristine = message._complete = False
-            message._extensions = _rt.freeze_extensions(self._extensions)
-            message._java_package = self._java_package
-            message._java_outer_classname = self._java_outer_classname
-            message._java_multiple_files = self._java_multiple_files
-            message._java_generate_equals_and_hash = self._java_generate_equals_and_hash
-            message._java_string_check_utf8 = self._java_string_check_utf8
-            message._optimize_for = self._optimize_for
-            message._go_package = self._go_package
-            message._cc_generic_services = self._cc_generic_services
-            message._java_generic_services = self._java_generic_services
-            message._py_generic_services = self._py_generic_services
-            message._deprecated = self._deprecated
-            message._cc_enable_arenas = self._cc_enable_arenas
-            message._objc_class_prefix = self._objc_class_prefix
-            message._csharp_namespace = self._csharp_namespace
-            message._swift_prefix = self._swift_prefix
-            message._php_class_prefix = self._php_class_prefix
-            message._php_namespace = self._php_namespace
-            message._php_metadata_namespace = self._php_metadata_namespace
-            message._ruby_package = self._ruby_package
-            message._features = self._features
-            message._uninterpreted_option = (
-                self._uninterpreted_option
-                and _rt.freeze_list(self._uninterpreted_option)
-            )
-            if self._live:
-                self._freeze_live(message)
-            return message
-
-        def build(self) -> FileOptions:
-            message = self.buildPartial()
-            message._complete = (
-                self._source is None
-                and not self._extensions
-                and _rt.holds_complete(message._features)
-                and _rt.holds_complete(message._uninterpreted_option)
-            )
-            return message if message._complete else _rt.complete(message)
-
-        _frozen = buildPartial
+            def build(self) -> FileOptions: ...
+            def buildPartial(self) -> FileOptions: ...
 
         def setJavaPackage(self, value: str) -> Self:
-            if type(value) is str and value.isascii():
-                self._java_package = value
-            else:
-                self._fields[1].set(self, value)
-            return self
+            return self._set(0, value)
 
         def setJavaPackageBytes(self, value: _rt.Buffer) -> Self:
-            self._fields[1].raw.set(self, value)
-            return self
+            return self._set_raw(0, value)
 
         def clearJavaPackage(self) -> Self:
-            self._fields[1].clear(self)
-            return self
+            return self._clear(0)
 
         def setJavaOuterClassname(self, value: str) -> Self:
-            if type(value) is str and value.isascii():
-                self._java_outer_classname = value
-            else:
-                self._fields[8].set(self, value)
-            return self
+            return self._set(1, value)
 
         def setJavaOuterClassnameBytes(self, value: _rt.Buffer) -> Self:
-            self._fields[8].raw.set(self, value)
-            return self
+            return self._set_raw(1, value)
 
         def clearJavaOuterClassname(self) -> Self:
-            self._fields[8].clear(self)
-            return self
+            return self._clear(1)
 
         def setJavaMultipleFiles(self, value: _rt.Boolean) -> Self:
-            if type(value) is bool:
-                self._java_multiple_files = value
-            else:
-                self._fields[10].set(self, value)
-            return self
+            return self._set(3, value)
 
         def clearJavaMultipleFiles(self) -> Self:
-            self._fields[10].clear(self)
-            return self
+            return self._clear(3)
 
         @_rt.deprecated("The schema deprecates it.")
         def setJavaGenerateEqualsAndHash(self, value: _rt.Boolean) -> Self:
-            if type(value) is bool:
-                self._java_generate_equals_and_hash = value
-            else:
-                self._fields[20].set(self, value)
-            return self
+            return self._set(8, value)
 
         @_rt.deprecated("The schema deprecates it.")
         def clearJavaGenerateEqualsAndHash(self) -> Self:
-            self._fields[20].clear(self)
-            return self
+            return self._clear(8)
 
         def setJavaStringCheckUtf8(self, value: _rt.Boolean) -> Self:
-            if type(value) is bool:
-                self._java_string_check_utf8 = value
-            else:
-                self._fields[27].set(self, value)
-            return self
+            return self._set(10, value)
 
         def clearJavaStringCheckUtf8(self) -> Self:
-            self._fields[27].clear(self)
-            return self
+            return self._clear(10)
 
         def setOptimizeFor(self, value: FileOptions.OptimizeMode) -> Self:
-            if type(value) is FileOptions.OptimizeMode:
-                self._optimize_for = value._value_
-            else:
-                self._fields[9].set(self, value)
-            return self
+            return self._set(2, value)
 
         def clearOptimizeFor(self) -> Self:
-            self._fields[9].clear(self)
-            return self
+            return self._clear(2)
 
         def setGoPackage(self, value: str) -> Self:
-            if type(value) is str and value.isascii():
-                self._go_package = value
-            else:
-                self._fields[11].set(self, value)
-            return self
+            return self._set(4, value)
 
         def setGoPackageBytes(self, value: _rt.Buffer) -> Self:
-            self._fields[11].raw.set(self, value)
-            return self
+            return self._set_raw(4, value)
 
         def clearGoPackage(self) -> Self:
-            self._fields[11].clear(self)
-            return self
+            return self._clear(4)
 
         def setCcGenericServices(self, value: _rt.Boolean) -> Self:
-            if type(value) is bool:
-                self._cc_generic_services = value
-            else:
-                self._fields[16].set(self, value)
-            return self
+            return self._set(5, value)
 
         def clearCcGenericServices(self) -> Self:
-            self._fields[16].clear(self)
-            return self
+            return self._clear(5)
 
         def setJavaGenericServices(self, value: _rt.Boolean) -> Self:
-            if type(value) is bool:
-                self._java_generic_services = value
-            else:
-                self._fields[17].set(self, value)
-            return self
+            return self._set(6, value)
 
         def clearJavaGenericServices(self) -> Self:
-            self._fields[17].clear(self)
-            return self
+            return self._clear(6)
 
         def setPyGenericServices(self, value: _rt.Boolean) -> Self:
-            if type(value) is bool:
-                self._py_generic_services = value
-            else:
-                self._fields[18].set(self, value)
-            return self
+            return self._set(7, value)
 
         def clearPyGenericServices(self) -> Self:
-            self._fields[18].clear(self)
-            return self
+            return self._clear(7)
 
         def setDeprecated(self, value: _rt.Boolean) -> Self:
-            if type(value) is bool:
-                self._deprecated = value
-            else:
-                self._fields[23].set(self, value)
-            return self
+            return self._set(9, value)
 
         def clearDeprecated(self) -> Self:
-            self._fields[23].clear(self)
-            return self
+            return self._clear(9)
 
         def setCcEnableArenas(self, value: _rt.Boolean) -> Self:
-            if type(value) is bool:
-                self._cc_enable_arenas = value
-            else:
-                self._fields[31].set(self, value)
-            return self
+            return self._set(11, value)
 
         def clearCcEnableArenas(self) -> Self:
-            self._fields[31].clear(self)
-            return self
+            return self._clear(11)
 
         def setObjcClassPrefix(self, value: str) -> Self:
-            if type(value) is str and value.isascii():
-                self._objc_class_prefix = value
-            else:
-                self._fields[36].set(self, value)
-            return self
+            return self._set(12, value)
 
         def setObjcClassPrefixBytes(self, value: _rt.Buffer) -> Self:
-            self._fields[36].raw.set(self, value)
-            return self
+            return self._set_raw(12, value)
 
         def clearObjcClassPrefix(self) -> Self:
-            self._fields[36].clear(self)
-            return self
+            return self._clear(12)
 
         def setCsharpNamespace(self, value: str) -> Self:
-            if type(value) is str and value.isascii():
-                self._csharp_namespace = value
-            else:
-                self._fields[37].set(self, value)
-            return self
+            return self._set(13, value)
 
         def setCsharpNamespaceBytes(self, value: _rt.Buffer) -> Self:
-            self._fields[37].raw.set(self, value)
-            return self
+            return self._set_raw(13, value)
 
         def clearCsharpNamespace(self) -> Self:
-            self._fields[37].clear(self)
-            return self
+            return self._clear(13)
 
         def setSwiftPrefix(self, value: str) -> Self:
-            if type(value) is str and value.isascii():
-                self._swift_prefix = value
-            else:
-                self._fields[39].set(self, value)
-            return self
+            return self._set(14, value)
 
         def setSwiftPrefixBytes(self, value: _rt.Buffer) -> Self:
-            self._fields[39].raw.set(self, value)
-            return self
+            return self._set_raw(14, value)
 
         def clearSwiftPrefix(self) -> Self:
-            self._fields[39].clear(self)
-            return self
+            return self._clear(14)
 
         def setPhpClassPrefix(self, value: str) -> Self:
-            if type(value) is str and value.isascii():
-                self._php_class_prefix = value
-            else:
-                self._fields[40].set(self, value)
-            return self
+            return self._set(15, value)
 
         def setPhpClassPrefixBytes(self, value: _rt.Buffer) -> Self:
-            self._fields[40].raw.set(self, value)
-            return self
+            return self._set_raw(15, value)
 
         def clearPhpClassPrefix(self) -> Self:
-            self._fields[40].clear(self)
-            return self
+            return self._clear(15)
 
         def setPhpNamespace(self, value: str) -> Self:
-            if type(value) is str and value.isascii():
-                self._php_namespace = value
-            else:
-                self._fields[41].set(self, value)
-            return self
+            return self._set(16, value)
 
         def setPhpNamespaceBytes(self, value: _rt.Buffer) -> Self:
-            self._fields[41].raw.set(self, value)
-            return self
+            return self._set_raw(16, value)
 
         def clearPhpNamespace(self) -> Self:
-            self._fields[41].clear(self)
-            return self
+            return self._clear(16)
 
         def setPhpMetadataNamespace(self, value: str) -> Self:
-            if type(value) is str and value.isascii():
-                self._php_metadata_namespace = value
-            else:
-                self._fields[44].set(self, value)
-            return self
+            return self._set(17, value)
 
         def setPhpMetadataNamespaceBytes(self, value: _rt.Buffer) -> Self:
-            self._fields[44].raw.set(self, value)
-            return self
+            return self._set_raw(17, value)
 
         def clearPhpMetadataNamespace(self) -> Self:
-            self._fields[44].clear(self)
-            return self
+            return self._clear(17)
 
         def setRubyPackage(self, value: str) -> Self:
-            if type(value) is str and value.isascii():
-                self._ruby_package = value
-            else:
-                self._fields[45].set(self, value)
-            return self
+            return self._set(18, value)
 
         def setRubyPackageBytes(self, value: _rt.Buffer) -> Self:
-            self._fields[45].raw.set(self, value)
-            return self
+            return self._set_raw(18, value)
 
         def clearRubyPackage(self) -> Self:
-            self._fields[45].clear(self)
-            return self
+            return self._clear(18)
 
         def setFeatures(self, value: FeatureSet | FeatureSet.Builder) -> Self:
-            if type(value) is FeatureSet:
-                self._features = value
-            else:
-                self._fields[50].set(self, value)
-            return self
+            return self._set(19, value)
 
         def mergeFeatures(self, value: FeatureSet) -> Self:
-            self._fields[50].merge(self, value)
-            return self
+            return self._merge(19, value)
 
         def getFeaturesBuilder(self) -> FeatureSet.Builder:
-            if self._features is _rt.ABSENT:
-                builder = FeatureSet.Builder()
-                self._features = builder
-                self._live = True
-                return builder
-            return self._fields[50].builder(self)
+            return self._builder(19)
 
         def clearFeatures(self) -> Self:
-            self._fields[50].clear(self)
-            return self
+            return self._clear(19)
 
         def setUninterpretedOption(
-            self, index: int, value: UninterpretedOption | UninterpretedOption.Builder
+            self,
+            index: int,
+            value: UninterpretedOption | UninterpretedOption.Builder,
         ) -> Self:
-            self._fields[999].set_at(self, index, value)
-            return self
+            return self._set_at(20, index, value)
 
         def addAllUninterpretedOption(
-            self, values: Iterable[UninterpretedOption | UninterpretedOption.Builder]
+            self,
+            values: Iterable[UninterpretedOption | UninterpretedOption.Builder],
         ) -> Self:
-            self._fields[999].add_all(self, values)
-            return self
+            return self._add_all(20, values)
 
         @overload
         def addUninterpretedOption(
-            self, value: UninterpretedOption | UninterpretedOption.Builder, /
+            self,
+            value: UninterpretedOption | UninterpretedOption.Builder,
+            /,
         ) -> Self: ...
 
         @overload
@@ -6892,181 +3732,114 @@ class FileOptions(FileOptionsOrBuilder, _rt.ExtendableMessage):
         ) -> Self: ...
 
         def addUninterpretedOption(
-            self, first: object, second: object = _rt.OMITTED, /
+            self,
+            first: object,
+            second: object = _rt.OMITTED,
+            /,
         ) -> Self:
-            values = self._uninterpreted_option if second is _rt.OMITTED else None
-            if type(values) is list and type(first) is UninterpretedOption:
-                values.append(first)
-            else:
-                self._fields[999].add_or_insert(self, first, second)
-            return self
+            return self._add_or_insert(20, first, second)
 
         def removeUninterpretedOption(self, index: int) -> Self:
-            self._fields[999].remove(self, index)
-            return self
+            return self._remove_at(20, index)
 
         def getUninterpretedOptionBuilder(
-            self, index: int
+            self,
+            index: int,
         ) -> UninterpretedOption.Builder:
-            return self._fields[999].builder_at(self, index)
+            return self._builder_at(20, index)
 
         def addUninterpretedOptionBuilder(
-            self, index: int = _rt.OMITTED
+            self,
+            index: int = _rt.OMITTED,
         ) -> UninterpretedOption.Builder:
-            values = self._uninterpreted_option
-            if type(values) is _rt.WithBuilders and index is _rt.OMITTED:
-                builder = UninterpretedOption.Builder()
-                values.append(builder)
-                return builder
-            return self._fields[999].add_builder(self, index)
+            return self._add_builder(20, index)
 
         def getUninterpretedOptionBuilderList(
             self,
         ) -> Sequence[UninterpretedOption.Builder]:
-            return self._fields[999].builders(self)
+            return self._builders(20)
 
         def clearUninterpretedOption(self) -> Self:
-            self._fields[999].clear(self)
-            return self
+            return self._clear(20)
 
 
 class MessageOptionsOrBuilder(_rt.ExtendableMessageOrBuilder):
     """The getters that `MessageOptions` and its builder share."""
 
-    __slots__ = (
-        "_message_set_wire_format",
-        "_no_standard_descriptor_accessor",
-        "_deprecated",
-        "_map_entry",
-        "_deprecated_legacy_json_field_conflicts",
-        "_features",
-        "_uninterpreted_option",
-    )
-
-    _message_set_wire_format: _rt.Optional[bool]
-    _no_standard_descriptor_accessor: _rt.Optional[bool]
-    _deprecated: _rt.Optional[bool]
-    _map_entry: _rt.Optional[bool]
-    _deprecated_legacy_json_field_conflicts: _rt.Optional[bool]
-    _features: _rt.Child[FeatureSet]
-    _uninterpreted_option: _rt.Repeated[UninterpretedOption]
+    __slots__ = ()
 
     def hasMessageSetWireFormat(self) -> bool:
-        if (value := self._message_set_wire_format) is None:
-            value = _rt.optional(self._source, "f1")
-            self._message_set_wire_format = value
-        return value is not _rt.ABSENT
+        return self._has(0)
 
     def getMessageSetWireFormat(self) -> bool:
-        if (value := self._message_set_wire_format) is None:
-            value = self._source.f1
-            if not value:
-                value = _rt.optional(self._source, "f1")
-            self._message_set_wire_format = value
-        return False if value is _rt.ABSENT else value
+        return self._get(0)
 
     def hasNoStandardDescriptorAccessor(self) -> bool:
-        if (value := self._no_standard_descriptor_accessor) is None:
-            value = _rt.optional(self._source, "f2")
-            self._no_standard_descriptor_accessor = value
-        return value is not _rt.ABSENT
+        return self._has(1)
 
     def getNoStandardDescriptorAccessor(self) -> bool:
-        if (value := self._no_standard_descriptor_accessor) is None:
-            value = self._source.f2
-            if not value:
-                value = _rt.optional(self._source, "f2")
-            self._no_standard_descriptor_accessor = value
-        return False if value is _rt.ABSENT else value
+        return self._get(1)
 
     def hasDeprecated(self) -> bool:
-        if (value := self._deprecated) is None:
-            value = _rt.optional(self._source, "f3")
-            self._deprecated = value
-        return value is not _rt.ABSENT
+        return self._has(2)
 
     def getDeprecated(self) -> bool:
-        if (value := self._deprecated) is None:
-            value = self._source.f3
-            if not value:
-                value = _rt.optional(self._source, "f3")
-            self._deprecated = value
-        return False if value is _rt.ABSENT else value
+        return self._get(2)
 
     def hasMapEntry(self) -> bool:
-        if (value := self._map_entry) is None:
-            value = _rt.optional(self._source, "f7")
-            self._map_entry = value
-        return value is not _rt.ABSENT
+        return self._has(3)
 
     def getMapEntry(self) -> bool:
-        if (value := self._map_entry) is None:
-            value = self._source.f7
-            if not value:
-                value = _rt.optional(self._source, "f7")
-            self._map_entry = value
-        return False if value is _rt.ABSENT else value
+        return self._get(3)
 
     @_rt.deprecated("The schema deprecates it.")
     def hasDeprecatedLegacyJsonFieldConflicts(self) -> bool:
-        if (value := self._deprecated_legacy_json_field_conflicts) is None:
-            value = _rt.optional(self._source, "f11")
-            self._deprecated_legacy_json_field_conflicts = value
-        return value is not _rt.ABSENT
+        return self._has(4)
 
     @_rt.deprecated("The schema deprecates it.")
     def getDeprecatedLegacyJsonFieldConflicts(self) -> bool:
-        if (value := self._deprecated_legacy_json_field_conflicts) is None:
-            value = self._source.f11
-            if not value:
-                value = _rt.optional(self._source, "f11")
-            self._deprecated_legacy_json_field_conflicts = value
-        return False if value is _rt.ABSENT else value
+        return self._get(4)
 
     def hasFeatures(self) -> bool:
-        if (value := self._features) is None:
-            value = FeatureSet._child(self._source, "f12")
-            self._features = value
-        return value is not _rt.ABSENT
+        return self._has(5)
 
     def getFeatures(self) -> FeatureSet:
-        if (value := self._features) is None:
-            value = FeatureSet._child(self._source, "f12")
-            self._features = value
-        if type(value) is FeatureSet:
-            return value
-        return FeatureSet._settle(value)
+        return self._get(5)
 
     def getFeaturesOrBuilder(self) -> FeatureSetOrBuilder:
-        return self._fields[12].message_or_builder(self)
+        return self._or_builder(5)
 
     def getUninterpretedOptionList(self) -> tuple[UninterpretedOption, ...]:
-        if (values := self._uninterpreted_option) is None:
-            values = _rt.read_all(UninterpretedOption._wrap, self._source.f999)
-            self._uninterpreted_option = values
-        if type(values) is tuple:
-            return values
-        return self._fields[999].value(self)
+        return self._get(6)
 
     def getUninterpretedOptionCount(self) -> int:
-        values = self._uninterpreted_option
-        return len(self._source.f999 if values is None else values)
+        return self._count(6)
 
     def getUninterpretedOption(self, index: int) -> UninterpretedOption:
-        values = self._uninterpreted_option
-        if values and 0 <= index < len(values):
-            return values[index]
-        return self._fields[999].element(self, index)
+        return self._at(6, index)
 
     def getUninterpretedOptionOrBuilderList(
         self,
     ) -> tuple[UninterpretedOptionOrBuilder, ...]:
-        return self._fields[999].messages_or_builders(self)
+        return self._or_builders(6)
 
     def getUninterpretedOptionOrBuilder(
-        self, index: int
+        self,
+        index: int,
     ) -> UninterpretedOptionOrBuilder:
-        return self._fields[999].message_or_builder_at(self, index)
+        return self._held_at(6, index)
+
+    message_set_wire_format = _rt.getter(getMessageSetWireFormat, 0)
+    no_standard_descriptor_accessor = _rt.getter(getNoStandardDescriptorAccessor, 1)
+    deprecated = _rt.getter(getDeprecated, 2)
+    map_entry = _rt.getter(getMapEntry, 3)
+    features = _rt.getter(getFeatures, 5)
+    uninterpreted_option = _rt.getter(getUninterpretedOptionList, 6)
+
+    @property
+    @_rt.deprecated("The schema deprecates it.")
+    def deprecated_legacy_json_field_conflicts(self) -> bool:
+        return self._get(4)
 
 
 @final
@@ -7094,261 +3867,94 @@ class MessageOptions(MessageOptionsOrBuilder, _rt.ExtendableMessage):
             UninterpretedOption | UninterpretedOption.Builder
         ] = _rt.OMITTED,
     ) -> MessageOptions:
-        builder = cls.Builder()
-        if message_set_wire_format is not _rt.OMITTED:
-            builder.setMessageSetWireFormat(message_set_wire_format)
-        if no_standard_descriptor_accessor is not _rt.OMITTED:
-            builder.setNoStandardDescriptorAccessor(no_standard_descriptor_accessor)
-        if deprecated is not _rt.OMITTED:
-            builder.setDeprecated(deprecated)
-        if map_entry is not _rt.OMITTED:
-            builder.setMapEntry(map_entry)
-        if deprecated_legacy_json_field_conflicts is not _rt.OMITTED:
-            builder.setDeprecatedLegacyJsonFieldConflicts(
-                deprecated_legacy_json_field_conflicts
-            )
-        if features is not _rt.OMITTED:
-            builder.setFeatures(features)
-        if uninterpreted_option is not _rt.OMITTED:
-            builder.addAllUninterpretedOption(uninterpreted_option)
-        return builder.build()
-
-    message_set_wire_format = _rt.getter(
-        MessageOptionsOrBuilder.getMessageSetWireFormat
-    )
-    no_standard_descriptor_accessor = _rt.getter(
-        MessageOptionsOrBuilder.getNoStandardDescriptorAccessor
-    )
-    deprecated = _rt.getter(MessageOptionsOrBuilder.getDeprecated)
-    map_entry = _rt.getter(MessageOptionsOrBuilder.getMapEntry)
-    features = _rt.getter(MessageOptionsOrBuilder.getFeatures)
-    uninterpreted_option = _rt.getter(
-        MessageOptionsOrBuilder.getUninterpretedOptionList
-    )
-
-    @property
-    @_rt.deprecated("The schema deprecates it.")
-    def deprecated_legacy_json_field_conflicts(self) -> bool:
-        return self.getDeprecatedLegacyJsonFieldConflicts()
-
-    @staticmethod
-    def newBuilder(prototype: MessageOptions = _rt.OMITTED) -> MessageOptions.Builder:
-        if prototype is _rt.OMITTED:
-            return MessageOptions.Builder()
-        MessageOptions._check_prototype(prototype)
-        return prototype.toBuilder()
-
-    def toBuilder(self) -> MessageOptions.Builder:
-        builder = _rt.new(MessageOptions.Builder)
-        builder._source = self._source
-        builder._unknown = self._unknown
-        builder._live = None
-        builder._extensions = self._extensions
-        builder._message_set_wire_format = self._message_set_wire_format
-        builder._no_standard_descriptor_accessor = self._no_standard_descriptor_accessor
-        builder._deprecated = self._deprecated
-        builder._map_entry = self._map_entry
-        builder._deprecated_legacy_json_field_conflicts = (
-            self._deprecated_legacy_json_field_conflicts
+        given = (
+            message_set_wire_format,
+            no_standard_descriptor_accessor,
+            deprecated,
+            map_entry,
+            deprecated_legacy_json_field_conflicts,
+            features,
+            uninterpreted_option,
         )
-        builder._features = self._features
-        builder._uninterpreted_option = self._uninterpreted_option
-        return builder
+        return cls._of(given)
 
-    @staticmethod
-    def _wrap(source: _rt.Source, /) -> MessageOptions:
-        self = _rt.new(MessageOptions)
-        self._source = source
-        self._unknown = self._bytes = None
-        self._pristine = True
-        self._extensions = None
-        self._message_set_wire_format = None
-        self._no_standard_descriptor_accessor = None
-        self._deprecated = None
-        self._map_entry = None
-        self._deprecated_legacy_json_field_conflicts = None
-        self._features = None
-        self._uninterpreted_option = None
-        return self
+    if TYPE_CHECKING:
 
-    def toByteArray(self) -> bytes:
-        if self._bytes is not None:
-            return self._bytes
-        if self._source or self._unknown or self._extensions:
-            return _rt.Message.toByteArray(self)
-        out: list[bytes] = []
-        child: _rt.Message
-        try:
-            if type(self._message_set_wire_format) is bool:
-                out.append(_VARINT_1[self._message_set_wire_format])
-            if type(self._no_standard_descriptor_accessor) is bool:
-                out.append(_VARINT_2[self._no_standard_descriptor_accessor])
-            if type(self._deprecated) is bool:
-                out.append(_VARINT_3[self._deprecated])
-            if type(self._map_entry) is bool:
-                out.append(_VARINT_7[self._map_entry])
-            if type(self._deprecated_legacy_json_field_conflicts) is bool:
-                out.append(_VARINT_11[self._deprecated_legacy_json_field_conflicts])
-            if type(self._features) is FeatureSet:
-                data = self._features.toByteArray()
-                out.append(_LENGTH_12[len(data)])
-                out.append(data)
-            for child in self._uninterpreted_option or ():
-                data = child.toByteArray()
-                out.append(_LENGTH_999[len(data)])
-                out.append(data)
-        except RecursionError:
-            raise _rt.too_deep("write") from None
-        self._bytes = data = _rt.join(out)
-        return data
+        @classmethod
+        def newBuilder(cls, prototype: Self = ...) -> MessageOptions.Builder: ...
+        def toBuilder(self) -> MessageOptions.Builder: ...
 
     @final
     class Builder(MessageOptionsOrBuilder, _rt.ExtendableBuilder):
         __slots__ = ()
 
-        def __init__(self) -> None:
-            self._source = self._unknown = self._live = None
-            self._extensions = None
-            self._message_set_wire_format = _rt.ABSENT
-            self._no_standard_descriptor_accessor = _rt.ABSENT
-            self._deprecated = _rt.ABSENT
-            self._map_entry = _rt.ABSENT
-            self._deprecated_legacy_json_field_conflicts = _rt.ABSENT
-            self._features = _rt.ABSENT
-            self._uninterpreted_option = ()
+        if TYPE_CHECKING:
 
-        def buildPartial(self) -> MessageOptions:
-            message = _rt.new(MessageOptions)
-            message._source = self._source
-            message._unknown = self._unknown
-            message._bytes = None
-            message._pristine = message._complete = False
-            message._extensions = _rt.freeze_extensions(self._extensions)
-            message._message_set_wire_format = self._message_set_wire_format
-            message._no_standard_descriptor_accessor = (
-                self._no_standard_descriptor_accessor
-            )
-            message._deprecated = self._deprecated
-            message._map_entry = self._map_entry
-            message._deprecated_legacy_json_field_conflicts = (
-                self._deprecated_legacy_json_field_conflicts
-            )
-            message._features = self._features
-            message._uninterpreted_option = (
-                self._uninterpreted_option
-                and _rt.freeze_list(self._uninterpreted_option)
-            )
-            if self._live:
-                self._freeze_live(message)
-            return message
-
-        def build(self) -> MessageOptions:
-            message = self.buildPartial()
-            message._complete = (
-                self._source is None
-                and not self._extensions
-                and _rt.holds_complete(message._features)
-                and _rt.holds_complete(message._uninterpreted_option)
-            )
-            return message if message._complete else _rt.complete(message)
-
-        _frozen = buildPartial
+            def build(self) -> MessageOptions: ...
+            def buildPartial(self) -> MessageOptions: ...
 
         def setMessageSetWireFormat(self, value: _rt.Boolean) -> Self:
-            if type(value) is bool:
-                self._message_set_wire_format = value
-            else:
-                self._fields[1].set(self, value)
-            return self
+            return self._set(0, value)
 
         def clearMessageSetWireFormat(self) -> Self:
-            self._fields[1].clear(self)
-            return self
+            return self._clear(0)
 
         def setNoStandardDescriptorAccessor(self, value: _rt.Boolean) -> Self:
-            if type(value) is bool:
-                self._no_standard_descriptor_accessor = value
-            else:
-                self._fields[2].set(self, value)
-            return self
+            return self._set(1, value)
 
         def clearNoStandardDescriptorAccessor(self) -> Self:
-            self._fields[2].clear(self)
-            return self
+            return self._clear(1)
 
         def setDeprecated(self, value: _rt.Boolean) -> Self:
-            if type(value) is bool:
-                self._deprecated = value
-            else:
-                self._fields[3].set(self, value)
-            return self
+            return self._set(2, value)
 
         def clearDeprecated(self) -> Self:
-            self._fields[3].clear(self)
-            return self
+            return self._clear(2)
 
         def setMapEntry(self, value: _rt.Boolean) -> Self:
-            if type(value) is bool:
-                self._map_entry = value
-            else:
-                self._fields[7].set(self, value)
-            return self
+            return self._set(3, value)
 
         def clearMapEntry(self) -> Self:
-            self._fields[7].clear(self)
-            return self
+            return self._clear(3)
 
         @_rt.deprecated("The schema deprecates it.")
         def setDeprecatedLegacyJsonFieldConflicts(self, value: _rt.Boolean) -> Self:
-            if type(value) is bool:
-                self._deprecated_legacy_json_field_conflicts = value
-            else:
-                self._fields[11].set(self, value)
-            return self
+            return self._set(4, value)
 
         @_rt.deprecated("The schema deprecates it.")
         def clearDeprecatedLegacyJsonFieldConflicts(self) -> Self:
-            self._fields[11].clear(self)
-            return self
+            return self._clear(4)
 
         def setFeatures(self, value: FeatureSet | FeatureSet.Builder) -> Self:
-            if type(value) is FeatureSet:
-                self._features = value
-            else:
-                self._fields[12].set(self, value)
-            return self
+            return self._set(5, value)
 
         def mergeFeatures(self, value: FeatureSet) -> Self:
-            self._fields[12].merge(self, value)
-            return self
+            return self._merge(5, value)
 
         def getFeaturesBuilder(self) -> FeatureSet.Builder:
-            if self._features is _rt.ABSENT:
-                builder = FeatureSet.Builder()
-                self._features = builder
-                self._live = True
-                return builder
-            return self._fields[12].builder(self)
+            return self._builder(5)
 
         def clearFeatures(self) -> Self:
-            self._fields[12].clear(self)
-            return self
+            return self._clear(5)
 
         def setUninterpretedOption(
-            self, index: int, value: UninterpretedOption | UninterpretedOption.Builder
+            self,
+            index: int,
+            value: UninterpretedOption | UninterpretedOption.Builder,
         ) -> Self:
-            self._fields[999].set_at(self, index, value)
-            return self
+            return self._set_at(6, index, value)
 
         def addAllUninterpretedOption(
-            self, values: Iterable[UninterpretedOption | UninterpretedOption.Builder]
+            self,
+            values: Iterable[UninterpretedOption | UninterpretedOption.Builder],
         ) -> Self:
-            self._fields[999].add_all(self, values)
-            return self
+            return self._add_all(6, values)
 
         @overload
         def addUninterpretedOption(
-            self, value: UninterpretedOption | UninterpretedOption.Builder, /
+            self,
+            value: UninterpretedOption | UninterpretedOption.Builder,
+            /,
         ) -> Self: ...
 
         @overload
@@ -7360,435 +3966,255 @@ class MessageOptions(MessageOptionsOrBuilder, _rt.ExtendableMessage):
         ) -> Self: ...
 
         def addUninterpretedOption(
-            self, first: object, second: object = _rt.OMITTED, /
+            self,
+            first: object,
+            second: object = _rt.OMITTED,
+            /,
         ) -> Self:
-            values = self._uninterpreted_option if second is _rt.OMITTED else None
-            if type(values) is list and type(first) is UninterpretedOption:
-                values.append(first)
-            else:
-                self._fields[999].add_or_insert(self, first, second)
-            return self
+            return self._add_or_insert(6, first, second)
 
         def removeUninterpretedOption(self, index: int) -> Self:
-            self._fields[999].remove(self, index)
-            return self
+            return self._remove_at(6, index)
 
         def getUninterpretedOptionBuilder(
-            self, index: int
+            self,
+            index: int,
         ) -> UninterpretedOption.Builder:
-            return self._fields[999].builder_at(self, index)
+            return self._builder_at(6, index)
 
         def addUninterpretedOptionBuilder(
-            self, index: int = _rt.OMITTED
+            self,
+            index: int = _rt.OMITTED,
         ) -> UninterpretedOption.Builder:
-            values = self._uninterpreted_option
-            if type(values) is _rt.WithBuilders and index is _rt.OMITTED:
-                builder = UninterpretedOption.Builder()
-                values.append(builder)
-                return builder
-            return self._fields[999].add_builder(self, index)
+            return self._add_builder(6, index)
 
         def getUninterpretedOptionBuilderList(
             self,
         ) -> Sequence[UninterpretedOption.Builder]:
-            return self._fields[999].builders(self)
+            return self._builders(6)
 
         def clearUninterpretedOption(self) -> Self:
-            self._fields[999].clear(self)
-            return self
+            return self._clear(6)
 
 
 class FieldOptionsOrBuilder(_rt.ExtendableMessageOrBuilder):
     """The getters that `FieldOptions` and its builder share."""
 
-    __slots__ = (
-        "_ctype",
-        "_packed",
-        "_jstype",
-        "_lazy",
-        "_unverified_lazy",
-        "_deprecated",
-        "_weak",
-        "_debug_redact",
-        "_retention",
-        "_targets",
-        "_edition_defaults",
-        "_features",
-        "_feature_support",
-        "_uninterpreted_option",
-    )
-
-    _ctype: _rt.Optional[int]
-    _packed: _rt.Optional[bool]
-    _jstype: _rt.Optional[int]
-    _lazy: _rt.Optional[bool]
-    _unverified_lazy: _rt.Optional[bool]
-    _deprecated: _rt.Optional[bool]
-    _weak: _rt.Optional[bool]
-    _debug_redact: _rt.Optional[bool]
-    _retention: _rt.Optional[int]
-    _targets: _rt.Repeated[int]
-    _edition_defaults: _rt.Repeated[FieldOptions.EditionDefault]
-    _features: _rt.Child[FeatureSet]
-    _feature_support: _rt.Child[FieldOptions.FeatureSupport]
-    _uninterpreted_option: _rt.Repeated[UninterpretedOption]
+    __slots__ = ()
 
     def hasCtype(self) -> bool:
-        if (value := self._ctype) is None:
-            value = _rt.optional(self._source, "f1")
-            self._ctype = value
-        return value is not _rt.ABSENT
+        return self._has(0)
 
     def getCtype(self) -> FieldOptions.CType:
-        if (value := self._ctype) is None:
-            value = _rt.optional(self._source, "f1")
-            self._ctype = value
-        return _CTYPE_BY_NUMBER[0 if value is _rt.ABSENT else value]
+        return self._get(0)
 
     def hasPacked(self) -> bool:
-        if (value := self._packed) is None:
-            value = _rt.optional(self._source, "f2")
-            self._packed = value
-        return value is not _rt.ABSENT
+        return self._has(1)
 
     def getPacked(self) -> bool:
-        if (value := self._packed) is None:
-            value = self._source.f2
-            if not value:
-                value = _rt.optional(self._source, "f2")
-            self._packed = value
-        return False if value is _rt.ABSENT else value
+        return self._get(1)
 
     def hasJstype(self) -> bool:
-        if (value := self._jstype) is None:
-            value = _rt.optional(self._source, "f6")
-            self._jstype = value
-        return value is not _rt.ABSENT
+        return self._has(4)
 
     def getJstype(self) -> FieldOptions.JSType:
-        if (value := self._jstype) is None:
-            value = _rt.optional(self._source, "f6")
-            self._jstype = value
-        return _JSTYPE_BY_NUMBER[0 if value is _rt.ABSENT else value]
+        return self._get(4)
 
     def hasLazy(self) -> bool:
-        if (value := self._lazy) is None:
-            value = _rt.optional(self._source, "f5")
-            self._lazy = value
-        return value is not _rt.ABSENT
+        return self._has(3)
 
     def getLazy(self) -> bool:
-        if (value := self._lazy) is None:
-            value = self._source.f5
-            if not value:
-                value = _rt.optional(self._source, "f5")
-            self._lazy = value
-        return False if value is _rt.ABSENT else value
+        return self._get(3)
 
     def hasUnverifiedLazy(self) -> bool:
-        if (value := self._unverified_lazy) is None:
-            value = _rt.optional(self._source, "f15")
-            self._unverified_lazy = value
-        return value is not _rt.ABSENT
+        return self._has(6)
 
     def getUnverifiedLazy(self) -> bool:
-        if (value := self._unverified_lazy) is None:
-            value = self._source.f15
-            if not value:
-                value = _rt.optional(self._source, "f15")
-            self._unverified_lazy = value
-        return False if value is _rt.ABSENT else value
+        return self._get(6)
 
     def hasDeprecated(self) -> bool:
-        if (value := self._deprecated) is None:
-            value = _rt.optional(self._source, "f3")
-            self._deprecated = value
-        return value is not _rt.ABSENT
+        return self._has(2)
 
     def getDeprecated(self) -> bool:
-        if (value := self._deprecated) is None:
-            value = self._source.f3
-            if not value:
-                value = _rt.optional(self._source, "f3")
-            self._deprecated = value
-        return False if value is _rt.ABSENT else value
+        return self._get(2)
 
     @_rt.deprecated("The schema deprecates it.")
     def hasWeak(self) -> bool:
-        if (value := self._weak) is None:
-            value = _rt.optional(self._source, "f10")
-            self._weak = value
-        return value is not _rt.ABSENT
+        return self._has(5)
 
     @_rt.deprecated("The schema deprecates it.")
     def getWeak(self) -> bool:
-        if (value := self._weak) is None:
-            value = self._source.f10
-            if not value:
-                value = _rt.optional(self._source, "f10")
-            self._weak = value
-        return False if value is _rt.ABSENT else value
+        return self._get(5)
 
     def hasDebugRedact(self) -> bool:
-        if (value := self._debug_redact) is None:
-            value = _rt.optional(self._source, "f16")
-            self._debug_redact = value
-        return value is not _rt.ABSENT
+        return self._has(7)
 
     def getDebugRedact(self) -> bool:
-        if (value := self._debug_redact) is None:
-            value = self._source.f16
-            if not value:
-                value = _rt.optional(self._source, "f16")
-            self._debug_redact = value
-        return False if value is _rt.ABSENT else value
+        return self._get(7)
 
     def hasRetention(self) -> bool:
-        if (value := self._retention) is None:
-            value = _rt.optional(self._source, "f17")
-            self._retention = value
-        return value is not _rt.ABSENT
+        return self._has(8)
 
     def getRetention(self) -> FieldOptions.OptionRetention:
-        if (value := self._retention) is None:
-            value = _rt.optional(self._source, "f17")
-            self._retention = value
-        return _OPTION_RETENTION_BY_NUMBER[0 if value is _rt.ABSENT else value]
+        return self._get(8)
 
     def getTargetsList(self) -> tuple[FieldOptions.OptionTargetType, ...]:
-        if (values := self._targets) is None:
-            values = tuple(self._source.f19[:])
-            self._targets = values
-        return _OPTION_TARGET_TYPE_BY_NUMBER.all(values)
+        return self._get(9)
 
     def getTargetsCount(self) -> int:
-        values = self._targets
-        return len(self._source.f19 if values is None else values)
+        return self._count(9)
 
     def getTargets(self, index: int) -> FieldOptions.OptionTargetType:
-        values = self._targets
-        if values and 0 <= index < len(values):
-            return _OPTION_TARGET_TYPE_BY_NUMBER[values[index]]
-        return self._fields[19].element(self, index)
+        return self._at(9, index)
 
     def getEditionDefaultsList(self) -> tuple[FieldOptions.EditionDefault, ...]:
-        if (values := self._edition_defaults) is None:
-            values = _rt.read_all(FieldOptions.EditionDefault._wrap, self._source.f20)
-            self._edition_defaults = values
-        if type(values) is tuple:
-            return values
-        return self._fields[20].value(self)
+        return self._get(10)
 
     def getEditionDefaultsCount(self) -> int:
-        values = self._edition_defaults
-        return len(self._source.f20 if values is None else values)
+        return self._count(10)
 
     def getEditionDefaults(self, index: int) -> FieldOptions.EditionDefault:
-        values = self._edition_defaults
-        if values and 0 <= index < len(values):
-            return values[index]
-        return self._fields[20].element(self, index)
+        return self._at(10, index)
 
     def getEditionDefaultsOrBuilderList(
         self,
     ) -> tuple[FieldOptions.EditionDefaultOrBuilder, ...]:
-        return self._fields[20].messages_or_builders(self)
+        return self._or_builders(10)
 
     def getEditionDefaultsOrBuilder(
-        self, index: int
+        self,
+        index: int,
     ) -> FieldOptions.EditionDefaultOrBuilder:
-        return self._fields[20].message_or_builder_at(self, index)
+        return self._held_at(10, index)
 
     def hasFeatures(self) -> bool:
-        if (value := self._features) is None:
-            value = FeatureSet._child(self._source, "f21")
-            self._features = value
-        return value is not _rt.ABSENT
+        return self._has(11)
 
     def getFeatures(self) -> FeatureSet:
-        if (value := self._features) is None:
-            value = FeatureSet._child(self._source, "f21")
-            self._features = value
-        if type(value) is FeatureSet:
-            return value
-        return FeatureSet._settle(value)
+        return self._get(11)
 
     def getFeaturesOrBuilder(self) -> FeatureSetOrBuilder:
-        return self._fields[21].message_or_builder(self)
+        return self._or_builder(11)
 
     def hasFeatureSupport(self) -> bool:
-        if (value := self._feature_support) is None:
-            value = FieldOptions.FeatureSupport._child(self._source, "f22")
-            self._feature_support = value
-        return value is not _rt.ABSENT
+        return self._has(12)
 
     def getFeatureSupport(self) -> FieldOptions.FeatureSupport:
-        if (value := self._feature_support) is None:
-            value = FieldOptions.FeatureSupport._child(self._source, "f22")
-            self._feature_support = value
-        if type(value) is FieldOptions.FeatureSupport:
-            return value
-        return FieldOptions.FeatureSupport._settle(value)
+        return self._get(12)
 
     def getFeatureSupportOrBuilder(self) -> FieldOptions.FeatureSupportOrBuilder:
-        return self._fields[22].message_or_builder(self)
+        return self._or_builder(12)
 
     def getUninterpretedOptionList(self) -> tuple[UninterpretedOption, ...]:
-        if (values := self._uninterpreted_option) is None:
-            values = _rt.read_all(UninterpretedOption._wrap, self._source.f999)
-            self._uninterpreted_option = values
-        if type(values) is tuple:
-            return values
-        return self._fields[999].value(self)
+        return self._get(13)
 
     def getUninterpretedOptionCount(self) -> int:
-        values = self._uninterpreted_option
-        return len(self._source.f999 if values is None else values)
+        return self._count(13)
 
     def getUninterpretedOption(self, index: int) -> UninterpretedOption:
-        values = self._uninterpreted_option
-        if values and 0 <= index < len(values):
-            return values[index]
-        return self._fields[999].element(self, index)
+        return self._at(13, index)
 
     def getUninterpretedOptionOrBuilderList(
         self,
     ) -> tuple[UninterpretedOptionOrBuilder, ...]:
-        return self._fields[999].messages_or_builders(self)
+        return self._or_builders(13)
 
     def getUninterpretedOptionOrBuilder(
-        self, index: int
+        self,
+        index: int,
     ) -> UninterpretedOptionOrBuilder:
-        return self._fields[999].message_or_builder_at(self, index)
+        return self._held_at(13, index)
+
+    ctype = _rt.getter(getCtype, 0)
+    packed = _rt.getter(getPacked, 1)
+    jstype = _rt.getter(getJstype, 4)
+    lazy = _rt.getter(getLazy, 3)
+    unverified_lazy = _rt.getter(getUnverifiedLazy, 6)
+    deprecated = _rt.getter(getDeprecated, 2)
+    debug_redact = _rt.getter(getDebugRedact, 7)
+    retention = _rt.getter(getRetention, 8)
+    targets = _rt.getter(getTargetsList, 9)
+    edition_defaults = _rt.getter(getEditionDefaultsList, 10)
+    features = _rt.getter(getFeatures, 11)
+    feature_support = _rt.getter(getFeatureSupport, 12)
+    uninterpreted_option = _rt.getter(getUninterpretedOptionList, 13)
+
+    @property
+    @_rt.deprecated("The schema deprecates it.")
+    def weak(self) -> bool:
+        return self._get(5)
 
 
 class _FieldOptions_EditionDefaultOrBuilder(_rt.MessageOrBuilder):
     """The getters that `EditionDefault` and its builder share."""
 
-    __slots__ = (
-        "_edition",
-        "_value",
-    )
-
-    _edition: _rt.Optional[int]
-    _value: _rt.Optional[str]
+    __slots__ = ()
 
     def hasEdition(self) -> bool:
-        if (value := self._edition) is None:
-            value = _rt.optional(self._source, "f3")
-            self._edition = value
-        return value is not _rt.ABSENT
+        return self._has(1)
 
     def getEdition(self) -> Edition:
-        if (value := self._edition) is None:
-            value = _rt.optional(self._source, "f3")
-            self._edition = value
-        return _EDITION_BY_NUMBER[0 if value is _rt.ABSENT else value]
+        return self._get(1)
 
     def hasValue(self) -> bool:
-        if (value := self._value) is None:
-            value = _rt.optional_text(self._source, "f2")
-            self._value = value
-        return value is not _rt.ABSENT
+        return self._has(0)
 
     def getValue(self) -> str:
-        if (value := self._value) is None:
-            value = self._source.f2
-            if not value or type(value) is not str:
-                value = _rt.optional_text(self._source, "f2")
-            self._value = value
-        return "" if value is _rt.ABSENT else value
+        return self._get(0)
 
     def getValueBytes(self) -> bytes:
-        return _rt.utf8(self.getValue())
+        return self._get_bytes(0)
+
+    edition = _rt.getter(getEdition, 1)
+    value = _rt.getter(getValue, 0)
 
 
 class _FieldOptions_FeatureSupportOrBuilder(_rt.MessageOrBuilder):
     """The getters that `FeatureSupport` and its builder share."""
 
-    __slots__ = (
-        "_edition_introduced",
-        "_edition_deprecated",
-        "_deprecation_warning",
-        "_edition_removed",
-        "_removal_error",
-    )
-
-    _edition_introduced: _rt.Optional[int]
-    _edition_deprecated: _rt.Optional[int]
-    _deprecation_warning: _rt.Optional[str]
-    _edition_removed: _rt.Optional[int]
-    _removal_error: _rt.Optional[str]
+    __slots__ = ()
 
     def hasEditionIntroduced(self) -> bool:
-        if (value := self._edition_introduced) is None:
-            value = _rt.optional(self._source, "f1")
-            self._edition_introduced = value
-        return value is not _rt.ABSENT
+        return self._has(0)
 
     def getEditionIntroduced(self) -> Edition:
-        if (value := self._edition_introduced) is None:
-            value = _rt.optional(self._source, "f1")
-            self._edition_introduced = value
-        return _EDITION_BY_NUMBER[0 if value is _rt.ABSENT else value]
+        return self._get(0)
 
     def hasEditionDeprecated(self) -> bool:
-        if (value := self._edition_deprecated) is None:
-            value = _rt.optional(self._source, "f2")
-            self._edition_deprecated = value
-        return value is not _rt.ABSENT
+        return self._has(1)
 
     def getEditionDeprecated(self) -> Edition:
-        if (value := self._edition_deprecated) is None:
-            value = _rt.optional(self._source, "f2")
-            self._edition_deprecated = value
-        return _EDITION_BY_NUMBER[0 if value is _rt.ABSENT else value]
+        return self._get(1)
 
     def hasDeprecationWarning(self) -> bool:
-        if (value := self._deprecation_warning) is None:
-            value = _rt.optional_text(self._source, "f3")
-            self._deprecation_warning = value
-        return value is not _rt.ABSENT
+        return self._has(2)
 
     def getDeprecationWarning(self) -> str:
-        if (value := self._deprecation_warning) is None:
-            value = self._source.f3
-            if not value or type(value) is not str:
-                value = _rt.optional_text(self._source, "f3")
-            self._deprecation_warning = value
-        return "" if value is _rt.ABSENT else value
+        return self._get(2)
 
     def getDeprecationWarningBytes(self) -> bytes:
-        return _rt.utf8(self.getDeprecationWarning())
+        return self._get_bytes(2)
 
     def hasEditionRemoved(self) -> bool:
-        if (value := self._edition_removed) is None:
-            value = _rt.optional(self._source, "f4")
-            self._edition_removed = value
-        return value is not _rt.ABSENT
+        return self._has(3)
 
     def getEditionRemoved(self) -> Edition:
-        if (value := self._edition_removed) is None:
-            value = _rt.optional(self._source, "f4")
-            self._edition_removed = value
-        return _EDITION_BY_NUMBER[0 if value is _rt.ABSENT else value]
+        return self._get(3)
 
     def hasRemovalError(self) -> bool:
-        if (value := self._removal_error) is None:
-            value = _rt.optional_text(self._source, "f5")
-            self._removal_error = value
-        return value is not _rt.ABSENT
+        return self._has(4)
 
     def getRemovalError(self) -> str:
-        if (value := self._removal_error) is None:
-            value = self._source.f5
-            if not value or type(value) is not str:
-                value = _rt.optional_text(self._source, "f5")
-            self._removal_error = value
-        return "" if value is _rt.ABSENT else value
+        return self._get(4)
 
     def getRemovalErrorBytes(self) -> bytes:
-        return _rt.utf8(self.getRemovalError())
+        return self._get_bytes(4)
+
+    edition_introduced = _rt.getter(getEditionIntroduced, 0)
+    edition_deprecated = _rt.getter(getEditionDeprecated, 1)
+    deprecation_warning = _rt.getter(getDeprecationWarning, 2)
+    edition_removed = _rt.getter(getEditionRemoved, 3)
+    removal_error = _rt.getter(getRemovalError, 4)
 
 
 @final
@@ -7870,113 +4296,46 @@ class FieldOptions(FieldOptionsOrBuilder, _rt.ExtendableMessage):
         VALUE_FIELD_NUMBER: Final = 2
 
         def __new__(
-            cls, *, edition: Edition = _rt.OMITTED, value: str = _rt.OMITTED
+            cls,
+            *,
+            edition: Edition = _rt.OMITTED,
+            value: str = _rt.OMITTED,
         ) -> FieldOptions.EditionDefault:
-            builder = cls.Builder()
-            if edition is not _rt.OMITTED:
-                builder.setEdition(edition)
-            if value is not _rt.OMITTED:
-                builder.setValue(value)
-            return builder.build()
+            given = (value, edition)
+            return cls._of(given)
 
-        edition = _rt.getter(_FieldOptions_EditionDefaultOrBuilder.getEdition)
-        value = _rt.getter(_FieldOptions_EditionDefaultOrBuilder.getValue)
+        if TYPE_CHECKING:
 
-        @staticmethod
-        def newBuilder(
-            prototype: FieldOptions.EditionDefault = _rt.OMITTED,
-        ) -> FieldOptions.EditionDefault.Builder:
-            if prototype is _rt.OMITTED:
-                return FieldOptions.EditionDefault.Builder()
-            FieldOptions.EditionDefault._check_prototype(prototype)
-            return prototype.toBuilder()
-
-        def toBuilder(self) -> FieldOptions.EditionDefault.Builder:
-            builder = _rt.new(FieldOptions.EditionDefault.Builder)
-            builder._source = self._source
-            builder._unknown = self._unknown
-            builder._live = None
-            builder._edition = self._edition
-            builder._value = self._value
-            return builder
-
-        @staticmethod
-        def _wrap(source: _rt.Source, /) -> FieldOptions.EditionDefault:
-            self = _rt.new(FieldOptions.EditionDefault)
-            self._source = source
-            self._unknown = self._bytes = None
-            self._pristine = True
-            self._edition = None
-            self._value = None
-            return self
-
-        def toByteArray(self) -> bytes:
-            if self._bytes is not None:
-                return self._bytes
-            if self._source or self._unknown:
-                return _rt.Message.toByteArray(self)
-            out: list[bytes] = []
-            if isinstance(self._value, str):
-                data = _rt.utf8(self._value)
-                out.append(_LENGTH_2[len(data)])
-                out.append(data)
-            if type(self._edition) is int:
-                out.append(_VARINT_3[self._edition])
-            data = b"".join(out)
-            if len(data) > _rt.ROOMY:
-                _rt.check_size(len(data))
-            self._bytes = data
-            return data
+            @classmethod
+            def newBuilder(
+                cls,
+                prototype: Self = ...,
+            ) -> FieldOptions.EditionDefault.Builder: ...
+            def toBuilder(self) -> FieldOptions.EditionDefault.Builder: ...
 
         @final
         class Builder(_FieldOptions_EditionDefaultOrBuilder, _rt.GeneratedBuilder):
             __slots__ = ()
 
-            def __init__(self) -> None:
-                self._source = self._unknown = self._live = None
-                self._edition = _rt.ABSENT
-                self._value = _rt.ABSENT
+            if TYPE_CHECKING:
 
-            def build(self) -> FieldOptions.EditionDefault:
-                message = _rt.new(FieldOptions.EditionDefault)
-                message._source = self._source
-                message._unknown = self._unknown
-                message._bytes = None
-                message._pristine = False
-                message._edition = self._edition
-                message._value = self._value
-                return message
-
-            def buildPartial(self) -> FieldOptions.EditionDefault:
-                return self.build()
-
-            _frozen = build
+                def build(self) -> FieldOptions.EditionDefault: ...
+                def buildPartial(self) -> FieldOptions.EditionDefault: ...
 
             def setEdition(self, value: Edition) -> Self:
-                if type(value) is Edition:
-                    self._edition = value._value_
-                else:
-                    self._fields[3].set(self, value)
-                return self
+                return self._set(1, value)
 
             def clearEdition(self) -> Self:
-                self._fields[3].clear(self)
-                return self
+                return self._clear(1)
 
             def setValue(self, value: str) -> Self:
-                if type(value) is str and value.isascii():
-                    self._value = value
-                else:
-                    self._fields[2].set(self, value)
-                return self
+                return self._set(0, value)
 
             def setValueBytes(self, value: _rt.Buffer) -> Self:
-                self._fields[2].raw.set(self, value)
-                return self
+                return self._set_raw(0, value)
 
             def clearValue(self) -> Self:
-                self._fields[2].clear(self)
-                return self
+                return self._clear(0)
 
     FeatureSupportOrBuilder: TypeAlias = _FieldOptions_FeatureSupportOrBuilder
 
@@ -7999,187 +4358,68 @@ class FieldOptions(FieldOptionsOrBuilder, _rt.ExtendableMessage):
             edition_removed: Edition = _rt.OMITTED,
             removal_error: str = _rt.OMITTED,
         ) -> FieldOptions.FeatureSupport:
-            builder = cls.Builder()
-            if edition_introduced is not _rt.OMITTED:
-                builder.setEditionIntroduced(edition_introduced)
-            if edition_deprecated is not _rt.OMITTED:
-                builder.setEditionDeprecated(edition_deprecated)
-            if deprecation_warning is not _rt.OMITTED:
-                builder.setDeprecationWarning(deprecation_warning)
-            if edition_removed is not _rt.OMITTED:
-                builder.setEditionRemoved(edition_removed)
-            if removal_error is not _rt.OMITTED:
-                builder.setRemovalError(removal_error)
-            return builder.build()
+            given = (
+                edition_introduced,
+                edition_deprecated,
+                deprecation_warning,
+                edition_removed,
+                removal_error,
+            )
+            return cls._of(given)
 
-        edition_introduced = _rt.getter(
-            _FieldOptions_FeatureSupportOrBuilder.getEditionIntroduced
-        )
-        edition_deprecated = _rt.getter(
-            _FieldOptions_FeatureSupportOrBuilder.getEditionDeprecated
-        )
-        deprecation_warning = _rt.getter(
-            _FieldOptions_FeatureSupportOrBuilder.getDeprecationWarning
-        )
-        edition_removed = _rt.getter(
-            _FieldOptions_FeatureSupportOrBuilder.getEditionRemoved
-        )
-        removal_error = _rt.getter(
-            _FieldOptions_FeatureSupportOrBuilder.getRemovalError
-        )
+        if TYPE_CHECKING:
 
-        @staticmethod
-        def newBuilder(
-            prototype: FieldOptions.FeatureSupport = _rt.OMITTED,
-        ) -> FieldOptions.FeatureSupport.Builder:
-            if prototype is _rt.OMITTED:
-                return FieldOptions.FeatureSupport.Builder()
-            FieldOptions.FeatureSupport._check_prototype(prototype)
-            return prototype.toBuilder()
-
-        def toBuilder(self) -> FieldOptions.FeatureSupport.Builder:
-            builder = _rt.new(FieldOptions.FeatureSupport.Builder)
-            builder._source = self._source
-            builder._unknown = self._unknown
-            builder._live = None
-            builder._edition_introduced = self._edition_introduced
-            builder._edition_deprecated = self._edition_deprecated
-            builder._deprecation_warning = self._deprecation_warning
-            builder._edition_removed = self._edition_removed
-            builder._removal_error = self._removal_error
-            return builder
-
-        @staticmethod
-        def _wrap(source: _rt.Source, /) -> FieldOptions.FeatureSupport:
-            self = _rt.new(FieldOptions.FeatureSupport)
-            self._source = source
-            self._unknown = self._bytes = None
-            self._pristine = True
-            self._edition_introduced = None
-            self._edition_deprecated = None
-            self._deprecation_warning = None
-            self._edition_removed = None
-            self._removal_error = None
-            return self
-
-        def toByteArray(self) -> bytes:
-            if self._bytes is not None:
-                return self._bytes
-            if self._source or self._unknown:
-                return _rt.Message.toByteArray(self)
-            out: list[bytes] = []
-            if type(self._edition_introduced) is int:
-                out.append(_VARINT_1[self._edition_introduced])
-            if type(self._edition_deprecated) is int:
-                out.append(_VARINT_2[self._edition_deprecated])
-            if isinstance(self._deprecation_warning, str):
-                data = _rt.utf8(self._deprecation_warning)
-                out.append(_LENGTH_3[len(data)])
-                out.append(data)
-            if type(self._edition_removed) is int:
-                out.append(_VARINT_4[self._edition_removed])
-            if isinstance(self._removal_error, str):
-                data = _rt.utf8(self._removal_error)
-                out.append(_LENGTH_5[len(data)])
-                out.append(data)
-            data = b"".join(out)
-            if len(data) > _rt.ROOMY:
-                _rt.check_size(len(data))
-            self._bytes = data
-            return data
+            @classmethod
+            def newBuilder(
+                cls,
+                prototype: Self = ...,
+            ) -> FieldOptions.FeatureSupport.Builder: ...
+            def toBuilder(self) -> FieldOptions.FeatureSupport.Builder: ...
 
         @final
         class Builder(_FieldOptions_FeatureSupportOrBuilder, _rt.GeneratedBuilder):
             __slots__ = ()
 
-            def __init__(self) -> None:
-                self._source = self._unknown = self._live = None
-                self._edition_introduced = _rt.ABSENT
-                self._edition_deprecated = _rt.ABSENT
-                self._deprecation_warning = _rt.ABSENT
-                self._edition_removed = _rt.ABSENT
-                self._removal_error = _rt.ABSENT
+            if TYPE_CHECKING:
 
-            def build(self) -> FieldOptions.FeatureSupport:
-                message = _rt.new(FieldOptions.FeatureSupport)
-                message._source = self._source
-                message._unknown = self._unknown
-                message._bytes = None
-                message._pristine = False
-                message._edition_introduced = self._edition_introduced
-                message._edition_deprecated = self._edition_deprecated
-                message._deprecation_warning = self._deprecation_warning
-                message._edition_removed = self._edition_removed
-                message._removal_error = self._removal_error
-                return message
-
-            def buildPartial(self) -> FieldOptions.FeatureSupport:
-                return self.build()
-
-            _frozen = build
+                def build(self) -> FieldOptions.FeatureSupport: ...
+                def buildPartial(self) -> FieldOptions.FeatureSupport: ...
 
             def setEditionIntroduced(self, value: Edition) -> Self:
-                if type(value) is Edition:
-                    self._edition_introduced = value._value_
-                else:
-                    self._fields[1].set(self, value)
-                return self
+                return self._set(0, value)
 
             def clearEditionIntroduced(self) -> Self:
-                self._fields[1].clear(self)
-                return self
+                return self._clear(0)
 
             def setEditionDeprecated(self, value: Edition) -> Self:
-                if type(value) is Edition:
-                    self._edition_deprecated = value._value_
-                else:
-                    self._fields[2].set(self, value)
-                return self
+                return self._set(1, value)
 
             def clearEditionDeprecated(self) -> Self:
-                self._fields[2].clear(self)
-                return self
+                return self._clear(1)
 
             def setDeprecationWarning(self, value: str) -> Self:
-                if type(value) is str and value.isascii():
-                    self._deprecation_warning = value
-                else:
-                    self._fields[3].set(self, value)
-                return self
+                return self._set(2, value)
 
             def setDeprecationWarningBytes(self, value: _rt.Buffer) -> Self:
-                self._fields[3].raw.set(self, value)
-                return self
+                return self._set_raw(2, value)
 
             def clearDeprecationWarning(self) -> Self:
-                self._fields[3].clear(self)
-                return self
+                return self._clear(2)
 
             def setEditionRemoved(self, value: Edition) -> Self:
-                if type(value) is Edition:
-                    self._edition_removed = value._value_
-                else:
-                    self._fields[4].set(self, value)
-                return self
+                return self._set(3, value)
 
             def clearEditionRemoved(self) -> Self:
-                self._fields[4].clear(self)
-                return self
+                return self._clear(3)
 
             def setRemovalError(self, value: str) -> Self:
-                if type(value) is str and value.isascii():
-                    self._removal_error = value
-                else:
-                    self._fields[5].set(self, value)
-                return self
+                return self._set(4, value)
 
             def setRemovalErrorBytes(self, value: _rt.Buffer) -> Self:
-                self._fields[5].raw.set(self, value)
-                return self
+                return self._set_raw(4, value)
 
             def clearRemovalError(self) -> Self:
-                self._fields[5].clear(self)
-                return self
+                return self._clear(4)
 
     def __new__(
         cls,
@@ -8205,351 +4445,116 @@ class FieldOptions(FieldOptionsOrBuilder, _rt.ExtendableMessage):
             UninterpretedOption | UninterpretedOption.Builder
         ] = _rt.OMITTED,
     ) -> FieldOptions:
-        builder = cls.Builder()
-        if ctype is not _rt.OMITTED:
-            builder.setCtype(ctype)
-        if packed is not _rt.OMITTED:
-            builder.setPacked(packed)
-        if jstype is not _rt.OMITTED:
-            builder.setJstype(jstype)
-        if lazy is not _rt.OMITTED:
-            builder.setLazy(lazy)
-        if unverified_lazy is not _rt.OMITTED:
-            builder.setUnverifiedLazy(unverified_lazy)
-        if deprecated is not _rt.OMITTED:
-            builder.setDeprecated(deprecated)
-        if weak is not _rt.OMITTED:
-            builder.setWeak(weak)
-        if debug_redact is not _rt.OMITTED:
-            builder.setDebugRedact(debug_redact)
-        if retention is not _rt.OMITTED:
-            builder.setRetention(retention)
-        if targets is not _rt.OMITTED:
-            builder.addAllTargets(targets)
-        if edition_defaults is not _rt.OMITTED:
-            builder.addAllEditionDefaults(edition_defaults)
-        if features is not _rt.OMITTED:
-            builder.setFeatures(features)
-        if feature_support is not _rt.OMITTED:
-            builder.setFeatureSupport(feature_support)
-        if uninterpreted_option is not _rt.OMITTED:
-            builder.addAllUninterpretedOption(uninterpreted_option)
-        return builder.build()
+        given = (
+            ctype,
+            packed,
+            deprecated,
+            lazy,
+            jstype,
+            weak,
+            unverified_lazy,
+            debug_redact,
+            retention,
+            targets,
+            edition_defaults,
+            features,
+            feature_support,
+            uninterpreted_option,
+        )
+        return cls._of(given)
 
-    ctype = _rt.getter(FieldOptionsOrBuilder.getCtype)
-    packed = _rt.getter(FieldOptionsOrBuilder.getPacked)
-    jstype = _rt.getter(FieldOptionsOrBuilder.getJstype)
-    lazy = _rt.getter(FieldOptionsOrBuilder.getLazy)
-    unverified_lazy = _rt.getter(FieldOptionsOrBuilder.getUnverifiedLazy)
-    deprecated = _rt.getter(FieldOptionsOrBuilder.getDeprecated)
-    debug_redact = _rt.getter(FieldOptionsOrBuilder.getDebugRedact)
-    retention = _rt.getter(FieldOptionsOrBuilder.getRetention)
-    targets = _rt.getter(FieldOptionsOrBuilder.getTargetsList)
-    edition_defaults = _rt.getter(FieldOptionsOrBuilder.getEditionDefaultsList)
-    features = _rt.getter(FieldOptionsOrBuilder.getFeatures)
-    feature_support = _rt.getter(FieldOptionsOrBuilder.getFeatureSupport)
-    uninterpreted_option = _rt.getter(FieldOptionsOrBuilder.getUninterpretedOptionList)
+    if TYPE_CHECKING:
 
-    @property
-    @_rt.deprecated("The schema deprecates it.")
-    def weak(self) -> bool:
-        return self.getWeak()
-
-    @staticmethod
-    def newBuilder(prototype: FieldOptions = _rt.OMITTED) -> FieldOptions.Builder:
-        if prototype is _rt.OMITTED:
-            return FieldOptions.Builder()
-        FieldOptions._check_prototype(prototype)
-        return prototype.toBuilder()
-
-    def toBuilder(self) -> FieldOptions.Builder:
-        builder = _rt.new(FieldOptions.Builder)
-        builder._source = self._source
-        builder._unknown = self._unknown
-        builder._live = None
-        builder._extensions = self._extensions
-        builder._ctype = self._ctype
-        builder._packed = self._packed
-        builder._jstype = self._jstype
-        builder._lazy = self._lazy
-        builder._unverified_lazy = self._unverified_lazy
-        builder._deprecated = self._deprecated
-        builder._weak = self._weak
-        builder._debug_redact = self._debug_redact
-        builder._retention = self._retention
-        builder._targets = self._targets
-        builder._edition_defaults = self._edition_defaults
-        builder._features = self._features
-        builder._feature_support = self._feature_support
-        builder._uninterpreted_option = self._uninterpreted_option
-        return builder
-
-    @staticmethod
-    def _wrap(source: _rt.Source, /) -> FieldOptions:
-        self = _rt.new(FieldOptions)
-        self._source = source
-        self._unknown = self._bytes = None
-        self._pristine = True
-        self._extensions = None
-        self._ctype = None
-        self._packed = None
-        self._jstype = None
-        self._lazy = None
-        self._unverified_lazy = None
-        self._deprecated = None
-        self._weak = None
-        self._debug_redact = None
-        self._retention = None
-        self._targets = None
-        self._edition_defaults = None
-        self._features = None
-        self._feature_support = None
-        self._uninterpreted_option = None
-        return self
-
-    def toByteArray(self) -> bytes:
-        if self._bytes is not None:
-            return self._bytes
-        if self._source or self._unknown or self._extensions:
-            return _rt.Message.toByteArray(self)
-        out: list[bytes] = []
-        child: _rt.Message
-        try:
-            if type(self._ctype) is int:
-                out.append(_VARINT_1[self._ctype])
-            if type(self._packed) is bool:
-                out.append(_VARINT_2[self._packed])
-            if type(self._deprecated) is bool:
-                out.append(_VARINT_3[self._deprecated])
-            if type(self._lazy) is bool:
-                out.append(_VARINT_5[self._lazy])
-            if type(self._jstype) is int:
-                out.append(_VARINT_6[self._jstype])
-            if type(self._weak) is bool:
-                out.append(_VARINT_10[self._weak])
-            if type(self._unverified_lazy) is bool:
-                out.append(_VARINT_15[self._unverified_lazy])
-            if type(self._debug_redact) is bool:
-                out.append(_VARINT_16[self._debug_redact])
-            if type(self._retention) is int:
-                out.append(_VARINT_17[self._retention])
-            if self._targets:
-                self._fields[19].write_values(out, self._targets)
-            for child in self._edition_defaults or ():
-                data = child.toByteArray()
-                out.append(_LENGTH_20[len(data)])
-                out.append(data)
-            if type(self._features) is FeatureSet:
-                data = self._features.toByteArray()
-                out.append(_LENGTH_21[len(data)])
-                out.append(data)
-            if type(self._feature_support) is FieldOptions.FeatureSupport:
-                data = self._feature_support.toByteArray()
-                out.append(_LENGTH_22[len(data)])
-                out.append(data)
-            for child in self._uninterpreted_option or ():
-                data = child.toByteArray()
-                out.append(_LENGTH_999[len(data)])
-                out.append(data)
-        except RecursionError:
-            raise _rt.too_deep("write") from None
-        self._bytes = data = _rt.join(out)
-        return data
+        @classmethod
+        def newBuilder(cls, prototype: Self = ...) -> FieldOptions.Builder: ...
+        def toBuilder(self) -> FieldOptions.Builder: ...
 
     @final
     class Builder(FieldOptionsOrBuilder, _rt.ExtendableBuilder):
         __slots__ = ()
 
-        def __init__(self) -> None:
-            self._source = self._unknown = self._live = None
-            self._extensions = None
-            self._ctype = _rt.ABSENT
-            self._packed = _rt.ABSENT
-            self._jstype = _rt.ABSENT
-            self._lazy = _rt.ABSENT
-            self._unverified_lazy = _rt.ABSENT
-            self._deprecated = _rt.ABSENT
-            self._weak = _rt.ABSENT
-            self._debug_redact = _rt.ABSENT
-            self._retention = _rt.ABSENT
-            self._targets = ()
-            self._edition_defaults = ()
-            self._features = _rt.ABSENT
-            self._feature_support = _rt.ABSENT
-            self._uninterpreted_option = ()
+        if TYPE_CHECKING:
 
-        def buildPartial(self) -> FieldOptions:
-            message = _rt.new(FieldOptions)
-            message._source = self._source
-            message._unknown = self._unknown
-            message._bytes = None
-            message._pristine = message._complete = False
-            message._extensions = _rt.freeze_extensions(self._extensions)
-            message._ctype = self._ctype
-            message._packed = self._packed
-            message._jstype = self._jstype
-            message._lazy = self._lazy
-            message._unverified_lazy = self._unverified_lazy
-            message._deprecated = self._deprecated
-            message._weak = self._weak
-            message._debug_redact = self._debug_redact
-            message._retention = self._retention
-            message._targets = self._targets and _rt.freeze_list(self._targets)
-            message._edition_defaults = self._edition_defaults and _rt.freeze_list(
-                self._edition_defaults
-            )
-            message._features = self._features
-            message._feature_support = self._feature_support
-            message._uninterpreted_option = (
-                self._uninterpreted_option
-                and _rt.freeze_list(self._uninterpreted_option)
-            )
-            if self._live:
-                self._freeze_live(message)
-            return message
-
-        def build(self) -> FieldOptions:
-            message = self.buildPartial()
-            message._complete = (
-                self._source is None
-                and not self._extensions
-                and _rt.holds_complete(message._features)
-                and _rt.holds_complete(message._uninterpreted_option)
-            )
-            return message if message._complete else _rt.complete(message)
-
-        _frozen = buildPartial
+            def build(self) -> FieldOptions: ...
+            def buildPartial(self) -> FieldOptions: ...
 
         def setCtype(self, value: FieldOptions.CType) -> Self:
-            if type(value) is FieldOptions.CType:
-                self._ctype = value._value_
-            else:
-                self._fields[1].set(self, value)
-            return self
+            return self._set(0, value)
 
         def clearCtype(self) -> Self:
-            self._fields[1].clear(self)
-            return self
+            return self._clear(0)
 
         def setPacked(self, value: _rt.Boolean) -> Self:
-            if type(value) is bool:
-                self._packed = value
-            else:
-                self._fields[2].set(self, value)
-            return self
+            return self._set(1, value)
 
         def clearPacked(self) -> Self:
-            self._fields[2].clear(self)
-            return self
+            return self._clear(1)
 
         def setJstype(self, value: FieldOptions.JSType) -> Self:
-            if type(value) is FieldOptions.JSType:
-                self._jstype = value._value_
-            else:
-                self._fields[6].set(self, value)
-            return self
+            return self._set(4, value)
 
         def clearJstype(self) -> Self:
-            self._fields[6].clear(self)
-            return self
+            return self._clear(4)
 
         def setLazy(self, value: _rt.Boolean) -> Self:
-            if type(value) is bool:
-                self._lazy = value
-            else:
-                self._fields[5].set(self, value)
-            return self
+            return self._set(3, value)
 
         def clearLazy(self) -> Self:
-            self._fields[5].clear(self)
-            return self
+            return self._clear(3)
 
         def setUnverifiedLazy(self, value: _rt.Boolean) -> Self:
-            if type(value) is bool:
-                self._unverified_lazy = value
-            else:
-                self._fields[15].set(self, value)
-            return self
+            return self._set(6, value)
 
         def clearUnverifiedLazy(self) -> Self:
-            self._fields[15].clear(self)
-            return self
+            return self._clear(6)
 
         def setDeprecated(self, value: _rt.Boolean) -> Self:
-            if type(value) is bool:
-                self._deprecated = value
-            else:
-                self._fields[3].set(self, value)
-            return self
+            return self._set(2, value)
 
         def clearDeprecated(self) -> Self:
-            self._fields[3].clear(self)
-            return self
+            return self._clear(2)
 
         @_rt.deprecated("The schema deprecates it.")
         def setWeak(self, value: _rt.Boolean) -> Self:
-            if type(value) is bool:
-                self._weak = value
-            else:
-                self._fields[10].set(self, value)
-            return self
+            return self._set(5, value)
 
         @_rt.deprecated("The schema deprecates it.")
         def clearWeak(self) -> Self:
-            self._fields[10].clear(self)
-            return self
+            return self._clear(5)
 
         def setDebugRedact(self, value: _rt.Boolean) -> Self:
-            if type(value) is bool:
-                self._debug_redact = value
-            else:
-                self._fields[16].set(self, value)
-            return self
+            return self._set(7, value)
 
         def clearDebugRedact(self) -> Self:
-            self._fields[16].clear(self)
-            return self
+            return self._clear(7)
 
         def setRetention(self, value: FieldOptions.OptionRetention) -> Self:
-            if type(value) is FieldOptions.OptionRetention:
-                self._retention = value._value_
-            else:
-                self._fields[17].set(self, value)
-            return self
+            return self._set(8, value)
 
         def clearRetention(self) -> Self:
-            self._fields[17].clear(self)
-            return self
+            return self._clear(8)
 
         def setTargets(self, index: int, value: FieldOptions.OptionTargetType) -> Self:
-            self._fields[19].set_at(self, index, value)
-            return self
+            return self._set_at(9, index, value)
 
         def addAllTargets(
-            self, values: Iterable[FieldOptions.OptionTargetType]
+            self,
+            values: Iterable[FieldOptions.OptionTargetType],
         ) -> Self:
-            self._fields[19].add_all(self, values)
-            return self
+            return self._add_all(9, values)
 
         def addTargets(self, value: FieldOptions.OptionTargetType) -> Self:
-            values = self._targets
-            if type(values) is list and type(value) is FieldOptions.OptionTargetType:
-                values.append(value._value_)
-            else:
-                self._fields[19].add(self, value)
-            return self
+            return self._add(9, value)
 
         def clearTargets(self) -> Self:
-            self._fields[19].clear(self)
-            return self
+            return self._clear(9)
 
         def setEditionDefaults(
             self,
             index: int,
             value: FieldOptions.EditionDefault | FieldOptions.EditionDefault.Builder,
         ) -> Self:
-            self._fields[20].set_at(self, index, value)
-            return self
+            return self._set_at(10, index, value)
 
         def addAllEditionDefaults(
             self,
@@ -8557,8 +4562,7 @@ class FieldOptions(FieldOptionsOrBuilder, _rt.ExtendableMessage):
                 FieldOptions.EditionDefault | FieldOptions.EditionDefault.Builder
             ],
         ) -> Self:
-            self._fields[20].add_all(self, values)
-            return self
+            return self._add_all(10, values)
 
         @overload
         def addEditionDefaults(
@@ -8576,107 +4580,81 @@ class FieldOptions(FieldOptionsOrBuilder, _rt.ExtendableMessage):
         ) -> Self: ...
 
         def addEditionDefaults(
-            self, first: object, second: object = _rt.OMITTED, /
+            self,
+            first: object,
+            second: object = _rt.OMITTED,
+            /,
         ) -> Self:
-            values = self._edition_defaults if second is _rt.OMITTED else None
-            if type(values) is list and type(first) is FieldOptions.EditionDefault:
-                values.append(first)
-            else:
-                self._fields[20].add_or_insert(self, first, second)
-            return self
+            return self._add_or_insert(10, first, second)
 
         def removeEditionDefaults(self, index: int) -> Self:
-            self._fields[20].remove(self, index)
-            return self
+            return self._remove_at(10, index)
 
         def getEditionDefaultsBuilder(
-            self, index: int
+            self,
+            index: int,
         ) -> FieldOptions.EditionDefault.Builder:
-            return self._fields[20].builder_at(self, index)
+            return self._builder_at(10, index)
 
         def addEditionDefaultsBuilder(
-            self, index: int = _rt.OMITTED
+            self,
+            index: int = _rt.OMITTED,
         ) -> FieldOptions.EditionDefault.Builder:
-            values = self._edition_defaults
-            if type(values) is _rt.WithBuilders and index is _rt.OMITTED:
-                builder = FieldOptions.EditionDefault.Builder()
-                values.append(builder)
-                return builder
-            return self._fields[20].add_builder(self, index)
+            return self._add_builder(10, index)
 
         def getEditionDefaultsBuilderList(
             self,
         ) -> Sequence[FieldOptions.EditionDefault.Builder]:
-            return self._fields[20].builders(self)
+            return self._builders(10)
 
         def clearEditionDefaults(self) -> Self:
-            self._fields[20].clear(self)
-            return self
+            return self._clear(10)
 
         def setFeatures(self, value: FeatureSet | FeatureSet.Builder) -> Self:
-            if type(value) is FeatureSet:
-                self._features = value
-            else:
-                self._fields[21].set(self, value)
-            return self
+            return self._set(11, value)
 
         def mergeFeatures(self, value: FeatureSet) -> Self:
-            self._fields[21].merge(self, value)
-            return self
+            return self._merge(11, value)
 
         def getFeaturesBuilder(self) -> FeatureSet.Builder:
-            if self._features is _rt.ABSENT:
-                builder = FeatureSet.Builder()
-                self._features = builder
-                self._live = True
-                return builder
-            return self._fields[21].builder(self)
+            return self._builder(11)
 
         def clearFeatures(self) -> Self:
-            self._fields[21].clear(self)
-            return self
+            return self._clear(11)
 
         def setFeatureSupport(
             self,
             value: FieldOptions.FeatureSupport | FieldOptions.FeatureSupport.Builder,
         ) -> Self:
-            if type(value) is FieldOptions.FeatureSupport:
-                self._feature_support = value
-            else:
-                self._fields[22].set(self, value)
-            return self
+            return self._set(12, value)
 
         def mergeFeatureSupport(self, value: FieldOptions.FeatureSupport) -> Self:
-            self._fields[22].merge(self, value)
-            return self
+            return self._merge(12, value)
 
         def getFeatureSupportBuilder(self) -> FieldOptions.FeatureSupport.Builder:
-            if self._feature_support is _rt.ABSENT:
-                builder = FieldOptions.FeatureSupport.Builder()
-                self._feature_support = builder
-                self._live = True
-                return builder
-            return self._fields[22].builder(self)
+            return self._builder(12)
 
         def clearFeatureSupport(self) -> Self:
-            self._fields[22].clear(self)
-            return self
+            return self._clear(12)
 
         def setUninterpretedOption(
-            self, index: int, value: UninterpretedOption | UninterpretedOption.Builder
+            self,
+            index: int,
+            value: UninterpretedOption | UninterpretedOption.Builder,
         ) -> Self:
-            self._fields[999].set_at(self, index, value)
-            return self
+            return self._set_at(13, index, value)
 
         def addAllUninterpretedOption(
-            self, values: Iterable[UninterpretedOption | UninterpretedOption.Builder]
+            self,
+            values: Iterable[UninterpretedOption | UninterpretedOption.Builder],
         ) -> Self:
-            self._fields[999].add_all(self, values)
-            return self
+            return self._add_all(13, values)
 
         @overload
         def addUninterpretedOption(
-            self, value: UninterpretedOption | UninterpretedOption.Builder, /
+            self,
+            value: UninterpretedOption | UninterpretedOption.Builder,
+            /,
         ) -> Self: ...
 
         @overload
@@ -8688,99 +4666,73 @@ class FieldOptions(FieldOptionsOrBuilder, _rt.ExtendableMessage):
         ) -> Self: ...
 
         def addUninterpretedOption(
-            self, first: object, second: object = _rt.OMITTED, /
+            self,
+            first: object,
+            second: object = _rt.OMITTED,
+            /,
         ) -> Self:
-            values = self._uninterpreted_option if second is _rt.OMITTED else None
-            if type(values) is list and type(first) is UninterpretedOption:
-                values.append(first)
-            else:
-                self._fields[999].add_or_insert(self, first, second)
-            return self
+            return self._add_or_insert(13, first, second)
 
         def removeUninterpretedOption(self, index: int) -> Self:
-            self._fields[999].remove(self, index)
-            return self
+            return self._remove_at(13, index)
 
         def getUninterpretedOptionBuilder(
-            self, index: int
+            self,
+            index: int,
         ) -> UninterpretedOption.Builder:
-            return self._fields[999].builder_at(self, index)
+            return self._builder_at(13, index)
 
         def addUninterpretedOptionBuilder(
-            self, index: int = _rt.OMITTED
+            self,
+            index: int = _rt.OMITTED,
         ) -> UninterpretedOption.Builder:
-            values = self._uninterpreted_option
-            if type(values) is _rt.WithBuilders and index is _rt.OMITTED:
-                builder = UninterpretedOption.Builder()
-                values.append(builder)
-                return builder
-            return self._fields[999].add_builder(self, index)
+            return self._add_builder(13, index)
 
         def getUninterpretedOptionBuilderList(
             self,
         ) -> Sequence[UninterpretedOption.Builder]:
-            return self._fields[999].builders(self)
+            return self._builders(13)
 
         def clearUninterpretedOption(self) -> Self:
-            self._fields[999].clear(self)
-            return self
+            return self._clear(13)
 
 
 class OneofOptionsOrBuilder(_rt.ExtendableMessageOrBuilder):
     """The getters that `OneofOptions` and its builder share."""
 
-    __slots__ = (
-        "_features",
-        "_uninterpreted_option",
-    )
-
-    _features: _rt.Child[FeatureSet]
-    _uninterpreted_option: _rt.Repeated[UninterpretedOption]
+    __slots__ = ()
 
     def hasFeatures(self) -> bool:
-        if (value := self._features) is None:
-            value = FeatureSet._child(self._source, "f1")
-            self._features = value
-        return value is not _rt.ABSENT
+        return self._has(0)
 
     def getFeatures(self) -> FeatureSet:
-        if (value := self._features) is None:
-            value = FeatureSet._child(self._source, "f1")
-            self._features = value
-        if type(value) is FeatureSet:
-            return value
-        return FeatureSet._settle(value)
+        return self._get(0)
 
     def getFeaturesOrBuilder(self) -> FeatureSetOrBuilder:
-        return self._fields[1].message_or_builder(self)
+        return self._or_builder(0)
 
     def getUninterpretedOptionList(self) -> tuple[UninterpretedOption, ...]:
-        if (values := self._uninterpreted_option) is None:
-            values = _rt.read_all(UninterpretedOption._wrap, self._source.f999)
-            self._uninterpreted_option = values
-        if type(values) is tuple:
-            return values
-        return self._fields[999].value(self)
+        return self._get(1)
 
     def getUninterpretedOptionCount(self) -> int:
-        values = self._uninterpreted_option
-        return len(self._source.f999 if values is None else values)
+        return self._count(1)
 
     def getUninterpretedOption(self, index: int) -> UninterpretedOption:
-        values = self._uninterpreted_option
-        if values and 0 <= index < len(values):
-            return values[index]
-        return self._fields[999].element(self, index)
+        return self._at(1, index)
 
     def getUninterpretedOptionOrBuilderList(
         self,
     ) -> tuple[UninterpretedOptionOrBuilder, ...]:
-        return self._fields[999].messages_or_builders(self)
+        return self._or_builders(1)
 
     def getUninterpretedOptionOrBuilder(
-        self, index: int
+        self,
+        index: int,
     ) -> UninterpretedOptionOrBuilder:
-        return self._fields[999].message_or_builder_at(self, index)
+        return self._held_at(1, index)
+
+    features = _rt.getter(getFeatures, 0)
+    uninterpreted_option = _rt.getter(getUninterpretedOptionList, 1)
 
 
 @final
@@ -8798,141 +4750,54 @@ class OneofOptions(OneofOptionsOrBuilder, _rt.ExtendableMessage):
             UninterpretedOption | UninterpretedOption.Builder
         ] = _rt.OMITTED,
     ) -> OneofOptions:
-        builder = cls.Builder()
-        if features is not _rt.OMITTED:
-            builder.setFeatures(features)
-        if uninterpreted_option is not _rt.OMITTED:
-            builder.addAllUninterpretedOption(uninterpreted_option)
-        return builder.build()
+        given = (features, uninterpreted_option)
+        return cls._of(given)
 
-    features = _rt.getter(OneofOptionsOrBuilder.getFeatures)
-    uninterpreted_option = _rt.getter(OneofOptionsOrBuilder.getUninterpretedOptionList)
+    if TYPE_CHECKING:
 
-    @staticmethod
-    def newBuilder(prototype: OneofOptions = _rt.OMITTED) -> OneofOptions.Builder:
-        if prototype is _rt.OMITTED:
-            return OneofOptions.Builder()
-        OneofOptions._check_prototype(prototype)
-        return prototype.toBuilder()
-
-    def toBuilder(self) -> OneofOptions.Builder:
-        builder = _rt.new(OneofOptions.Builder)
-        builder._source = self._source
-        builder._unknown = self._unknown
-        builder._live = None
-        builder._extensions = self._extensions
-        builder._features = self._features
-        builder._uninterpreted_option = self._uninterpreted_option
-        return builder
-
-    @staticmethod
-    def _wrap(source: _rt.Source, /) -> OneofOptions:
-        self = _rt.new(OneofOptions)
-        self._source = source
-        self._unknown = self._bytes = None
-        self._pristine = True
-        self._extensions = None
-        self._features = None
-        self._uninterpreted_option = None
-        return self
-
-    def toByteArray(self) -> bytes:
-        if self._bytes is not None:
-            return self._bytes
-        if self._source or self._unknown or self._extensions:
-            return _rt.Message.toByteArray(self)
-        out: list[bytes] = []
-        child: _rt.Message
-        try:
-            if type(self._features) is FeatureSet:
-                data = self._features.toByteArray()
-                out.append(_LENGTH_1[len(data)])
-                out.append(data)
-            for child in self._uninterpreted_option or ():
-                data = child.toByteArray()
-                out.append(_LENGTH_999[len(data)])
-                out.append(data)
-        except RecursionError:
-            raise _rt.too_deep("write") from None
-        self._bytes = data = _rt.join(out)
-        return data
+        @classmethod
+        def newBuilder(cls, prototype: Self = ...) -> OneofOptions.Builder: ...
+        def toBuilder(self) -> OneofOptions.Builder: ...
 
     @final
     class Builder(OneofOptionsOrBuilder, _rt.ExtendableBuilder):
         __slots__ = ()
 
-        def __init__(self) -> None:
-            self._source = self._unknown = self._live = None
-            self._extensions = None
-            self._features = _rt.ABSENT
-            self._uninterpreted_option = ()
+        if TYPE_CHECKING:
 
-        def buildPartial(self) -> OneofOptions:
-            message = _rt.new(OneofOptions)
-            message._source = self._source
-            message._unknown = self._unknown
-            message._bytes = None
-            message._pristine = message._complete = False
-            message._extensions = _rt.freeze_extensions(self._extensions)
-            message._features = self._features
-            message._uninterpreted_option = (
-                self._uninterpreted_option
-                and _rt.freeze_list(self._uninterpreted_option)
-            )
-            if self._live:
-                self._freeze_live(message)
-            return message
-
-        def build(self) -> OneofOptions:
-            message = self.buildPartial()
-            message._complete = (
-                self._source is None
-                and not self._extensions
-                and _rt.holds_complete(message._features)
-                and _rt.holds_complete(message._uninterpreted_option)
-            )
-            return message if message._complete else _rt.complete(message)
-
-        _frozen = buildPartial
+            def build(self) -> OneofOptions: ...
+            def buildPartial(self) -> OneofOptions: ...
 
         def setFeatures(self, value: FeatureSet | FeatureSet.Builder) -> Self:
-            if type(value) is FeatureSet:
-                self._features = value
-            else:
-                self._fields[1].set(self, value)
-            return self
+            return self._set(0, value)
 
         def mergeFeatures(self, value: FeatureSet) -> Self:
-            self._fields[1].merge(self, value)
-            return self
+            return self._merge(0, value)
 
         def getFeaturesBuilder(self) -> FeatureSet.Builder:
-            if self._features is _rt.ABSENT:
-                builder = FeatureSet.Builder()
-                self._features = builder
-                self._live = True
-                return builder
-            return self._fields[1].builder(self)
+            return self._builder(0)
 
         def clearFeatures(self) -> Self:
-            self._fields[1].clear(self)
-            return self
+            return self._clear(0)
 
         def setUninterpretedOption(
-            self, index: int, value: UninterpretedOption | UninterpretedOption.Builder
+            self,
+            index: int,
+            value: UninterpretedOption | UninterpretedOption.Builder,
         ) -> Self:
-            self._fields[999].set_at(self, index, value)
-            return self
+            return self._set_at(1, index, value)
 
         def addAllUninterpretedOption(
-            self, values: Iterable[UninterpretedOption | UninterpretedOption.Builder]
+            self,
+            values: Iterable[UninterpretedOption | UninterpretedOption.Builder],
         ) -> Self:
-            self._fields[999].add_all(self, values)
-            return self
+            return self._add_all(1, values)
 
         @overload
         def addUninterpretedOption(
-            self, value: UninterpretedOption | UninterpretedOption.Builder, /
+            self,
+            value: UninterpretedOption | UninterpretedOption.Builder,
+            /,
         ) -> Self: ...
 
         @overload
@@ -8944,149 +4809,100 @@ class OneofOptions(OneofOptionsOrBuilder, _rt.ExtendableMessage):
         ) -> Self: ...
 
         def addUninterpretedOption(
-            self, first: object, second: object = _rt.OMITTED, /
+            self,
+            first: object,
+            second: object = _rt.OMITTED,
+            /,
         ) -> Self:
-            values = self._uninterpreted_option if second is _rt.OMITTED else None
-            if type(values) is list and type(first) is UninterpretedOption:
-                values.append(first)
-            else:
-                self._fields[999].add_or_insert(self, first, second)
-            return self
+            return self._add_or_insert(1, first, second)
 
         def removeUninterpretedOption(self, index: int) -> Self:
-            self._fields[999].remove(self, index)
-            return self
+            return self._remove_at(1, index)
 
         def getUninterpretedOptionBuilder(
-            self, index: int
+            self,
+            index: int,
         ) -> UninterpretedOption.Builder:
-            return self._fields[999].builder_at(self, index)
+            return self._builder_at(1, index)
 
         def addUninterpretedOptionBuilder(
-            self, index: int = _rt.OMITTED
+            self,
+            index: int = _rt.OMITTED,
         ) -> UninterpretedOption.Builder:
-            values = self._uninterpreted_option
-            if type(values) is _rt.WithBuilders and index is _rt.OMITTED:
-                builder = UninterpretedOption.Builder()
-                values.append(builder)
-                return builder
-            return self._fields[999].add_builder(self, index)
+            return self._add_builder(1, index)
 
         def getUninterpretedOptionBuilderList(
             self,
         ) -> Sequence[UninterpretedOption.Builder]:
-            return self._fields[999].builders(self)
+            return self._builders(1)
 
         def clearUninterpretedOption(self) -> Self:
-            self._fields[999].clear(self)
-            return self
+            return self._clear(1)
 
 
 class EnumOptionsOrBuilder(_rt.ExtendableMessageOrBuilder):
     """The getters that `EnumOptions` and its builder share."""
 
-    __slots__ = (
-        "_allow_alias",
-        "_deprecated",
-        "_deprecated_legacy_json_field_conflicts",
-        "_features",
-        "_uninterpreted_option",
-    )
-
-    _allow_alias: _rt.Optional[bool]
-    _deprecated: _rt.Optional[bool]
-    _deprecated_legacy_json_field_conflicts: _rt.Optional[bool]
-    _features: _rt.Child[FeatureSet]
-    _uninterpreted_option: _rt.Repeated[UninterpretedOption]
+    __slots__ = ()
 
     def hasAllowAlias(self) -> bool:
-        if (value := self._allow_alias) is None:
-            value = _rt.optional(self._source, "f2")
-            self._allow_alias = value
-        return value is not _rt.ABSENT
+        return self._has(0)
 
     def getAllowAlias(self) -> bool:
-        if (value := self._allow_alias) is None:
-            value = self._source.f2
-            if not value:
-                value = _rt.optional(self._source, "f2")
-            self._allow_alias = value
-        return False if value is _rt.ABSENT else value
+        return self._get(0)
 
     def hasDeprecated(self) -> bool:
-        if (value := self._deprecated) is None:
-            value = _rt.optional(self._source, "f3")
-            self._deprecated = value
-        return value is not _rt.ABSENT
+        return self._has(1)
 
     def getDeprecated(self) -> bool:
-        if (value := self._deprecated) is None:
-            value = self._source.f3
-            if not value:
-                value = _rt.optional(self._source, "f3")
-            self._deprecated = value
-        return False if value is _rt.ABSENT else value
+        return self._get(1)
 
     @_rt.deprecated("The schema deprecates it.")
     def hasDeprecatedLegacyJsonFieldConflicts(self) -> bool:
-        if (value := self._deprecated_legacy_json_field_conflicts) is None:
-            value = _rt.optional(self._source, "f6")
-            self._deprecated_legacy_json_field_conflicts = value
-        return value is not _rt.ABSENT
+        return self._has(2)
 
     @_rt.deprecated("The schema deprecates it.")
     def getDeprecatedLegacyJsonFieldConflicts(self) -> bool:
-        if (value := self._deprecated_legacy_json_field_conflicts) is None:
-            value = self._source.f6
-            if not value:
-                value = _rt.optional(self._source, "f6")
-            self._deprecated_legacy_json_field_conflicts = value
-        return False if value is _rt.ABSENT else value
+        return self._get(2)
 
     def hasFeatures(self) -> bool:
-        if (value := self._features) is None:
-            value = FeatureSet._child(self._source, "f7")
-            self._features = value
-        return value is not _rt.ABSENT
+        return self._has(3)
 
     def getFeatures(self) -> FeatureSet:
-        if (value := self._features) is None:
-            value = FeatureSet._child(self._source, "f7")
-            self._features = value
-        if type(value) is FeatureSet:
-            return value
-        return FeatureSet._settle(value)
+        return self._get(3)
 
     def getFeaturesOrBuilder(self) -> FeatureSetOrBuilder:
-        return self._fields[7].message_or_builder(self)
+        return self._or_builder(3)
 
     def getUninterpretedOptionList(self) -> tuple[UninterpretedOption, ...]:
-        if (values := self._uninterpreted_option) is None:
-            values = _rt.read_all(UninterpretedOption._wrap, self._source.f999)
-            self._uninterpreted_option = values
-        if type(values) is tuple:
-            return values
-        return self._fields[999].value(self)
+        return self._get(4)
 
     def getUninterpretedOptionCount(self) -> int:
-        values = self._uninterpreted_option
-        return len(self._source.f999 if values is None else values)
+        return self._count(4)
 
     def getUninterpretedOption(self, index: int) -> UninterpretedOption:
-        values = self._uninterpreted_option
-        if values and 0 <= index < len(values):
-            return values[index]
-        return self._fields[999].element(self, index)
+        return self._at(4, index)
 
     def getUninterpretedOptionOrBuilderList(
         self,
     ) -> tuple[UninterpretedOptionOrBuilder, ...]:
-        return self._fields[999].messages_or_builders(self)
+        return self._or_builders(4)
 
     def getUninterpretedOptionOrBuilder(
-        self, index: int
+        self,
+        index: int,
     ) -> UninterpretedOptionOrBuilder:
-        return self._fields[999].message_or_builder_at(self, index)
+        return self._held_at(4, index)
+
+    allow_alias = _rt.getter(getAllowAlias, 0)
+    deprecated = _rt.getter(getDeprecated, 1)
+    features = _rt.getter(getFeatures, 3)
+    uninterpreted_option = _rt.getter(getUninterpretedOptionList, 4)
+
+    @property
+    @_rt.deprecated("The schema deprecates it.")
+    def deprecated_legacy_json_field_conflicts(self) -> bool:
+        return self._get(2)
 
 
 @final
@@ -9110,213 +4926,80 @@ class EnumOptions(EnumOptionsOrBuilder, _rt.ExtendableMessage):
             UninterpretedOption | UninterpretedOption.Builder
         ] = _rt.OMITTED,
     ) -> EnumOptions:
-        builder = cls.Builder()
-        if allow_alias is not _rt.OMITTED:
-            builder.setAllowAlias(allow_alias)
-        if deprecated is not _rt.OMITTED:
-            builder.setDeprecated(deprecated)
-        if deprecated_legacy_json_field_conflicts is not _rt.OMITTED:
-            builder.setDeprecatedLegacyJsonFieldConflicts(
-                deprecated_legacy_json_field_conflicts
-            )
-        if features is not _rt.OMITTED:
-            builder.setFeatures(features)
-        if uninterpreted_option is not _rt.OMITTED:
-            builder.addAllUninterpretedOption(uninterpreted_option)
-        return builder.build()
-
-    allow_alias = _rt.getter(EnumOptionsOrBuilder.getAllowAlias)
-    deprecated = _rt.getter(EnumOptionsOrBuilder.getDeprecated)
-    features = _rt.getter(EnumOptionsOrBuilder.getFeatures)
-    uninterpreted_option = _rt.getter(EnumOptionsOrBuilder.getUninterpretedOptionList)
-
-    @property
-    @_rt.deprecated("The schema deprecates it.")
-    def deprecated_legacy_json_field_conflicts(self) -> bool:
-        return self.getDeprecatedLegacyJsonFieldConflicts()
-
-    @staticmethod
-    def newBuilder(prototype: EnumOptions = _rt.OMITTED) -> EnumOptions.Builder:
-        if prototype is _rt.OMITTED:
-            return EnumOptions.Builder()
-        EnumOptions._check_prototype(prototype)
-        return prototype.toBuilder()
-
-    def toBuilder(self) -> EnumOptions.Builder:
-        builder = _rt.new(EnumOptions.Builder)
-        builder._source = self._source
-        builder._unknown = self._unknown
-        builder._live = None
-        builder._extensions = self._extensions
-        builder._allow_alias = self._allow_alias
-        builder._deprecated = self._deprecated
-        builder._deprecated_legacy_json_field_conflicts = (
-            self._deprecated_legacy_json_field_conflicts
+        given = (
+            allow_alias,
+            deprecated,
+            deprecated_legacy_json_field_conflicts,
+            features,
+            uninterpreted_option,
         )
-        builder._features = self._features
-        builder._uninterpreted_option = self._uninterpreted_option
-        return builder
+        return cls._of(given)
 
-    @staticmethod
-    def _wrap(source: _rt.Source, /) -> EnumOptions:
-        self = _rt.new(EnumOptions)
-        self._source = source
-        self._unknown = self._bytes = None
-        self._pristine = True
-        self._extensions = None
-        self._allow_alias = None
-        self._deprecated = None
-        self._deprecated_legacy_json_field_conflicts = None
-        self._features = None
-        self._uninterpreted_option = None
-        return self
+    if TYPE_CHECKING:
 
-    def toByteArray(self) -> bytes:
-        if self._bytes is not None:
-            return self._bytes
-        if self._source or self._unknown or self._extensions:
-            return _rt.Message.toByteArray(self)
-        out: list[bytes] = []
-        child: _rt.Message
-        try:
-            if type(self._allow_alias) is bool:
-                out.append(_VARINT_2[self._allow_alias])
-            if type(self._deprecated) is bool:
-                out.append(_VARINT_3[self._deprecated])
-            if type(self._deprecated_legacy_json_field_conflicts) is bool:
-                out.append(_VARINT_6[self._deprecated_legacy_json_field_conflicts])
-            if type(self._features) is FeatureSet:
-                data = self._features.toByteArray()
-                out.append(_LENGTH_7[len(data)])
-                out.append(data)
-            for child in self._uninterpreted_option or ():
-                data = child.toByteArray()
-                out.append(_LENGTH_999[len(data)])
-                out.append(data)
-        except RecursionError:
-            raise _rt.too_deep("write") from None
-        self._bytes = data = _rt.join(out)
-        return data
+        @classmethod
+        def newBuilder(cls, prototype: Self = ...) -> EnumOptions.Builder: ...
+        def toBuilder(self) -> EnumOptions.Builder: ...
 
     @final
     class Builder(EnumOptionsOrBuilder, _rt.ExtendableBuilder):
         __slots__ = ()
 
-        def __init__(self) -> None:
-            self._source = self._unknown = self._live = None
-            self._extensions = None
-            self._allow_alias = _rt.ABSENT
-            self._deprecated = _rt.ABSENT
-            self._deprecated_legacy_json_field_conflicts = _rt.ABSENT
-            self._features = _rt.ABSENT
-            self._uninterpreted_option = ()
+        if TYPE_CHECKING:
 
-        def buildPartial(self) -> EnumOptions:
-            message = _rt.new(EnumOptions)
-            message._source = self._source
-            message._unknown = self._unknown
-            message._bytes = None
-            message._pristine = message._complete = False
-            message._extensions = _rt.freeze_extensions(self._extensions)
-            message._allow_alias = self._allow_alias
-            message._deprecated = self._deprecated
-            message._deprecated_legacy_json_field_conflicts = (
-                self._deprecated_legacy_json_field_conflicts
-            )
-            message._features = self._features
-            message._uninterpreted_option = (
-                self._uninterpreted_option
-                and _rt.freeze_list(self._uninterpreted_option)
-            )
-            if self._live:
-                self._freeze_live(message)
-            return message
-
-        def build(self) -> EnumOptions:
-            message = self.buildPartial()
-            message._complete = (
-                self._source is None
-                and not self._extensions
-                and _rt.holds_complete(message._features)
-                and _rt.holds_complete(message._uninterpreted_option)
-            )
-            return message if message._complete else _rt.complete(message)
-
-        _frozen = buildPartial
+            def build(self) -> EnumOptions: ...
+            def buildPartial(self) -> EnumOptions: ...
 
         def setAllowAlias(self, value: _rt.Boolean) -> Self:
-            if type(value) is bool:
-                self._allow_alias = value
-            else:
-                self._fields[2].set(self, value)
-            return self
+            return self._set(0, value)
 
         def clearAllowAlias(self) -> Self:
-            self._fields[2].clear(self)
-            return self
+            return self._clear(0)
 
         def setDeprecated(self, value: _rt.Boolean) -> Self:
-            if type(value) is bool:
-                self._deprecated = value
-            else:
-                self._fields[3].set(self, value)
-            return self
+            return self._set(1, value)
 
         def clearDeprecated(self) -> Self:
-            self._fields[3].clear(self)
-            return self
+            return self._clear(1)
 
         @_rt.deprecated("The schema deprecates it.")
         def setDeprecatedLegacyJsonFieldConflicts(self, value: _rt.Boolean) -> Self:
-            if type(value) is bool:
-                self._deprecated_legacy_json_field_conflicts = value
-            else:
-                self._fields[6].set(self, value)
-            return self
+            return self._set(2, value)
 
         @_rt.deprecated("The schema deprecates it.")
         def clearDeprecatedLegacyJsonFieldConflicts(self) -> Self:
-            self._fields[6].clear(self)
-            return self
+            return self._clear(2)
 
         def setFeatures(self, value: FeatureSet | FeatureSet.Builder) -> Self:
-            if type(value) is FeatureSet:
-                self._features = value
-            else:
-                self._fields[7].set(self, value)
-            return self
+            return self._set(3, value)
 
         def mergeFeatures(self, value: FeatureSet) -> Self:
-            self._fields[7].merge(self, value)
-            return self
+            return self._merge(3, value)
 
         def getFeaturesBuilder(self) -> FeatureSet.Builder:
-            if self._features is _rt.ABSENT:
-                builder = FeatureSet.Builder()
-                self._features = builder
-                self._live = True
-                return builder
-            return self._fields[7].builder(self)
+            return self._builder(3)
 
         def clearFeatures(self) -> Self:
-            self._fields[7].clear(self)
-            return self
+            return self._clear(3)
 
         def setUninterpretedOption(
-            self, index: int, value: UninterpretedOption | UninterpretedOption.Builder
+            self,
+            index: int,
+            value: UninterpretedOption | UninterpretedOption.Builder,
         ) -> Self:
-            self._fields[999].set_at(self, index, value)
-            return self
+            return self._set_at(4, index, value)
 
         def addAllUninterpretedOption(
-            self, values: Iterable[UninterpretedOption | UninterpretedOption.Builder]
+            self,
+            values: Iterable[UninterpretedOption | UninterpretedOption.Builder],
         ) -> Self:
-            self._fields[999].add_all(self, values)
-            return self
+            return self._add_all(4, values)
 
         @overload
         def addUninterpretedOption(
-            self, value: UninterpretedOption | UninterpretedOption.Builder, /
+            self,
+            value: UninterpretedOption | UninterpretedOption.Builder,
+            /,
         ) -> Self: ...
 
         @overload
@@ -9328,150 +5011,97 @@ class EnumOptions(EnumOptionsOrBuilder, _rt.ExtendableMessage):
         ) -> Self: ...
 
         def addUninterpretedOption(
-            self, first: object, second: object = _rt.OMITTED, /
+            self,
+            first: object,
+            second: object = _rt.OMITTED,
+            /,
         ) -> Self:
-            values = self._uninterpreted_option if second is _rt.OMITTED else None
-            if type(values) is list and type(first) is UninterpretedOption:
-                values.append(first)
-            else:
-                self._fields[999].add_or_insert(self, first, second)
-            return self
+            return self._add_or_insert(4, first, second)
 
         def removeUninterpretedOption(self, index: int) -> Self:
-            self._fields[999].remove(self, index)
-            return self
+            return self._remove_at(4, index)
 
         def getUninterpretedOptionBuilder(
-            self, index: int
+            self,
+            index: int,
         ) -> UninterpretedOption.Builder:
-            return self._fields[999].builder_at(self, index)
+            return self._builder_at(4, index)
 
         def addUninterpretedOptionBuilder(
-            self, index: int = _rt.OMITTED
+            self,
+            index: int = _rt.OMITTED,
         ) -> UninterpretedOption.Builder:
-            values = self._uninterpreted_option
-            if type(values) is _rt.WithBuilders and index is _rt.OMITTED:
-                builder = UninterpretedOption.Builder()
-                values.append(builder)
-                return builder
-            return self._fields[999].add_builder(self, index)
+            return self._add_builder(4, index)
 
         def getUninterpretedOptionBuilderList(
             self,
         ) -> Sequence[UninterpretedOption.Builder]:
-            return self._fields[999].builders(self)
+            return self._builders(4)
 
         def clearUninterpretedOption(self) -> Self:
-            self._fields[999].clear(self)
-            return self
+            return self._clear(4)
 
 
 class EnumValueOptionsOrBuilder(_rt.ExtendableMessageOrBuilder):
     """The getters that `EnumValueOptions` and its builder share."""
 
-    __slots__ = (
-        "_deprecated",
-        "_features",
-        "_debug_redact",
-        "_feature_support",
-        "_uninterpreted_option",
-    )
-
-    _deprecated: _rt.Optional[bool]
-    _features: _rt.Child[FeatureSet]
-    _debug_redact: _rt.Optional[bool]
-    _feature_support: _rt.Child[FieldOptions.FeatureSupport]
-    _uninterpreted_option: _rt.Repeated[UninterpretedOption]
+    __slots__ = ()
 
     def hasDeprecated(self) -> bool:
-        if (value := self._deprecated) is None:
-            value = _rt.optional(self._source, "f1")
-            self._deprecated = value
-        return value is not _rt.ABSENT
+        return self._has(0)
 
     def getDeprecated(self) -> bool:
-        if (value := self._deprecated) is None:
-            value = self._source.f1
-            if not value:
-                value = _rt.optional(self._source, "f1")
-            self._deprecated = value
-        return False if value is _rt.ABSENT else value
+        return self._get(0)
 
     def hasFeatures(self) -> bool:
-        if (value := self._features) is None:
-            value = FeatureSet._child(self._source, "f2")
-            self._features = value
-        return value is not _rt.ABSENT
+        return self._has(1)
 
     def getFeatures(self) -> FeatureSet:
-        if (value := self._features) is None:
-            value = FeatureSet._child(self._source, "f2")
-            self._features = value
-        if type(value) is FeatureSet:
-            return value
-        return FeatureSet._settle(value)
+        return self._get(1)
 
     def getFeaturesOrBuilder(self) -> FeatureSetOrBuilder:
-        return self._fields[2].message_or_builder(self)
+        return self._or_builder(1)
 
     def hasDebugRedact(self) -> bool:
-        if (value := self._debug_redact) is None:
-            value = _rt.optional(self._source, "f3")
-            self._debug_redact = value
-        return value is not _rt.ABSENT
+        return self._has(2)
 
     def getDebugRedact(self) -> bool:
-        if (value := self._debug_redact) is None:
-            value = self._source.f3
-            if not value:
-                value = _rt.optional(self._source, "f3")
-            self._debug_redact = value
-        return False if value is _rt.ABSENT else value
+        return self._get(2)
 
     def hasFeatureSupport(self) -> bool:
-        if (value := self._feature_support) is None:
-            value = FieldOptions.FeatureSupport._child(self._source, "f4")
-            self._feature_support = value
-        return value is not _rt.ABSENT
+        return self._has(3)
 
     def getFeatureSupport(self) -> FieldOptions.FeatureSupport:
-        if (value := self._feature_support) is None:
-            value = FieldOptions.FeatureSupport._child(self._source, "f4")
-            self._feature_support = value
-        if type(value) is FieldOptions.FeatureSupport:
-            return value
-        return FieldOptions.FeatureSupport._settle(value)
+        return self._get(3)
 
     def getFeatureSupportOrBuilder(self) -> FieldOptions.FeatureSupportOrBuilder:
-        return self._fields[4].message_or_builder(self)
+        return self._or_builder(3)
 
     def getUninterpretedOptionList(self) -> tuple[UninterpretedOption, ...]:
-        if (values := self._uninterpreted_option) is None:
-            values = _rt.read_all(UninterpretedOption._wrap, self._source.f999)
-            self._uninterpreted_option = values
-        if type(values) is tuple:
-            return values
-        return self._fields[999].value(self)
+        return self._get(4)
 
     def getUninterpretedOptionCount(self) -> int:
-        values = self._uninterpreted_option
-        return len(self._source.f999 if values is None else values)
+        return self._count(4)
 
     def getUninterpretedOption(self, index: int) -> UninterpretedOption:
-        values = self._uninterpreted_option
-        if values and 0 <= index < len(values):
-            return values[index]
-        return self._fields[999].element(self, index)
+        return self._at(4, index)
 
     def getUninterpretedOptionOrBuilderList(
         self,
     ) -> tuple[UninterpretedOptionOrBuilder, ...]:
-        return self._fields[999].messages_or_builders(self)
+        return self._or_builders(4)
 
     def getUninterpretedOptionOrBuilder(
-        self, index: int
+        self,
+        index: int,
     ) -> UninterpretedOptionOrBuilder:
-        return self._fields[999].message_or_builder_at(self, index)
+        return self._held_at(4, index)
+
+    deprecated = _rt.getter(getDeprecated, 0)
+    features = _rt.getter(getFeatures, 1)
+    debug_redact = _rt.getter(getDebugRedact, 2)
+    feature_support = _rt.getter(getFeatureSupport, 3)
+    uninterpreted_option = _rt.getter(getUninterpretedOptionList, 4)
 
 
 @final
@@ -9497,222 +5127,87 @@ class EnumValueOptions(EnumValueOptionsOrBuilder, _rt.ExtendableMessage):
             UninterpretedOption | UninterpretedOption.Builder
         ] = _rt.OMITTED,
     ) -> EnumValueOptions:
-        builder = cls.Builder()
-        if deprecated is not _rt.OMITTED:
-            builder.setDeprecated(deprecated)
-        if features is not _rt.OMITTED:
-            builder.setFeatures(features)
-        if debug_redact is not _rt.OMITTED:
-            builder.setDebugRedact(debug_redact)
-        if feature_support is not _rt.OMITTED:
-            builder.setFeatureSupport(feature_support)
-        if uninterpreted_option is not _rt.OMITTED:
-            builder.addAllUninterpretedOption(uninterpreted_option)
-        return builder.build()
+        given = (
+            deprecated,
+            features,
+            debug_redact,
+            feature_support,
+            uninterpreted_option,
+        )
+        return cls._of(given)
 
-    deprecated = _rt.getter(EnumValueOptionsOrBuilder.getDeprecated)
-    features = _rt.getter(EnumValueOptionsOrBuilder.getFeatures)
-    debug_redact = _rt.getter(EnumValueOptionsOrBuilder.getDebugRedact)
-    feature_support = _rt.getter(EnumValueOptionsOrBuilder.getFeatureSupport)
-    uninterpreted_option = _rt.getter(
-        EnumValueOptionsOrBuilder.getUninterpretedOptionList
-    )
+    if TYPE_CHECKING:
 
-    @staticmethod
-    def newBuilder(
-        prototype: EnumValueOptions = _rt.OMITTED,
-    ) -> EnumValueOptions.Builder:
-        if prototype is _rt.OMITTED:
-            return EnumValueOptions.Builder()
-        EnumValueOptions._check_prototype(prototype)
-        return prototype.toBuilder()
-
-    def toBuilder(self) -> EnumValueOptions.Builder:
-        builder = _rt.new(EnumValueOptions.Builder)
-        builder._source = self._source
-        builder._unknown = self._unknown
-        builder._live = None
-        builder._extensions = self._extensions
-        builder._deprecated = self._deprecated
-        builder._features = self._features
-        builder._debug_redact = self._debug_redact
-        builder._feature_support = self._feature_support
-        builder._uninterpreted_option = self._uninterpreted_option
-        return builder
-
-    @staticmethod
-    def _wrap(source: _rt.Source, /) -> EnumValueOptions:
-        self = _rt.new(EnumValueOptions)
-        self._source = source
-        self._unknown = self._bytes = None
-        self._pristine = True
-        self._extensions = None
-        self._deprecated = None
-        self._features = None
-        self._debug_redact = None
-        self._feature_support = None
-        self._uninterpreted_option = None
-        return self
-
-    def toByteArray(self) -> bytes:
-        if self._bytes is not None:
-            return self._bytes
-        if self._source or self._unknown or self._extensions:
-            return _rt.Message.toByteArray(self)
-        out: list[bytes] = []
-        child: _rt.Message
-        try:
-            if type(self._deprecated) is bool:
-                out.append(_VARINT_1[self._deprecated])
-            if type(self._features) is FeatureSet:
-                data = self._features.toByteArray()
-                out.append(_LENGTH_2[len(data)])
-                out.append(data)
-            if type(self._debug_redact) is bool:
-                out.append(_VARINT_3[self._debug_redact])
-            if type(self._feature_support) is FieldOptions.FeatureSupport:
-                data = self._feature_support.toByteArray()
-                out.append(_LENGTH_4[len(data)])
-                out.append(data)
-            for child in self._uninterpreted_option or ():
-                data = child.toByteArray()
-                out.append(_LENGTH_999[len(data)])
-                out.append(data)
-        except RecursionError:
-            raise _rt.too_deep("write") from None
-        self._bytes = data = _rt.join(out)
-        return data
+        @classmethod
+        def newBuilder(cls, prototype: Self = ...) -> EnumValueOptions.Builder: ...
+        def toBuilder(self) -> EnumValueOptions.Builder: ...
 
     @final
     class Builder(EnumValueOptionsOrBuilder, _rt.ExtendableBuilder):
         __slots__ = ()
 
-        def __init__(self) -> None:
-            self._source = self._unknown = self._live = None
-            self._extensions = None
-            self._deprecated = _rt.ABSENT
-            self._features = _rt.ABSENT
-            self._debug_redact = _rt.ABSENT
-            self._feature_support = _rt.ABSENT
-            self._uninterpreted_option = ()
+        if TYPE_CHECKING:
 
-        def buildPartial(self) -> EnumValueOptions:
-            message = _rt.new(EnumValueOptions)
-            message._source = self._source
-            message._unknown = self._unknown
-            message._bytes = None
-            message._pristine = message._complete = False
-            message._extensions = _rt.freeze_extensions(self._extensions)
-            message._deprecated = self._deprecated
-            message._features = self._features
-            message._debug_redact = self._debug_redact
-            message._feature_support = self._feature_support
-            message._uninterpreted_option = (
-                self._uninterpreted_option
-                and _rt.freeze_list(self._uninterpreted_option)
-            )
-            if self._live:
-                self._freeze_live(message)
-            return message
-
-        def build(self) -> EnumValueOptions:
-            message = self.buildPartial()
-            message._complete = (
-                self._source is None
-                and not self._extensions
-                and _rt.holds_complete(message._features)
-                and _rt.holds_complete(message._uninterpreted_option)
-            )
-            return message if message._complete else _rt.complete(message)
-
-        _frozen = buildPartial
+            def build(self) -> EnumValueOptions: ...
+            def buildPartial(self) -> EnumValueOptions: ...
 
         def setDeprecated(self, value: _rt.Boolean) -> Self:
-            if type(value) is bool:
-                self._deprecated = value
-            else:
-                self._fields[1].set(self, value)
-            return self
+            return self._set(0, value)
 
         def clearDeprecated(self) -> Self:
-            self._fields[1].clear(self)
-            return self
+            return self._clear(0)
 
         def setFeatures(self, value: FeatureSet | FeatureSet.Builder) -> Self:
-            if type(value) is FeatureSet:
-                self._features = value
-            else:
-                self._fields[2].set(self, value)
-            return self
+            return self._set(1, value)
 
         def mergeFeatures(self, value: FeatureSet) -> Self:
-            self._fields[2].merge(self, value)
-            return self
+            return self._merge(1, value)
 
         def getFeaturesBuilder(self) -> FeatureSet.Builder:
-            if self._features is _rt.ABSENT:
-                builder = FeatureSet.Builder()
-                self._features = builder
-                self._live = True
-                return builder
-            return self._fields[2].builder(self)
+            return self._builder(1)
 
         def clearFeatures(self) -> Self:
-            self._fields[2].clear(self)
-            return self
+            return self._clear(1)
 
         def setDebugRedact(self, value: _rt.Boolean) -> Self:
-            if type(value) is bool:
-                self._debug_redact = value
-            else:
-                self._fields[3].set(self, value)
-            return self
+            return self._set(2, value)
 
         def clearDebugRedact(self) -> Self:
-            self._fields[3].clear(self)
-            return self
+            return self._clear(2)
 
         def setFeatureSupport(
             self,
             value: FieldOptions.FeatureSupport | FieldOptions.FeatureSupport.Builder,
         ) -> Self:
-            if type(value) is FieldOptions.FeatureSupport:
-                self._feature_support = value
-            else:
-                self._fields[4].set(self, value)
-            return self
+            return self._set(3, value)
 
         def mergeFeatureSupport(self, value: FieldOptions.FeatureSupport) -> Self:
-            self._fields[4].merge(self, value)
-            return self
+            return self._merge(3, value)
 
         def getFeatureSupportBuilder(self) -> FieldOptions.FeatureSupport.Builder:
-            if self._feature_support is _rt.ABSENT:
-                builder = FieldOptions.FeatureSupport.Builder()
-                self._feature_support = builder
-                self._live = True
-                return builder
-            return self._fields[4].builder(self)
+            return self._builder(3)
 
         def clearFeatureSupport(self) -> Self:
-            self._fields[4].clear(self)
-            return self
+            return self._clear(3)
 
         def setUninterpretedOption(
-            self, index: int, value: UninterpretedOption | UninterpretedOption.Builder
+            self,
+            index: int,
+            value: UninterpretedOption | UninterpretedOption.Builder,
         ) -> Self:
-            self._fields[999].set_at(self, index, value)
-            return self
+            return self._set_at(4, index, value)
 
         def addAllUninterpretedOption(
-            self, values: Iterable[UninterpretedOption | UninterpretedOption.Builder]
+            self,
+            values: Iterable[UninterpretedOption | UninterpretedOption.Builder],
         ) -> Self:
-            self._fields[999].add_all(self, values)
-            return self
+            return self._add_all(4, values)
 
         @overload
         def addUninterpretedOption(
-            self, value: UninterpretedOption | UninterpretedOption.Builder, /
+            self,
+            value: UninterpretedOption | UninterpretedOption.Builder,
+            /,
         ) -> Self: ...
 
         @overload
@@ -9724,115 +5219,80 @@ class EnumValueOptions(EnumValueOptionsOrBuilder, _rt.ExtendableMessage):
         ) -> Self: ...
 
         def addUninterpretedOption(
-            self, first: object, second: object = _rt.OMITTED, /
+            self,
+            first: object,
+            second: object = _rt.OMITTED,
+            /,
         ) -> Self:
-            values = self._uninterpreted_option if second is _rt.OMITTED else None
-            if type(values) is list and type(first) is UninterpretedOption:
-                values.append(first)
-            else:
-                self._fields[999].add_or_insert(self, first, second)
-            return self
+            return self._add_or_insert(4, first, second)
 
         def removeUninterpretedOption(self, index: int) -> Self:
-            self._fields[999].remove(self, index)
-            return self
+            return self._remove_at(4, index)
 
         def getUninterpretedOptionBuilder(
-            self, index: int
+            self,
+            index: int,
         ) -> UninterpretedOption.Builder:
-            return self._fields[999].builder_at(self, index)
+            return self._builder_at(4, index)
 
         def addUninterpretedOptionBuilder(
-            self, index: int = _rt.OMITTED
+            self,
+            index: int = _rt.OMITTED,
         ) -> UninterpretedOption.Builder:
-            values = self._uninterpreted_option
-            if type(values) is _rt.WithBuilders and index is _rt.OMITTED:
-                builder = UninterpretedOption.Builder()
-                values.append(builder)
-                return builder
-            return self._fields[999].add_builder(self, index)
+            return self._add_builder(4, index)
 
         def getUninterpretedOptionBuilderList(
             self,
         ) -> Sequence[UninterpretedOption.Builder]:
-            return self._fields[999].builders(self)
+            return self._builders(4)
 
         def clearUninterpretedOption(self) -> Self:
-            self._fields[999].clear(self)
-            return self
+            return self._clear(4)
 
 
 class ServiceOptionsOrBuilder(_rt.ExtendableMessageOrBuilder):
     """The getters that `ServiceOptions` and its builder share."""
 
-    __slots__ = (
-        "_features",
-        "_deprecated",
-        "_uninterpreted_option",
-    )
-
-    _features: _rt.Child[FeatureSet]
-    _deprecated: _rt.Optional[bool]
-    _uninterpreted_option: _rt.Repeated[UninterpretedOption]
+    __slots__ = ()
 
     def hasFeatures(self) -> bool:
-        if (value := self._features) is None:
-            value = FeatureSet._child(self._source, "f34")
-            self._features = value
-        return value is not _rt.ABSENT
+        return self._has(1)
 
     def getFeatures(self) -> FeatureSet:
-        if (value := self._features) is None:
-            value = FeatureSet._child(self._source, "f34")
-            self._features = value
-        if type(value) is FeatureSet:
-            return value
-        return FeatureSet._settle(value)
+        return self._get(1)
 
     def getFeaturesOrBuilder(self) -> FeatureSetOrBuilder:
-        return self._fields[34].message_or_builder(self)
+        return self._or_builder(1)
 
     def hasDeprecated(self) -> bool:
-        if (value := self._deprecated) is None:
-            value = _rt.optional(self._source, "f33")
-            self._deprecated = value
-        return value is not _rt.ABSENT
+        return self._has(0)
 
     def getDeprecated(self) -> bool:
-        if (value := self._deprecated) is None:
-            value = self._source.f33
-            if not value:
-                value = _rt.optional(self._source, "f33")
-            self._deprecated = value
-        return False if value is _rt.ABSENT else value
+        return self._get(0)
 
     def getUninterpretedOptionList(self) -> tuple[UninterpretedOption, ...]:
-        if (values := self._uninterpreted_option) is None:
-            values = _rt.read_all(UninterpretedOption._wrap, self._source.f999)
-            self._uninterpreted_option = values
-        if type(values) is tuple:
-            return values
-        return self._fields[999].value(self)
+        return self._get(2)
 
     def getUninterpretedOptionCount(self) -> int:
-        values = self._uninterpreted_option
-        return len(self._source.f999 if values is None else values)
+        return self._count(2)
 
     def getUninterpretedOption(self, index: int) -> UninterpretedOption:
-        values = self._uninterpreted_option
-        if values and 0 <= index < len(values):
-            return values[index]
-        return self._fields[999].element(self, index)
+        return self._at(2, index)
 
     def getUninterpretedOptionOrBuilderList(
         self,
     ) -> tuple[UninterpretedOptionOrBuilder, ...]:
-        return self._fields[999].messages_or_builders(self)
+        return self._or_builders(2)
 
     def getUninterpretedOptionOrBuilder(
-        self, index: int
+        self,
+        index: int,
     ) -> UninterpretedOptionOrBuilder:
-        return self._fields[999].message_or_builder_at(self, index)
+        return self._held_at(2, index)
+
+    features = _rt.getter(getFeatures, 1)
+    deprecated = _rt.getter(getDeprecated, 0)
+    uninterpreted_option = _rt.getter(getUninterpretedOptionList, 2)
 
 
 @final
@@ -9852,163 +5312,60 @@ class ServiceOptions(ServiceOptionsOrBuilder, _rt.ExtendableMessage):
             UninterpretedOption | UninterpretedOption.Builder
         ] = _rt.OMITTED,
     ) -> ServiceOptions:
-        builder = cls.Builder()
-        if features is not _rt.OMITTED:
-            builder.setFeatures(features)
-        if deprecated is not _rt.OMITTED:
-            builder.setDeprecated(deprecated)
-        if uninterpreted_option is not _rt.OMITTED:
-            builder.addAllUninterpretedOption(uninterpreted_option)
-        return builder.build()
+        given = (deprecated, features, uninterpreted_option)
+        return cls._of(given)
 
-    features = _rt.getter(ServiceOptionsOrBuilder.getFeatures)
-    deprecated = _rt.getter(ServiceOptionsOrBuilder.getDeprecated)
-    uninterpreted_option = _rt.getter(
-        ServiceOptionsOrBuilder.getUninterpretedOptionList
-    )
+    if TYPE_CHECKING:
 
-    @staticmethod
-    def newBuilder(prototype: ServiceOptions = _rt.OMITTED) -> ServiceOptions.Builder:
-        if prototype is _rt.OMITTED:
-            return ServiceOptions.Builder()
-        ServiceOptions._check_prototype(prototype)
-        return prototype.toBuilder()
-
-    def toBuilder(self) -> ServiceOptions.Builder:
-        builder = _rt.new(ServiceOptions.Builder)
-        builder._source = self._source
-        builder._unknown = self._unknown
-        builder._live = None
-        builder._extensions = self._extensions
-        builder._features = self._features
-        builder._deprecated = self._deprecated
-        builder._uninterpreted_option = self._uninterpreted_option
-        return builder
-
-    @staticmethod
-    def _wrap(source: _rt.Source, /) -> ServiceOptions:
-        self = _rt.new(ServiceOptions)
-        self._source = source
-        self._unknown = self._bytes = None
-        self._pristine = True
-        self._extensions = None
-        self._features = None
-        self._deprecated = None
-        self._uninterpreted_option = None
-        return self
-
-    def toByteArray(self) -> bytes:
-        if self._bytes is not None:
-            return self._bytes
-        if self._source or self._unknown or self._extensions:
-            return _rt.Message.toByteArray(self)
-        out: list[bytes] = []
-        child: _rt.Message
-        try:
-            if type(self._deprecated) is bool:
-                out.append(_VARINT_33[self._deprecated])
-            if type(self._features) is FeatureSet:
-                data = self._features.toByteArray()
-                out.append(_LENGTH_34[len(data)])
-                out.append(data)
-            for child in self._uninterpreted_option or ():
-                data = child.toByteArray()
-                out.append(_LENGTH_999[len(data)])
-                out.append(data)
-        except RecursionError:
-            raise _rt.too_deep("write") from None
-        self._bytes = data = _rt.join(out)
-        return data
+        @classmethod
+        def newBuilder(cls, prototype: Self = ...) -> ServiceOptions.Builder: ...
+        def toBuilder(self) -> ServiceOptions.Builder: ...
 
     @final
     class Builder(ServiceOptionsOrBuilder, _rt.ExtendableBuilder):
         __slots__ = ()
 
-        def __init__(self) -> None:
-            self._source = self._unknown = self._live = None
-            self._extensions = None
-            self._features = _rt.ABSENT
-            self._deprecated = _rt.ABSENT
-            self._uninterpreted_option = ()
+        if TYPE_CHECKING:
 
-        def buildPartial(self) -> ServiceOptions:
-            message = _rt.new(ServiceOptions)
-            message._source = self._source
-            message._unknown = self._unknown
-            message._bytes = None
-            message._pristine = message._complete = False
-            message._extensions = _rt.freeze_extensions(self._extensions)
-            message._features = self._features
-            message._deprecated = self._deprecated
-            message._uninterpreted_option = (
-                self._uninterpreted_option
-                and _rt.freeze_list(self._uninterpreted_option)
-            )
-            if self._live:
-                self._freeze_live(message)
-            return message
-
-        def build(self) -> ServiceOptions:
-            message = self.buildPartial()
-            message._complete = (
-                self._source is None
-                and not self._extensions
-                and _rt.holds_complete(message._features)
-                and _rt.holds_complete(message._uninterpreted_option)
-            )
-            return message if message._complete else _rt.complete(message)
-
-        _frozen = buildPartial
+            def build(self) -> ServiceOptions: ...
+            def buildPartial(self) -> ServiceOptions: ...
 
         def setFeatures(self, value: FeatureSet | FeatureSet.Builder) -> Self:
-            if type(value) is FeatureSet:
-                self._features = value
-            else:
-                self._fields[34].set(self, value)
-            return self
+            return self._set(1, value)
 
         def mergeFeatures(self, value: FeatureSet) -> Self:
-            self._fields[34].merge(self, value)
-            return self
+            return self._merge(1, value)
 
         def getFeaturesBuilder(self) -> FeatureSet.Builder:
-            if self._features is _rt.ABSENT:
-                builder = FeatureSet.Builder()
-                self._features = builder
-                self._live = True
-                return builder
-            return self._fields[34].builder(self)
+            return self._builder(1)
 
         def clearFeatures(self) -> Self:
-            self._fields[34].clear(self)
-            return self
+            return self._clear(1)
 
         def setDeprecated(self, value: _rt.Boolean) -> Self:
-            if type(value) is bool:
-                self._deprecated = value
-            else:
-                self._fields[33].set(self, value)
-            return self
+            return self._set(0, value)
 
         def clearDeprecated(self) -> Self:
-            self._fields[33].clear(self)
-            return self
+            return self._clear(0)
 
         def setUninterpretedOption(
-            self, index: int, value: UninterpretedOption | UninterpretedOption.Builder
+            self,
+            index: int,
+            value: UninterpretedOption | UninterpretedOption.Builder,
         ) -> Self:
-            self._fields[999].set_at(self, index, value)
-            return self
+            return self._set_at(2, index, value)
 
         def addAllUninterpretedOption(
-            self, values: Iterable[UninterpretedOption | UninterpretedOption.Builder]
+            self,
+            values: Iterable[UninterpretedOption | UninterpretedOption.Builder],
         ) -> Self:
-            self._fields[999].add_all(self, values)
-            return self
+            return self._add_all(2, values)
 
         @overload
         def addUninterpretedOption(
-            self, value: UninterpretedOption | UninterpretedOption.Builder, /
+            self,
+            value: UninterpretedOption | UninterpretedOption.Builder,
+            /,
         ) -> Self: ...
 
         @overload
@@ -10020,129 +5377,87 @@ class ServiceOptions(ServiceOptionsOrBuilder, _rt.ExtendableMessage):
         ) -> Self: ...
 
         def addUninterpretedOption(
-            self, first: object, second: object = _rt.OMITTED, /
+            self,
+            first: object,
+            second: object = _rt.OMITTED,
+            /,
         ) -> Self:
-            values = self._uninterpreted_option if second is _rt.OMITTED else None
-            if type(values) is list and type(first) is UninterpretedOption:
-                values.append(first)
-            else:
-                self._fields[999].add_or_insert(self, first, second)
-            return self
+            return self._add_or_insert(2, first, second)
 
         def removeUninterpretedOption(self, index: int) -> Self:
-            self._fields[999].remove(self, index)
-            return self
+            return self._remove_at(2, index)
 
         def getUninterpretedOptionBuilder(
-            self, index: int
+            self,
+            index: int,
         ) -> UninterpretedOption.Builder:
-            return self._fields[999].builder_at(self, index)
+            return self._builder_at(2, index)
 
         def addUninterpretedOptionBuilder(
-            self, index: int = _rt.OMITTED
+            self,
+            index: int = _rt.OMITTED,
         ) -> UninterpretedOption.Builder:
-            values = self._uninterpreted_option
-            if type(values) is _rt.WithBuilders and index is _rt.OMITTED:
-                builder = UninterpretedOption.Builder()
-                values.append(builder)
-                return builder
-            return self._fields[999].add_builder(self, index)
+            return self._add_builder(2, index)
 
         def getUninterpretedOptionBuilderList(
             self,
         ) -> Sequence[UninterpretedOption.Builder]:
-            return self._fields[999].builders(self)
+            return self._builders(2)
 
         def clearUninterpretedOption(self) -> Self:
-            self._fields[999].clear(self)
-            return self
+            return self._clear(2)
 
 
 class MethodOptionsOrBuilder(_rt.ExtendableMessageOrBuilder):
     """The getters that `MethodOptions` and its builder share."""
 
-    __slots__ = (
-        "_deprecated",
-        "_idempotency_level",
-        "_features",
-        "_uninterpreted_option",
-    )
-
-    _deprecated: _rt.Optional[bool]
-    _idempotency_level: _rt.Optional[int]
-    _features: _rt.Child[FeatureSet]
-    _uninterpreted_option: _rt.Repeated[UninterpretedOption]
+    __slots__ = ()
 
     def hasDeprecated(self) -> bool:
-        if (value := self._deprecated) is None:
-            value = _rt.optional(self._source, "f33")
-            self._deprecated = value
-        return value is not _rt.ABSENT
+        return self._has(0)
 
     def getDeprecated(self) -> bool:
-        if (value := self._deprecated) is None:
-            value = self._source.f33
-            if not value:
-                value = _rt.optional(self._source, "f33")
-            self._deprecated = value
-        return False if value is _rt.ABSENT else value
+        return self._get(0)
 
     def hasIdempotencyLevel(self) -> bool:
-        if (value := self._idempotency_level) is None:
-            value = _rt.optional(self._source, "f34")
-            self._idempotency_level = value
-        return value is not _rt.ABSENT
+        return self._has(1)
 
     def getIdempotencyLevel(self) -> MethodOptions.IdempotencyLevel:
-        if (value := self._idempotency_level) is None:
-            value = _rt.optional(self._source, "f34")
-            self._idempotency_level = value
-        return _IDEMPOTENCY_LEVEL_BY_NUMBER[0 if value is _rt.ABSENT else value]
+        return self._get(1)
 
     def hasFeatures(self) -> bool:
-        if (value := self._features) is None:
-            value = FeatureSet._child(self._source, "f35")
-            self._features = value
-        return value is not _rt.ABSENT
+        return self._has(2)
 
     def getFeatures(self) -> FeatureSet:
-        if (value := self._features) is None:
-            value = FeatureSet._child(self._source, "f35")
-            self._features = value
-        if type(value) is FeatureSet:
-            return value
-        return FeatureSet._settle(value)
+        return self._get(2)
 
     def getFeaturesOrBuilder(self) -> FeatureSetOrBuilder:
-        return self._fields[35].message_or_builder(self)
+        return self._or_builder(2)
 
     def getUninterpretedOptionList(self) -> tuple[UninterpretedOption, ...]:
-        if (values := self._uninterpreted_option) is None:
-            values = _rt.read_all(UninterpretedOption._wrap, self._source.f999)
-            self._uninterpreted_option = values
-        if type(values) is tuple:
-            return values
-        return self._fields[999].value(self)
+        return self._get(3)
 
     def getUninterpretedOptionCount(self) -> int:
-        values = self._uninterpreted_option
-        return len(self._source.f999 if values is None else values)
+        return self._count(3)
 
     def getUninterpretedOption(self, index: int) -> UninterpretedOption:
-        values = self._uninterpreted_option
-        if values and 0 <= index < len(values):
-            return values[index]
-        return self._fields[999].element(self, index)
+        return self._at(3, index)
 
     def getUninterpretedOptionOrBuilderList(
         self,
     ) -> tuple[UninterpretedOptionOrBuilder, ...]:
-        return self._fields[999].messages_or_builders(self)
+        return self._or_builders(3)
 
     def getUninterpretedOptionOrBuilder(
-        self, index: int
+        self,
+        index: int,
     ) -> UninterpretedOptionOrBuilder:
-        return self._fields[999].message_or_builder_at(self, index)
+        return self._held_at(3, index)
+
+    deprecated = _rt.getter(getDeprecated, 0)
+    idempotency_level = _rt.getter(getIdempotencyLevel, 1)
+    features = _rt.getter(getFeatures, 2)
+    uninterpreted_option = _rt.getter(getUninterpretedOptionList, 3)
 
 
 @final
@@ -10173,181 +5488,66 @@ class MethodOptions(MethodOptionsOrBuilder, _rt.ExtendableMessage):
             UninterpretedOption | UninterpretedOption.Builder
         ] = _rt.OMITTED,
     ) -> MethodOptions:
-        builder = cls.Builder()
-        if deprecated is not _rt.OMITTED:
-            builder.setDeprecated(deprecated)
-        if idempotency_level is not _rt.OMITTED:
-            builder.setIdempotencyLevel(idempotency_level)
-        if features is not _rt.OMITTED:
-            builder.setFeatures(features)
-        if uninterpreted_option is not _rt.OMITTED:
-            builder.addAllUninterpretedOption(uninterpreted_option)
-        return builder.build()
+        given = (deprecated, idempotency_level, features, uninterpreted_option)
+        return cls._of(given)
 
-    deprecated = _rt.getter(MethodOptionsOrBuilder.getDeprecated)
-    idempotency_level = _rt.getter(MethodOptionsOrBuilder.getIdempotencyLevel)
-    features = _rt.getter(MethodOptionsOrBuilder.getFeatures)
-    uninterpreted_option = _rt.getter(MethodOptionsOrBuilder.getUninterpretedOptionList)
+    if TYPE_CHECKING:
 
-    @staticmethod
-    def newBuilder(prototype: MethodOptions = _rt.OMITTED) -> MethodOptions.Builder:
-        if prototype is _rt.OMITTED:
-            return MethodOptions.Builder()
-        MethodOptions._check_prototype(prototype)
-        return prototype.toBuilder()
-
-    def toBuilder(self) -> MethodOptions.Builder:
-        builder = _rt.new(MethodOptions.Builder)
-        builder._source = self._source
-        builder._unknown = self._unknown
-        builder._live = None
-        builder._extensions = self._extensions
-        builder._deprecated = self._deprecated
-        builder._idempotency_level = self._idempotency_level
-        builder._features = self._features
-        builder._uninterpreted_option = self._uninterpreted_option
-        return builder
-
-    @staticmethod
-    def _wrap(source: _rt.Source, /) -> MethodOptions:
-        self = _rt.new(MethodOptions)
-        self._source = source
-        self._unknown = self._bytes = None
-        self._pristine = True
-        self._extensions = None
-        self._deprecated = None
-        self._idempotency_level = None
-        self._features = None
-        self._uninterpreted_option = None
-        return self
-
-    def toByteArray(self) -> bytes:
-        if self._bytes is not None:
-            return self._bytes
-        if self._source or self._unknown or self._extensions:
-            return _rt.Message.toByteArray(self)
-        out: list[bytes] = []
-        child: _rt.Message
-        try:
-            if type(self._deprecated) is bool:
-                out.append(_VARINT_33[self._deprecated])
-            if type(self._idempotency_level) is int:
-                out.append(_VARINT_34[self._idempotency_level])
-            if type(self._features) is FeatureSet:
-                data = self._features.toByteArray()
-                out.append(_LENGTH_35[len(data)])
-                out.append(data)
-            for child in self._uninterpreted_option or ():
-                data = child.toByteArray()
-                out.append(_LENGTH_999[len(data)])
-                out.append(data)
-        except RecursionError:
-            raise _rt.too_deep("write") from None
-        self._bytes = data = _rt.join(out)
-        return data
+        @classmethod
+        def newBuilder(cls, prototype: Self = ...) -> MethodOptions.Builder: ...
+        def toBuilder(self) -> MethodOptions.Builder: ...
 
     @final
     class Builder(MethodOptionsOrBuilder, _rt.ExtendableBuilder):
         __slots__ = ()
 
-        def __init__(self) -> None:
-            self._source = self._unknown = self._live = None
-            self._extensions = None
-            self._deprecated = _rt.ABSENT
-            self._idempotency_level = _rt.ABSENT
-            self._features = _rt.ABSENT
-            self._uninterpreted_option = ()
+        if TYPE_CHECKING:
 
-        def buildPartial(self) -> MethodOptions:
-            message = _rt.new(MethodOptions)
-            message._source = self._source
-            message._unknown = self._unknown
-            message._bytes = None
-            message._pristine = message._complete = False
-            message._extensions = _rt.freeze_extensions(self._extensions)
-            message._deprecated = self._deprecated
-            message._idempotency_level = self._idempotency_level
-            message._features = self._features
-            message._uninterpreted_option = (
-                self._uninterpreted_option
-                and _rt.freeze_list(self._uninterpreted_option)
-            )
-            if self._live:
-                self._freeze_live(message)
-            return message
-
-        def build(self) -> MethodOptions:
-            message = self.buildPartial()
-            message._complete = (
-                self._source is None
-                and not self._extensions
-                and _rt.holds_complete(message._features)
-                and _rt.holds_complete(message._uninterpreted_option)
-            )
-            return message if message._complete else _rt.complete(message)
-
-        _frozen = buildPartial
+            def build(self) -> MethodOptions: ...
+            def buildPartial(self) -> MethodOptions: ...
 
         def setDeprecated(self, value: _rt.Boolean) -> Self:
-            if type(value) is bool:
-                self._deprecated = value
-            else:
-                self._fields[33].set(self, value)
-            return self
+            return self._set(0, value)
 
         def clearDeprecated(self) -> Self:
-            self._fields[33].clear(self)
-            return self
+            return self._clear(0)
 
         def setIdempotencyLevel(self, value: MethodOptions.IdempotencyLevel) -> Self:
-            if type(value) is MethodOptions.IdempotencyLevel:
-                self._idempotency_level = value._value_
-            else:
-                self._fields[34].set(self, value)
-            return self
+            return self._set(1, value)
 
         def clearIdempotencyLevel(self) -> Self:
-            self._fields[34].clear(self)
-            return self
+            return self._clear(1)
 
         def setFeatures(self, value: FeatureSet | FeatureSet.Builder) -> Self:
-            if type(value) is FeatureSet:
-                self._features = value
-            else:
-                self._fields[35].set(self, value)
-            return self
+            return self._set(2, value)
 
         def mergeFeatures(self, value: FeatureSet) -> Self:
-            self._fields[35].merge(self, value)
-            return self
+            return self._merge(2, value)
 
         def getFeaturesBuilder(self) -> FeatureSet.Builder:
-            if self._features is _rt.ABSENT:
-                builder = FeatureSet.Builder()
-                self._features = builder
-                self._live = True
-                return builder
-            return self._fields[35].builder(self)
+            return self._builder(2)
 
         def clearFeatures(self) -> Self:
-            self._fields[35].clear(self)
-            return self
+            return self._clear(2)
 
         def setUninterpretedOption(
-            self, index: int, value: UninterpretedOption | UninterpretedOption.Builder
+            self,
+            index: int,
+            value: UninterpretedOption | UninterpretedOption.Builder,
         ) -> Self:
-            self._fields[999].set_at(self, index, value)
-            return self
+            return self._set_at(3, index, value)
 
         def addAllUninterpretedOption(
-            self, values: Iterable[UninterpretedOption | UninterpretedOption.Builder]
+            self,
+            values: Iterable[UninterpretedOption | UninterpretedOption.Builder],
         ) -> Self:
-            self._fields[999].add_all(self, values)
-            return self
+            return self._add_all(3, values)
 
         @overload
         def addUninterpretedOption(
-            self, value: UninterpretedOption | UninterpretedOption.Builder, /
+            self,
+            value: UninterpretedOption | UninterpretedOption.Builder,
+            /,
         ) -> Self: ...
 
         @overload
@@ -10359,221 +5559,130 @@ class MethodOptions(MethodOptionsOrBuilder, _rt.ExtendableMessage):
         ) -> Self: ...
 
         def addUninterpretedOption(
-            self, first: object, second: object = _rt.OMITTED, /
+            self,
+            first: object,
+            second: object = _rt.OMITTED,
+            /,
         ) -> Self:
-            values = self._uninterpreted_option if second is _rt.OMITTED else None
-            if type(values) is list and type(first) is UninterpretedOption:
-                values.append(first)
-            else:
-                self._fields[999].add_or_insert(self, first, second)
-            return self
+            return self._add_or_insert(3, first, second)
 
         def removeUninterpretedOption(self, index: int) -> Self:
-            self._fields[999].remove(self, index)
-            return self
+            return self._remove_at(3, index)
 
         def getUninterpretedOptionBuilder(
-            self, index: int
+            self,
+            index: int,
         ) -> UninterpretedOption.Builder:
-            return self._fields[999].builder_at(self, index)
+            return self._builder_at(3, index)
 
         def addUninterpretedOptionBuilder(
-            self, index: int = _rt.OMITTED
+            self,
+            index: int = _rt.OMITTED,
         ) -> UninterpretedOption.Builder:
-            values = self._uninterpreted_option
-            if type(values) is _rt.WithBuilders and index is _rt.OMITTED:
-                builder = UninterpretedOption.Builder()
-                values.append(builder)
-                return builder
-            return self._fields[999].add_builder(self, index)
+            return self._add_builder(3, index)
 
         def getUninterpretedOptionBuilderList(
             self,
         ) -> Sequence[UninterpretedOption.Builder]:
-            return self._fields[999].builders(self)
+            return self._builders(3)
 
         def clearUninterpretedOption(self) -> Self:
-            self._fields[999].clear(self)
-            return self
+            return self._clear(3)
 
 
 class UninterpretedOptionOrBuilder(_rt.MessageOrBuilder):
     """The getters that `UninterpretedOption` and its builder share."""
 
-    __slots__ = (
-        "_name",
-        "_identifier_value",
-        "_positive_int_value",
-        "_negative_int_value",
-        "_double_value",
-        "_string_value",
-        "_aggregate_value",
-    )
-
-    _name: _rt.Repeated[UninterpretedOption.NamePart]
-    _identifier_value: _rt.Optional[str]
-    _positive_int_value: _rt.Optional[int]
-    _negative_int_value: _rt.Optional[int]
-    _double_value: _rt.Optional[float]
-    _string_value: _rt.Optional[bytes]
-    _aggregate_value: _rt.Optional[str]
+    __slots__ = ()
 
     def getNameList(self) -> tuple[UninterpretedOption.NamePart, ...]:
-        if (values := self._name) is None:
-            values = _rt.read_all(UninterpretedOption.NamePart._wrap, self._source.f2)
-            self._name = values
-        if type(values) is tuple:
-            return values
-        return self._fields[2].value(self)
+        return self._get(0)
 
     def getNameCount(self) -> int:
-        values = self._name
-        return len(self._source.f2 if values is None else values)
+        return self._count(0)
 
     def getName(self, index: int) -> UninterpretedOption.NamePart:
-        values = self._name
-        if values and 0 <= index < len(values):
-            return values[index]
-        return self._fields[2].element(self, index)
+        return self._at(0, index)
 
     def getNameOrBuilderList(self) -> tuple[UninterpretedOption.NamePartOrBuilder, ...]:
-        return self._fields[2].messages_or_builders(self)
+        return self._or_builders(0)
 
     def getNameOrBuilder(self, index: int) -> UninterpretedOption.NamePartOrBuilder:
-        return self._fields[2].message_or_builder_at(self, index)
+        return self._held_at(0, index)
 
     def hasIdentifierValue(self) -> bool:
-        if (value := self._identifier_value) is None:
-            value = _rt.optional_text(self._source, "f3")
-            self._identifier_value = value
-        return value is not _rt.ABSENT
+        return self._has(1)
 
     def getIdentifierValue(self) -> str:
-        if (value := self._identifier_value) is None:
-            value = self._source.f3
-            if not value or type(value) is not str:
-                value = _rt.optional_text(self._source, "f3")
-            self._identifier_value = value
-        return "" if value is _rt.ABSENT else value
+        return self._get(1)
 
     def getIdentifierValueBytes(self) -> bytes:
-        return _rt.utf8(self.getIdentifierValue())
+        return self._get_bytes(1)
 
     def hasPositiveIntValue(self) -> bool:
-        if (value := self._positive_int_value) is None:
-            value = _rt.optional(self._source, "f4")
-            self._positive_int_value = value
-        return value is not _rt.ABSENT
+        return self._has(2)
 
     def getPositiveIntValue(self) -> int:
-        if (value := self._positive_int_value) is None:
-            value = self._source.f4
-            if not value:
-                value = _rt.optional(self._source, "f4")
-            self._positive_int_value = value
-        return 0 if value is _rt.ABSENT else value
+        return self._get(2)
 
     def hasNegativeIntValue(self) -> bool:
-        if (value := self._negative_int_value) is None:
-            value = _rt.optional(self._source, "f5")
-            self._negative_int_value = value
-        return value is not _rt.ABSENT
+        return self._has(3)
 
     def getNegativeIntValue(self) -> int:
-        if (value := self._negative_int_value) is None:
-            value = self._source.f5
-            if not value:
-                value = _rt.optional(self._source, "f5")
-            self._negative_int_value = value
-        return 0 if value is _rt.ABSENT else value
+        return self._get(3)
 
     def hasDoubleValue(self) -> bool:
-        if (value := self._double_value) is None:
-            value = _rt.optional(self._source, "f6")
-            self._double_value = value
-        return value is not _rt.ABSENT
+        return self._has(4)
 
     def getDoubleValue(self) -> float:
-        if (value := self._double_value) is None:
-            value = self._source.f6
-            if not value:
-                value = _rt.optional(self._source, "f6")
-            self._double_value = value
-        return 0.0 if value is _rt.ABSENT else value
+        return self._get(4)
 
     def hasStringValue(self) -> bool:
-        if (value := self._string_value) is None:
-            value = _rt.optional(self._source, "f7")
-            self._string_value = value
-        return value is not _rt.ABSENT
+        return self._has(5)
 
     def getStringValue(self) -> bytes:
-        if (value := self._string_value) is None:
-            value = self._source.f7
-            if not value:
-                value = _rt.optional(self._source, "f7")
-            self._string_value = value
-        return b"" if value is _rt.ABSENT else value
+        return self._get(5)
 
     def hasAggregateValue(self) -> bool:
-        if (value := self._aggregate_value) is None:
-            value = _rt.optional_text(self._source, "f8")
-            self._aggregate_value = value
-        return value is not _rt.ABSENT
+        return self._has(6)
 
     def getAggregateValue(self) -> str:
-        if (value := self._aggregate_value) is None:
-            value = self._source.f8
-            if not value or type(value) is not str:
-                value = _rt.optional_text(self._source, "f8")
-            self._aggregate_value = value
-        return "" if value is _rt.ABSENT else value
+        return self._get(6)
 
     def getAggregateValueBytes(self) -> bytes:
-        return _rt.utf8(self.getAggregateValue())
+        return self._get_bytes(6)
+
+    name = _rt.getter(getNameList, 0)
+    identifier_value = _rt.getter(getIdentifierValue, 1)
+    positive_int_value = _rt.getter(getPositiveIntValue, 2)
+    negative_int_value = _rt.getter(getNegativeIntValue, 3)
+    double_value = _rt.getter(getDoubleValue, 4)
+    string_value = _rt.getter(getStringValue, 5)
+    aggregate_value = _rt.getter(getAggregateValue, 6)
 
 
 class _UninterpretedOption_NamePartOrBuilder(_rt.MessageOrBuilder):
     """The getters that `NamePart` and its builder share."""
 
-    __slots__ = (
-        "_name_part",
-        "_is_extension",
-    )
-
-    _name_part: _rt.Optional[str]
-    _is_extension: _rt.Optional[bool]
+    __slots__ = ()
 
     def hasNamePart(self) -> bool:
-        if (value := self._name_part) is None:
-            value = _rt.optional_text(self._source, "f1")
-            self._name_part = value
-        return value is not _rt.ABSENT
+        return self._has(0)
 
     def getNamePart(self) -> str:
-        if (value := self._name_part) is None:
-            value = self._source.f1
-            if not value or type(value) is not str:
-                value = _rt.optional_text(self._source, "f1")
-            self._name_part = value
-        return "" if value is _rt.ABSENT else value
+        return self._get(0)
 
     def getNamePartBytes(self) -> bytes:
-        return _rt.utf8(self.getNamePart())
+        return self._get_bytes(0)
 
     def hasIsExtension(self) -> bool:
-        if (value := self._is_extension) is None:
-            value = _rt.optional(self._source, "f2")
-            self._is_extension = value
-        return value is not _rt.ABSENT
+        return self._has(1)
 
     def getIsExtension(self) -> bool:
-        if (value := self._is_extension) is None:
-            value = self._source.f2
-            if not value:
-                value = _rt.optional(self._source, "f2")
-            self._is_extension = value
-        return False if value is _rt.ABSENT else value
+        return self._get(1)
+
+    name_part = _rt.getter(getNamePart, 0)
+    is_extension = _rt.getter(getIsExtension, 1)
 
 
 @final
@@ -10603,117 +5712,41 @@ class UninterpretedOption(UninterpretedOptionOrBuilder, _rt.GeneratedMessage):
             name_part: str = _rt.OMITTED,
             is_extension: _rt.Boolean = _rt.OMITTED,
         ) -> UninterpretedOption.NamePart:
-            builder = cls.Builder()
-            if name_part is not _rt.OMITTED:
-                builder.setNamePart(name_part)
-            if is_extension is not _rt.OMITTED:
-                builder.setIsExtension(is_extension)
-            return builder.build()
+            given = (name_part, is_extension)
+            return cls._of(given)
 
-        name_part = _rt.getter(_UninterpretedOption_NamePartOrBuilder.getNamePart)
-        is_extension = _rt.getter(_UninterpretedOption_NamePartOrBuilder.getIsExtension)
+        if TYPE_CHECKING:
 
-        @staticmethod
-        def newBuilder(
-            prototype: UninterpretedOption.NamePart = _rt.OMITTED,
-        ) -> UninterpretedOption.NamePart.Builder:
-            if prototype is _rt.OMITTED:
-                return UninterpretedOption.NamePart.Builder()
-            UninterpretedOption.NamePart._check_prototype(prototype)
-            return prototype.toBuilder()
-
-        def toBuilder(self) -> UninterpretedOption.NamePart.Builder:
-            builder = _rt.new(UninterpretedOption.NamePart.Builder)
-            builder._source = self._source
-            builder._unknown = self._unknown
-            builder._live = None
-            builder._name_part = self._name_part
-            builder._is_extension = self._is_extension
-            return builder
-
-        @staticmethod
-        def _wrap(source: _rt.Source, /) -> UninterpretedOption.NamePart:
-            self = _rt.new(UninterpretedOption.NamePart)
-            self._source = source
-            self._unknown = self._bytes = None
-            self._pristine = True
-            self._name_part = None
-            self._is_extension = None
-            return self
-
-        def toByteArray(self) -> bytes:
-            if self._bytes is not None:
-                return self._bytes
-            if self._source or self._unknown:
-                return _rt.Message.toByteArray(self)
-            out: list[bytes] = []
-            if isinstance(self._name_part, str):
-                data = _rt.utf8(self._name_part)
-                out.append(_LENGTH_1[len(data)])
-                out.append(data)
-            if type(self._is_extension) is bool:
-                out.append(_VARINT_2[self._is_extension])
-            data = b"".join(out)
-            if len(data) > _rt.ROOMY:
-                _rt.check_size(len(data))
-            self._bytes = data
-            return data
+            @classmethod
+            def newBuilder(
+                cls,
+                prototype: Self = ...,
+            ) -> UninterpretedOption.NamePart.Builder: ...
+            def toBuilder(self) -> UninterpretedOption.NamePart.Builder: ...
 
         @final
         class Builder(_UninterpretedOption_NamePartOrBuilder, _rt.GeneratedBuilder):
             __slots__ = ()
 
-            def __init__(self) -> None:
-                self._source = self._unknown = self._live = None
-                self._name_part = _rt.ABSENT
-                self._is_extension = _rt.ABSENT
+            if TYPE_CHECKING:
 
-            def buildPartial(self) -> UninterpretedOption.NamePart:
-                message = _rt.new(UninterpretedOption.NamePart)
-                message._source = self._source
-                message._unknown = self._unknown
-                message._bytes = None
-                message._pristine = message._complete = False
-                message._name_part = self._name_part
-                message._is_extension = self._is_extension
-                return message
-
-            def build(self) -> UninterpretedOption.NamePart:
-                message = self.buildPartial()
-                message._complete = (
-                    self._source is None
-                    and self._name_part is not _rt.ABSENT
-                    and self._is_extension is not _rt.ABSENT
-                )
-                return message if message._complete else _rt.complete(message)
-
-            _frozen = buildPartial
+                def build(self) -> UninterpretedOption.NamePart: ...
+                def buildPartial(self) -> UninterpretedOption.NamePart: ...
 
             def setNamePart(self, value: str) -> Self:
-                if type(value) is str and value.isascii():
-                    self._name_part = value
-                else:
-                    self._fields[1].set(self, value)
-                return self
+                return self._set(0, value)
 
             def setNamePartBytes(self, value: _rt.Buffer) -> Self:
-                self._fields[1].raw.set(self, value)
-                return self
+                return self._set_raw(0, value)
 
             def clearNamePart(self) -> Self:
-                self._fields[1].clear(self)
-                return self
+                return self._clear(0)
 
             def setIsExtension(self, value: _rt.Boolean) -> Self:
-                if type(value) is bool:
-                    self._is_extension = value
-                else:
-                    self._fields[2].set(self, value)
-                return self
+                return self._set(1, value)
 
             def clearIsExtension(self) -> Self:
-                self._fields[2].clear(self)
-                return self
+                return self._clear(1)
 
     def __new__(
         cls,
@@ -10728,147 +5761,38 @@ class UninterpretedOption(UninterpretedOptionOrBuilder, _rt.GeneratedMessage):
         string_value: _rt.Buffer = _rt.OMITTED,
         aggregate_value: str = _rt.OMITTED,
     ) -> UninterpretedOption:
-        builder = cls.Builder()
-        if name is not _rt.OMITTED:
-            builder.addAllName(name)
-        if identifier_value is not _rt.OMITTED:
-            builder.setIdentifierValue(identifier_value)
-        if positive_int_value is not _rt.OMITTED:
-            builder.setPositiveIntValue(positive_int_value)
-        if negative_int_value is not _rt.OMITTED:
-            builder.setNegativeIntValue(negative_int_value)
-        if double_value is not _rt.OMITTED:
-            builder.setDoubleValue(double_value)
-        if string_value is not _rt.OMITTED:
-            builder.setStringValue(string_value)
-        if aggregate_value is not _rt.OMITTED:
-            builder.setAggregateValue(aggregate_value)
-        return builder.build()
+        given = (
+            name,
+            identifier_value,
+            positive_int_value,
+            negative_int_value,
+            double_value,
+            string_value,
+            aggregate_value,
+        )
+        return cls._of(given)
 
-    name = _rt.getter(UninterpretedOptionOrBuilder.getNameList)
-    identifier_value = _rt.getter(UninterpretedOptionOrBuilder.getIdentifierValue)
-    positive_int_value = _rt.getter(UninterpretedOptionOrBuilder.getPositiveIntValue)
-    negative_int_value = _rt.getter(UninterpretedOptionOrBuilder.getNegativeIntValue)
-    double_value = _rt.getter(UninterpretedOptionOrBuilder.getDoubleValue)
-    string_value = _rt.getter(UninterpretedOptionOrBuilder.getStringValue)
-    aggregate_value = _rt.getter(UninterpretedOptionOrBuilder.getAggregateValue)
+    if TYPE_CHECKING:
 
-    @staticmethod
-    def newBuilder(
-        prototype: UninterpretedOption = _rt.OMITTED,
-    ) -> UninterpretedOption.Builder:
-        if prototype is _rt.OMITTED:
-            return UninterpretedOption.Builder()
-        UninterpretedOption._check_prototype(prototype)
-        return prototype.toBuilder()
-
-    def toBuilder(self) -> UninterpretedOption.Builder:
-        builder = _rt.new(UninterpretedOption.Builder)
-        builder._source = self._source
-        builder._unknown = self._unknown
-        builder._live = None
-        builder._name = self._name
-        builder._identifier_value = self._identifier_value
-        builder._positive_int_value = self._positive_int_value
-        builder._negative_int_value = self._negative_int_value
-        builder._double_value = self._double_value
-        builder._string_value = self._string_value
-        builder._aggregate_value = self._aggregate_value
-        return builder
-
-    @staticmethod
-    def _wrap(source: _rt.Source, /) -> UninterpretedOption:
-        self = _rt.new(UninterpretedOption)
-        self._source = source
-        self._unknown = self._bytes = None
-        self._pristine = True
-        self._name = None
-        self._identifier_value = None
-        self._positive_int_value = None
-        self._negative_int_value = None
-        self._double_value = None
-        self._string_value = None
-        self._aggregate_value = None
-        return self
-
-    def toByteArray(self) -> bytes:
-        if self._bytes is not None:
-            return self._bytes
-        if self._source or self._unknown:
-            return _rt.Message.toByteArray(self)
-        out: list[bytes] = []
-        child: _rt.Message
-        for child in self._name or ():
-            data = child.toByteArray()
-            out.append(_LENGTH_2[len(data)])
-            out.append(data)
-        if isinstance(self._identifier_value, str):
-            data = _rt.utf8(self._identifier_value)
-            out.append(_LENGTH_3[len(data)])
-            out.append(data)
-        if type(self._positive_int_value) is int:
-            out.append(_VARINT_4[self._positive_int_value])
-        if type(self._negative_int_value) is int:
-            out.append(_VARINT_5[self._negative_int_value])
-        if type(self._double_value) is float:
-            out.append(b"\x31")
-            out.append(_rt.pack_double(self._double_value))
-        if type(self._string_value) is bytes:
-            data = self._string_value
-            out.append(_LENGTH_7[len(data)])
-            out.append(data)
-        if isinstance(self._aggregate_value, str):
-            data = _rt.utf8(self._aggregate_value)
-            out.append(_LENGTH_8[len(data)])
-            out.append(data)
-        self._bytes = data = _rt.join(out)
-        return data
+        @classmethod
+        def newBuilder(cls, prototype: Self = ...) -> UninterpretedOption.Builder: ...
+        def toBuilder(self) -> UninterpretedOption.Builder: ...
 
     @final
     class Builder(UninterpretedOptionOrBuilder, _rt.GeneratedBuilder):
         __slots__ = ()
 
-        def __init__(self) -> None:
-            self._source = self._unknown = self._live = None
-            self._name = ()
-            self._identifier_value = _rt.ABSENT
-            self._positive_int_value = _rt.ABSENT
-            self._negative_int_value = _rt.ABSENT
-            self._double_value = _rt.ABSENT
-            self._string_value = _rt.ABSENT
-            self._aggregate_value = _rt.ABSENT
+        if TYPE_CHECKING:
 
-        def buildPartial(self) -> UninterpretedOption:
-            message = _rt.new(UninterpretedOption)
-            message._source = self._source
-            message._unknown = self._unknown
-            message._bytes = None
-            message._pristine = message._complete = False
-            message._name = self._name and _rt.freeze_list(self._name)
-            message._identifier_value = self._identifier_value
-            message._positive_int_value = self._positive_int_value
-            message._negative_int_value = self._negative_int_value
-            message._double_value = self._double_value
-            message._string_value = self._string_value
-            message._aggregate_value = self._aggregate_value
-            return message
-
-        def build(self) -> UninterpretedOption:
-            message = self.buildPartial()
-            message._complete = self._source is None and _rt.holds_complete(
-                message._name
-            )
-            return message if message._complete else _rt.complete(message)
-
-        _frozen = buildPartial
+            def build(self) -> UninterpretedOption: ...
+            def buildPartial(self) -> UninterpretedOption: ...
 
         def setName(
             self,
             index: int,
             value: UninterpretedOption.NamePart | UninterpretedOption.NamePart.Builder,
         ) -> Self:
-            self._fields[2].set_at(self, index, value)
-            return self
+            return self._set_at(0, index, value)
 
         def addAllName(
             self,
@@ -10876,8 +5800,7 @@ class UninterpretedOption(UninterpretedOptionOrBuilder, _rt.GeneratedMessage):
                 UninterpretedOption.NamePart | UninterpretedOption.NamePart.Builder
             ],
         ) -> Self:
-            self._fields[2].add_all(self, values)
-            return self
+            return self._add_all(0, values)
 
         @overload
         def addName(
@@ -10895,232 +5818,132 @@ class UninterpretedOption(UninterpretedOptionOrBuilder, _rt.GeneratedMessage):
         ) -> Self: ...
 
         def addName(self, first: object, second: object = _rt.OMITTED, /) -> Self:
-            values = self._name if second is _rt.OMITTED else None
-            if type(values) is list and type(first) is UninterpretedOption.NamePart:
-                values.append(first)
-            else:
-                self._fields[2].add_or_insert(self, first, second)
-            return self
+            return self._add_or_insert(0, first, second)
 
         def removeName(self, index: int) -> Self:
-            self._fields[2].remove(self, index)
-            return self
+            return self._remove_at(0, index)
 
         def getNameBuilder(self, index: int) -> UninterpretedOption.NamePart.Builder:
-            return self._fields[2].builder_at(self, index)
+            return self._builder_at(0, index)
 
         def addNameBuilder(
-            self, index: int = _rt.OMITTED
+            self,
+            index: int = _rt.OMITTED,
         ) -> UninterpretedOption.NamePart.Builder:
-            values = self._name
-            if type(values) is _rt.WithBuilders and index is _rt.OMITTED:
-                builder = UninterpretedOption.NamePart.Builder()
-                values.append(builder)
-                return builder
-            return self._fields[2].add_builder(self, index)
+            return self._add_builder(0, index)
 
         def getNameBuilderList(self) -> Sequence[UninterpretedOption.NamePart.Builder]:
-            return self._fields[2].builders(self)
+            return self._builders(0)
 
         def clearName(self) -> Self:
-            self._fields[2].clear(self)
-            return self
+            return self._clear(0)
 
         def setIdentifierValue(self, value: str) -> Self:
-            if type(value) is str and value.isascii():
-                self._identifier_value = value
-            else:
-                self._fields[3].set(self, value)
-            return self
+            return self._set(1, value)
 
         def setIdentifierValueBytes(self, value: _rt.Buffer) -> Self:
-            self._fields[3].raw.set(self, value)
-            return self
+            return self._set_raw(1, value)
 
         def clearIdentifierValue(self) -> Self:
-            self._fields[3].clear(self)
-            return self
+            return self._clear(1)
 
         def setPositiveIntValue(self, value: SupportsIndex) -> Self:
-            if type(value) is int and 0 <= value < 2**64:
-                self._positive_int_value = value
-            else:
-                self._fields[4].set(self, value)
-            return self
+            return self._set(2, value)
 
         def clearPositiveIntValue(self) -> Self:
-            self._fields[4].clear(self)
-            return self
+            return self._clear(2)
 
         def setNegativeIntValue(self, value: SupportsIndex) -> Self:
-            if type(value) is int and -(2**63) <= value < 2**63:
-                self._negative_int_value = value
-            else:
-                self._fields[5].set(self, value)
-            return self
+            return self._set(3, value)
 
         def clearNegativeIntValue(self) -> Self:
-            self._fields[5].clear(self)
-            return self
+            return self._clear(3)
 
         def setDoubleValue(self, value: SupportsFloat) -> Self:
-            if type(value) is float:
-                self._double_value = value
-            else:
-                self._fields[6].set(self, value)
-            return self
+            return self._set(4, value)
 
         def clearDoubleValue(self) -> Self:
-            self._fields[6].clear(self)
-            return self
+            return self._clear(4)
 
         def setStringValue(self, value: _rt.Buffer) -> Self:
-            if type(value) is bytes:
-                self._string_value = value
-            else:
-                self._fields[7].set(self, value)
-            return self
+            return self._set(5, value)
 
         def clearStringValue(self) -> Self:
-            self._fields[7].clear(self)
-            return self
+            return self._clear(5)
 
         def setAggregateValue(self, value: str) -> Self:
-            if type(value) is str and value.isascii():
-                self._aggregate_value = value
-            else:
-                self._fields[8].set(self, value)
-            return self
+            return self._set(6, value)
 
         def setAggregateValueBytes(self, value: _rt.Buffer) -> Self:
-            self._fields[8].raw.set(self, value)
-            return self
+            return self._set_raw(6, value)
 
         def clearAggregateValue(self) -> Self:
-            self._fields[8].clear(self)
-            return self
+            return self._clear(6)
 
 
 class FeatureSetOrBuilder(_rt.ExtendableMessageOrBuilder):
     """The getters that `FeatureSet` and its builder share."""
 
-    __slots__ = (
-        "_field_presence",
-        "_enum_type",
-        "_repeated_field_encoding",
-        "_utf8_validation",
-        "_message_encoding",
-        "_json_format",
-        "_enforce_naming_style",
-        "_default_symbol_visibility",
-    )
-
-    _field_presence: _rt.Optional[int]
-    _enum_type: _rt.Optional[int]
-    _repeated_field_encoding: _rt.Optional[int]
-    _utf8_validation: _rt.Optional[int]
-    _message_encoding: _rt.Optional[int]
-    _json_format: _rt.Optional[int]
-    _enforce_naming_style: _rt.Optional[int]
-    _default_symbol_visibility: _rt.Optional[int]
+    __slots__ = ()
 
     def hasFieldPresence(self) -> bool:
-        if (value := self._field_presence) is None:
-            value = _rt.optional(self._source, "f1")
-            self._field_presence = value
-        return value is not _rt.ABSENT
+        return self._has(0)
 
     def getFieldPresence(self) -> FeatureSet.FieldPresence:
-        if (value := self._field_presence) is None:
-            value = _rt.optional(self._source, "f1")
-            self._field_presence = value
-        return _FIELD_PRESENCE_BY_NUMBER[0 if value is _rt.ABSENT else value]
+        return self._get(0)
 
     def hasEnumType(self) -> bool:
-        if (value := self._enum_type) is None:
-            value = _rt.optional(self._source, "f2")
-            self._enum_type = value
-        return value is not _rt.ABSENT
+        return self._has(1)
 
     def getEnumType(self) -> FeatureSet.EnumType:
-        if (value := self._enum_type) is None:
-            value = _rt.optional(self._source, "f2")
-            self._enum_type = value
-        return _ENUM_TYPE_BY_NUMBER[0 if value is _rt.ABSENT else value]
+        return self._get(1)
 
     def hasRepeatedFieldEncoding(self) -> bool:
-        if (value := self._repeated_field_encoding) is None:
-            value = _rt.optional(self._source, "f3")
-            self._repeated_field_encoding = value
-        return value is not _rt.ABSENT
+        return self._has(2)
 
     def getRepeatedFieldEncoding(self) -> FeatureSet.RepeatedFieldEncoding:
-        if (value := self._repeated_field_encoding) is None:
-            value = _rt.optional(self._source, "f3")
-            self._repeated_field_encoding = value
-        return _REPEATED_FIELD_ENCODING_BY_NUMBER[0 if value is _rt.ABSENT else value]
+        return self._get(2)
 
     def hasUtf8Validation(self) -> bool:
-        if (value := self._utf8_validation) is None:
-            value = _rt.optional(self._source, "f4")
-            self._utf8_validation = value
-        return value is not _rt.ABSENT
+        return self._has(3)
 
     def getUtf8Validation(self) -> FeatureSet.Utf8Validation:
-        if (value := self._utf8_validation) is None:
-            value = _rt.optional(self._source, "f4")
-            self._utf8_validation = value
-        return _UTF8_VALIDATION_BY_NUMBER[0 if value is _rt.ABSENT else value]
+        return self._get(3)
 
     def hasMessageEncoding(self) -> bool:
-        if (value := self._message_encoding) is None:
-            value = _rt.optional(self._source, "f5")
-            self._message_encoding = value
-        return value is not _rt.ABSENT
+        return self._has(4)
 
     def getMessageEncoding(self) -> FeatureSet.MessageEncoding:
-        if (value := self._message_encoding) is None:
-            value = _rt.optional(self._source, "f5")
-            self._message_encoding = value
-        return _MESSAGE_ENCODING_BY_NUMBER[0 if value is _rt.ABSENT else value]
+        return self._get(4)
 
     def hasJsonFormat(self) -> bool:
-        if (value := self._json_format) is None:
-            value = _rt.optional(self._source, "f6")
-            self._json_format = value
-        return value is not _rt.ABSENT
+        return self._has(5)
 
     def getJsonFormat(self) -> FeatureSet.JsonFormat:
-        if (value := self._json_format) is None:
-            value = _rt.optional(self._source, "f6")
-            self._json_format = value
-        return _JSON_FORMAT_BY_NUMBER[0 if value is _rt.ABSENT else value]
+        return self._get(5)
 
     def hasEnforceNamingStyle(self) -> bool:
-        if (value := self._enforce_naming_style) is None:
-            value = _rt.optional(self._source, "f7")
-            self._enforce_naming_style = value
-        return value is not _rt.ABSENT
+        return self._has(6)
 
     def getEnforceNamingStyle(self) -> FeatureSet.EnforceNamingStyle:
-        if (value := self._enforce_naming_style) is None:
-            value = _rt.optional(self._source, "f7")
-            self._enforce_naming_style = value
-        return _ENFORCE_NAMING_STYLE_BY_NUMBER[0 if value is _rt.ABSENT else value]
+        return self._get(6)
 
     def hasDefaultSymbolVisibility(self) -> bool:
-        if (value := self._default_symbol_visibility) is None:
-            value = _rt.optional(self._source, "f8")
-            self._default_symbol_visibility = value
-        return value is not _rt.ABSENT
+        return self._has(7)
 
     def getDefaultSymbolVisibility(
         self,
     ) -> FeatureSet.VisibilityFeature.DefaultSymbolVisibility:
-        if (value := self._default_symbol_visibility) is None:
-            value = _rt.optional(self._source, "f8")
-            self._default_symbol_visibility = value
-        return _DEFAULT_SYMBOL_VISIBILITY_BY_NUMBER[0 if value is _rt.ABSENT else value]
+        return self._get(7)
+
+    field_presence = _rt.getter(getFieldPresence, 0)
+    enum_type = _rt.getter(getEnumType, 1)
+    repeated_field_encoding = _rt.getter(getRepeatedFieldEncoding, 2)
+    utf8_validation = _rt.getter(getUtf8Validation, 3)
+    message_encoding = _rt.getter(getMessageEncoding, 4)
+    json_format = _rt.getter(getJsonFormat, 5)
+    enforce_naming_style = _rt.getter(getEnforceNamingStyle, 6)
+    default_symbol_visibility = _rt.getter(getDefaultSymbolVisibility, 7)
 
 
 class _FeatureSet_VisibilityFeatureOrBuilder(_rt.MessageOrBuilder):
@@ -11213,7 +6036,8 @@ class FeatureSet(FeatureSetOrBuilder, _rt.ExtendableMessage):
 
     @final
     class VisibilityFeature(
-        _FeatureSet_VisibilityFeatureOrBuilder, _rt.GeneratedMessage
+        _FeatureSet_VisibilityFeatureOrBuilder,
+        _rt.GeneratedMessage,
     ):
         __slots__ = ()
 
@@ -11231,52 +6055,25 @@ class FeatureSet(FeatureSetOrBuilder, _rt.ExtendableMessage):
             STRICT_VALUE = nonmember(4)
 
         def __new__(cls) -> FeatureSet.VisibilityFeature:
-            builder = cls.Builder()
-            return builder.build()
+            return cls._of(())
 
-        @staticmethod
-        def newBuilder(
-            prototype: FeatureSet.VisibilityFeature = _rt.OMITTED,
-        ) -> FeatureSet.VisibilityFeature.Builder:
-            if prototype is _rt.OMITTED:
-                return FeatureSet.VisibilityFeature.Builder()
-            FeatureSet.VisibilityFeature._check_prototype(prototype)
-            return prototype.toBuilder()
+        if TYPE_CHECKING:
 
-        def toBuilder(self) -> FeatureSet.VisibilityFeature.Builder:
-            builder = _rt.new(FeatureSet.VisibilityFeature.Builder)
-            builder._source = self._source
-            builder._unknown = self._unknown
-            builder._live = None
-            return builder
-
-        @staticmethod
-        def _wrap(source: _rt.Source, /) -> FeatureSet.VisibilityFeature:
-            self = _rt.new(FeatureSet.VisibilityFeature)
-            self._source = source
-            self._unknown = self._bytes = None
-            self._pristine = True
-            return self
+            @classmethod
+            def newBuilder(
+                cls,
+                prototype: Self = ...,
+            ) -> FeatureSet.VisibilityFeature.Builder: ...
+            def toBuilder(self) -> FeatureSet.VisibilityFeature.Builder: ...
 
         @final
         class Builder(_FeatureSet_VisibilityFeatureOrBuilder, _rt.GeneratedBuilder):
             __slots__ = ()
 
-            def __init__(self) -> None:
-                self._source = self._unknown = self._live = None
+            if TYPE_CHECKING:
 
-            def build(self) -> FeatureSet.VisibilityFeature:
-                message = _rt.new(FeatureSet.VisibilityFeature)
-                message._source = self._source
-                message._unknown = self._unknown
-                message._bytes = None
-                message._pristine = False
-                return message
-
-            def buildPartial(self) -> FeatureSet.VisibilityFeature:
-                return self.build()
-
-            _frozen = build
+                def build(self) -> FeatureSet.VisibilityFeature: ...
+                def buildPartial(self) -> FeatureSet.VisibilityFeature: ...
 
     def __new__(
         cls,
@@ -11290,370 +6087,164 @@ class FeatureSet(FeatureSetOrBuilder, _rt.ExtendableMessage):
         enforce_naming_style: FeatureSet.EnforceNamingStyle = _rt.OMITTED,
         default_symbol_visibility: FeatureSet.VisibilityFeature.DefaultSymbolVisibility = _rt.OMITTED,
     ) -> FeatureSet:
-        builder = cls.Builder()
-        if field_presence is not _rt.OMITTED:
-            builder.setFieldPresence(field_presence)
-        if enum_type is not _rt.OMITTED:
-            builder.setEnumType(enum_type)
-        if repeated_field_encoding is not _rt.OMITTED:
-            builder.setRepeatedFieldEncoding(repeated_field_encoding)
-        if utf8_validation is not _rt.OMITTED:
-            builder.setUtf8Validation(utf8_validation)
-        if message_encoding is not _rt.OMITTED:
-            builder.setMessageEncoding(message_encoding)
-        if json_format is not _rt.OMITTED:
-            builder.setJsonFormat(json_format)
-        if enforce_naming_style is not _rt.OMITTED:
-            builder.setEnforceNamingStyle(enforce_naming_style)
-        if default_symbol_visibility is not _rt.OMITTED:
-            builder.setDefaultSymbolVisibility(default_symbol_visibility)
-        return builder.build()
+        given = (
+            field_presence,
+            enum_type,
+            repeated_field_encoding,
+            utf8_validation,
+            message_encoding,
+            json_format,
+            enforce_naming_style,
+            default_symbol_visibility,
+        )
+        return cls._of(given)
 
-    field_presence = _rt.getter(FeatureSetOrBuilder.getFieldPresence)
-    enum_type = _rt.getter(FeatureSetOrBuilder.getEnumType)
-    repeated_field_encoding = _rt.getter(FeatureSetOrBuilder.getRepeatedFieldEncoding)
-    utf8_validation = _rt.getter(FeatureSetOrBuilder.getUtf8Validation)
-    message_encoding = _rt.getter(FeatureSetOrBuilder.getMessageEncoding)
-    json_format = _rt.getter(FeatureSetOrBuilder.getJsonFormat)
-    enforce_naming_style = _rt.getter(FeatureSetOrBuilder.getEnforceNamingStyle)
-    default_symbol_visibility = _rt.getter(
-        FeatureSetOrBuilder.getDefaultSymbolVisibility
-    )
+    if TYPE_CHECKING:
 
-    @staticmethod
-    def newBuilder(prototype: FeatureSet = _rt.OMITTED) -> FeatureSet.Builder:
-        if prototype is _rt.OMITTED:
-            return FeatureSet.Builder()
-        FeatureSet._check_prototype(prototype)
-        return prototype.toBuilder()
-
-    def toBuilder(self) -> FeatureSet.Builder:
-        builder = _rt.new(FeatureSet.Builder)
-        builder._source = self._source
-        builder._unknown = self._unknown
-        builder._live = None
-        builder._extensions = self._extensions
-        builder._field_presence = self._field_presence
-        builder._enum_type = self._enum_type
-        builder._repeated_field_encoding = self._repeated_field_encoding
-        builder._utf8_validation = self._utf8_validation
-        builder._message_encoding = self._message_encoding
-        builder._json_format = self._json_format
-        builder._enforce_naming_style = self._enforce_naming_style
-        builder._default_symbol_visibility = self._default_symbol_visibility
-        return builder
-
-    @staticmethod
-    def _wrap(source: _rt.Source, /) -> FeatureSet:
-        self = _rt.new(FeatureSet)
-        self._source = source
-        self._unknown = self._bytes = None
-        self._pristine = True
-        self._extensions = None
-        self._field_presence = None
-        self._enum_type = None
-        self._repeated_field_encoding = None
-        self._utf8_validation = None
-        self._message_encoding = None
-        self._json_format = None
-        self._enforce_naming_style = None
-        self._default_symbol_visibility = None
-        return self
-
-    def toByteArray(self) -> bytes:
-        if self._bytes is not None:
-            return self._bytes
-        if self._source or self._unknown or self._extensions:
-            return _rt.Message.toByteArray(self)
-        out: list[bytes] = []
-        try:
-            if type(self._field_presence) is int:
-                out.append(_VARINT_1[self._field_presence])
-            if type(self._enum_type) is int:
-                out.append(_VARINT_2[self._enum_type])
-            if type(self._repeated_field_encoding) is int:
-                out.append(_VARINT_3[self._repeated_field_encoding])
-            if type(self._utf8_validation) is int:
-                out.append(_VARINT_4[self._utf8_validation])
-            if type(self._message_encoding) is int:
-                out.append(_VARINT_5[self._message_encoding])
-            if type(self._json_format) is int:
-                out.append(_VARINT_6[self._json_format])
-            if type(self._enforce_naming_style) is int:
-                out.append(_VARINT_7[self._enforce_naming_style])
-            if type(self._default_symbol_visibility) is int:
-                out.append(_VARINT_8[self._default_symbol_visibility])
-        except RecursionError:
-            raise _rt.too_deep("write") from None
-        data = b"".join(out)
-        if len(data) > _rt.ROOMY:
-            _rt.check_size(len(data))
-        self._bytes = data
-        return data
+        @classmethod
+        def newBuilder(cls, prototype: Self = ...) -> FeatureSet.Builder: ...
+        def toBuilder(self) -> FeatureSet.Builder: ...
 
     @final
     class Builder(FeatureSetOrBuilder, _rt.ExtendableBuilder):
         __slots__ = ()
 
-        def __init__(self) -> None:
-            self._source = self._unknown = self._live = None
-            self._extensions = None
-            self._field_presence = _rt.ABSENT
-            self._enum_type = _rt.ABSENT
-            self._repeated_field_encoding = _rt.ABSENT
-            self._utf8_validation = _rt.ABSENT
-            self._message_encoding = _rt.ABSENT
-            self._json_format = _rt.ABSENT
-            self._enforce_naming_style = _rt.ABSENT
-            self._default_symbol_visibility = _rt.ABSENT
+        if TYPE_CHECKING:
 
-        def buildPartial(self) -> FeatureSet:
-            message = _rt.new(FeatureSet)
-            message._source = self._source
-            message._unknown = self._unknown
-            message._bytes = None
-            message._pristine = message._complete = False
-            message._extensions = _rt.freeze_extensions(self._extensions)
-            message._field_presence = self._field_presence
-            message._enum_type = self._enum_type
-            message._repeated_field_encoding = self._repeated_field_encoding
-            message._utf8_validation = self._utf8_validation
-            message._message_encoding = self._message_encoding
-            message._json_format = self._json_format
-            message._enforce_naming_style = self._enforce_naming_style
-            message._default_symbol_visibility = self._default_symbol_visibility
-            if self._live:
-                self._freeze_live(message)
-            return message
-
-        def build(self) -> FeatureSet:
-            message = self.buildPartial()
-            message._complete = self._source is None and not self._extensions
-            return message if message._complete else _rt.complete(message)
-
-        _frozen = buildPartial
+            def build(self) -> FeatureSet: ...
+            def buildPartial(self) -> FeatureSet: ...
 
         def setFieldPresence(self, value: FeatureSet.FieldPresence) -> Self:
-            if type(value) is FeatureSet.FieldPresence:
-                self._field_presence = value._value_
-            else:
-                self._fields[1].set(self, value)
-            return self
+            return self._set(0, value)
 
         def clearFieldPresence(self) -> Self:
-            self._fields[1].clear(self)
-            return self
+            return self._clear(0)
 
         def setEnumType(self, value: FeatureSet.EnumType) -> Self:
-            if type(value) is FeatureSet.EnumType:
-                self._enum_type = value._value_
-            else:
-                self._fields[2].set(self, value)
-            return self
+            return self._set(1, value)
 
         def clearEnumType(self) -> Self:
-            self._fields[2].clear(self)
-            return self
+            return self._clear(1)
 
         def setRepeatedFieldEncoding(
-            self, value: FeatureSet.RepeatedFieldEncoding
+            self,
+            value: FeatureSet.RepeatedFieldEncoding,
         ) -> Self:
-            if type(value) is FeatureSet.RepeatedFieldEncoding:
-                self._repeated_field_encoding = value._value_
-            else:
-                self._fields[3].set(self, value)
-            return self
+            return self._set(2, value)
 
         def clearRepeatedFieldEncoding(self) -> Self:
-            self._fields[3].clear(self)
-            return self
+            return self._clear(2)
 
         def setUtf8Validation(self, value: FeatureSet.Utf8Validation) -> Self:
-            if type(value) is FeatureSet.Utf8Validation:
-                self._utf8_validation = value._value_
-            else:
-                self._fields[4].set(self, value)
-            return self
+            return self._set(3, value)
 
         def clearUtf8Validation(self) -> Self:
-            self._fields[4].clear(self)
-            return self
+            return self._clear(3)
 
         def setMessageEncoding(self, value: FeatureSet.MessageEncoding) -> Self:
-            if type(value) is FeatureSet.MessageEncoding:
-                self._message_encoding = value._value_
-            else:
-                self._fields[5].set(self, value)
-            return self
+            return self._set(4, value)
 
         def clearMessageEncoding(self) -> Self:
-            self._fields[5].clear(self)
-            return self
+            return self._clear(4)
 
         def setJsonFormat(self, value: FeatureSet.JsonFormat) -> Self:
-            if type(value) is FeatureSet.JsonFormat:
-                self._json_format = value._value_
-            else:
-                self._fields[6].set(self, value)
-            return self
+            return self._set(5, value)
 
         def clearJsonFormat(self) -> Self:
-            self._fields[6].clear(self)
-            return self
+            return self._clear(5)
 
         def setEnforceNamingStyle(self, value: FeatureSet.EnforceNamingStyle) -> Self:
-            if type(value) is FeatureSet.EnforceNamingStyle:
-                self._enforce_naming_style = value._value_
-            else:
-                self._fields[7].set(self, value)
-            return self
+            return self._set(6, value)
 
         def clearEnforceNamingStyle(self) -> Self:
-            self._fields[7].clear(self)
-            return self
+            return self._clear(6)
 
         def setDefaultSymbolVisibility(
-            self, value: FeatureSet.VisibilityFeature.DefaultSymbolVisibility
+            self,
+            value: FeatureSet.VisibilityFeature.DefaultSymbolVisibility,
         ) -> Self:
-            if type(value) is FeatureSet.VisibilityFeature.DefaultSymbolVisibility:
-                self._default_symbol_visibility = value._value_
-            else:
-                self._fields[8].set(self, value)
-            return self
+            return self._set(7, value)
 
         def clearDefaultSymbolVisibility(self) -> Self:
-            self._fields[8].clear(self)
-            return self
+            return self._clear(7)
 
 
 class FeatureSetDefaultsOrBuilder(_rt.MessageOrBuilder):
     """The getters that `FeatureSetDefaults` and its builder share."""
 
-    __slots__ = (
-        "_defaults",
-        "_minimum_edition",
-        "_maximum_edition",
-    )
-
-    _defaults: _rt.Repeated[FeatureSetDefaults.FeatureSetEditionDefault]
-    _minimum_edition: _rt.Optional[int]
-    _maximum_edition: _rt.Optional[int]
+    __slots__ = ()
 
     def getDefaultsList(
         self,
     ) -> tuple[FeatureSetDefaults.FeatureSetEditionDefault, ...]:
-        if (values := self._defaults) is None:
-            values = _rt.read_all(
-                FeatureSetDefaults.FeatureSetEditionDefault._wrap, self._source.f1
-            )
-            self._defaults = values
-        if type(values) is tuple:
-            return values
-        return self._fields[1].value(self)
+        return self._get(0)
 
     def getDefaultsCount(self) -> int:
-        values = self._defaults
-        return len(self._source.f1 if values is None else values)
+        return self._count(0)
 
     def getDefaults(self, index: int) -> FeatureSetDefaults.FeatureSetEditionDefault:
-        values = self._defaults
-        if values and 0 <= index < len(values):
-            return values[index]
-        return self._fields[1].element(self, index)
+        return self._at(0, index)
 
     def getDefaultsOrBuilderList(
         self,
     ) -> tuple[FeatureSetDefaults.FeatureSetEditionDefaultOrBuilder, ...]:
-        return self._fields[1].messages_or_builders(self)
+        return self._or_builders(0)
 
     def getDefaultsOrBuilder(
-        self, index: int
+        self,
+        index: int,
     ) -> FeatureSetDefaults.FeatureSetEditionDefaultOrBuilder:
-        return self._fields[1].message_or_builder_at(self, index)
+        return self._held_at(0, index)
 
     def hasMinimumEdition(self) -> bool:
-        if (value := self._minimum_edition) is None:
-            value = _rt.optional(self._source, "f4")
-            self._minimum_edition = value
-        return value is not _rt.ABSENT
+        return self._has(1)
 
     def getMinimumEdition(self) -> Edition:
-        if (value := self._minimum_edition) is None:
-            value = _rt.optional(self._source, "f4")
-            self._minimum_edition = value
-        return _EDITION_BY_NUMBER[0 if value is _rt.ABSENT else value]
+        return self._get(1)
 
     def hasMaximumEdition(self) -> bool:
-        if (value := self._maximum_edition) is None:
-            value = _rt.optional(self._source, "f5")
-            self._maximum_edition = value
-        return value is not _rt.ABSENT
+        return self._has(2)
 
     def getMaximumEdition(self) -> Edition:
-        if (value := self._maximum_edition) is None:
-            value = _rt.optional(self._source, "f5")
-            self._maximum_edition = value
-        return _EDITION_BY_NUMBER[0 if value is _rt.ABSENT else value]
+        return self._get(2)
+
+    defaults = _rt.getter(getDefaultsList, 0)
+    minimum_edition = _rt.getter(getMinimumEdition, 1)
+    maximum_edition = _rt.getter(getMaximumEdition, 2)
 
 
 class _FeatureSetDefaults_FeatureSetEditionDefaultOrBuilder(_rt.MessageOrBuilder):
     """The getters that `FeatureSetEditionDefault` and its builder share."""
 
-    __slots__ = (
-        "_edition",
-        "_overridable_features",
-        "_fixed_features",
-    )
-
-    _edition: _rt.Optional[int]
-    _overridable_features: _rt.Child[FeatureSet]
-    _fixed_features: _rt.Child[FeatureSet]
+    __slots__ = ()
 
     def hasEdition(self) -> bool:
-        if (value := self._edition) is None:
-            value = _rt.optional(self._source, "f3")
-            self._edition = value
-        return value is not _rt.ABSENT
+        return self._has(0)
 
     def getEdition(self) -> Edition:
-        if (value := self._edition) is None:
-            value = _rt.optional(self._source, "f3")
-            self._edition = value
-        return _EDITION_BY_NUMBER[0 if value is _rt.ABSENT else value]
+        return self._get(0)
 
     def hasOverridableFeatures(self) -> bool:
-        if (value := self._overridable_features) is None:
-            value = FeatureSet._child(self._source, "f4")
-            self._overridable_features = value
-        return value is not _rt.ABSENT
+        return self._has(1)
 
     def getOverridableFeatures(self) -> FeatureSet:
-        if (value := self._overridable_features) is None:
-            value = FeatureSet._child(self._source, "f4")
-            self._overridable_features = value
-        if type(value) is FeatureSet:
-            return value
-        return FeatureSet._settle(value)
+        return self._get(1)
 
     def getOverridableFeaturesOrBuilder(self) -> FeatureSetOrBuilder:
-        return self._fields[4].message_or_builder(self)
+        return self._or_builder(1)
 
     def hasFixedFeatures(self) -> bool:
-        if (value := self._fixed_features) is None:
-            value = FeatureSet._child(self._source, "f5")
-            self._fixed_features = value
-        return value is not _rt.ABSENT
+        return self._has(2)
 
     def getFixedFeatures(self) -> FeatureSet:
-        if (value := self._fixed_features) is None:
-            value = FeatureSet._child(self._source, "f5")
-            self._fixed_features = value
-        if type(value) is FeatureSet:
-            return value
-        return FeatureSet._settle(value)
+        return self._get(2)
 
     def getFixedFeaturesOrBuilder(self) -> FeatureSetOrBuilder:
-        return self._fields[5].message_or_builder(self)
+        return self._or_builder(2)
+
+    edition = _rt.getter(getEdition, 0)
+    overridable_features = _rt.getter(getOverridableFeatures, 1)
+    fixed_features = _rt.getter(getFixedFeatures, 2)
 
 
 @final
@@ -11670,7 +6261,8 @@ class FeatureSetDefaults(FeatureSetDefaultsOrBuilder, _rt.GeneratedMessage):
 
     @final
     class FeatureSetEditionDefault(
-        _FeatureSetDefaults_FeatureSetEditionDefaultOrBuilder, _rt.GeneratedMessage
+        _FeatureSetDefaults_FeatureSetEditionDefaultOrBuilder,
+        _rt.GeneratedMessage,
     ):
         __slots__ = ()
 
@@ -11685,184 +6277,66 @@ class FeatureSetDefaults(FeatureSetDefaultsOrBuilder, _rt.GeneratedMessage):
             overridable_features: FeatureSet | FeatureSet.Builder = _rt.OMITTED,
             fixed_features: FeatureSet | FeatureSet.Builder = _rt.OMITTED,
         ) -> FeatureSetDefaults.FeatureSetEditionDefault:
-            builder = cls.Builder()
-            if edition is not _rt.OMITTED:
-                builder.setEdition(edition)
-            if overridable_features is not _rt.OMITTED:
-                builder.setOverridableFeatures(overridable_features)
-            if fixed_features is not _rt.OMITTED:
-                builder.setFixedFeatures(fixed_features)
-            return builder.build()
+            given = (edition, overridable_features, fixed_features)
+            return cls._of(given)
 
-        edition = _rt.getter(
-            _FeatureSetDefaults_FeatureSetEditionDefaultOrBuilder.getEdition
-        )
-        overridable_features = _rt.getter(
-            _FeatureSetDefaults_FeatureSetEditionDefaultOrBuilder.getOverridableFeatures
-        )
-        fixed_features = _rt.getter(
-            _FeatureSetDefaults_FeatureSetEditionDefaultOrBuilder.getFixedFeatures
-        )
+        if TYPE_CHECKING:
 
-        @staticmethod
-        def newBuilder(
-            prototype: FeatureSetDefaults.FeatureSetEditionDefault = _rt.OMITTED,
-        ) -> FeatureSetDefaults.FeatureSetEditionDefault.Builder:
-            if prototype is _rt.OMITTED:
-                return FeatureSetDefaults.FeatureSetEditionDefault.Builder()
-            FeatureSetDefaults.FeatureSetEditionDefault._check_prototype(prototype)
-            return prototype.toBuilder()
-
-        def toBuilder(self) -> FeatureSetDefaults.FeatureSetEditionDefault.Builder:
-            builder = _rt.new(FeatureSetDefaults.FeatureSetEditionDefault.Builder)
-            builder._source = self._source
-            builder._unknown = self._unknown
-            builder._live = None
-            builder._edition = self._edition
-            builder._overridable_features = self._overridable_features
-            builder._fixed_features = self._fixed_features
-            return builder
-
-        @staticmethod
-        def _wrap(source: _rt.Source, /) -> FeatureSetDefaults.FeatureSetEditionDefault:
-            self = _rt.new(FeatureSetDefaults.FeatureSetEditionDefault)
-            self._source = source
-            self._unknown = self._bytes = None
-            self._pristine = True
-            self._edition = None
-            self._overridable_features = None
-            self._fixed_features = None
-            return self
-
-        def toByteArray(self) -> bytes:
-            if self._bytes is not None:
-                return self._bytes
-            if self._source or self._unknown:
-                return _rt.Message.toByteArray(self)
-            out: list[bytes] = []
-            try:
-                if type(self._edition) is int:
-                    out.append(_VARINT_3[self._edition])
-                if type(self._overridable_features) is FeatureSet:
-                    data = self._overridable_features.toByteArray()
-                    out.append(_LENGTH_4[len(data)])
-                    out.append(data)
-                if type(self._fixed_features) is FeatureSet:
-                    data = self._fixed_features.toByteArray()
-                    out.append(_LENGTH_5[len(data)])
-                    out.append(data)
-            except RecursionError:
-                raise _rt.too_deep("write") from None
-            data = b"".join(out)
-            if len(data) > _rt.ROOMY:
-                _rt.check_size(len(data))
-            self._bytes = data
-            return data
+            @classmethod
+            def newBuilder(
+                cls,
+                prototype: Self = ...,
+            ) -> FeatureSetDefaults.FeatureSetEditionDefault.Builder: ...
+            def toBuilder(
+                self,
+            ) -> FeatureSetDefaults.FeatureSetEditionDefault.Builder: ...
 
         @final
         class Builder(
-            _FeatureSetDefaults_FeatureSetEditionDefaultOrBuilder, _rt.GeneratedBuilder
+            _FeatureSetDefaults_FeatureSetEditionDefaultOrBuilder,
+            _rt.GeneratedBuilder,
         ):
             __slots__ = ()
 
-            def __init__(self) -> None:
-                self._source = self._unknown = self._live = None
-                self._edition = _rt.ABSENT
-                self._overridable_features = _rt.ABSENT
-                self._fixed_features = _rt.ABSENT
+            if TYPE_CHECKING:
 
-            def buildPartial(self) -> FeatureSetDefaults.FeatureSetEditionDefault:
-                message = _rt.new(FeatureSetDefaults.FeatureSetEditionDefault)
-                message._source = self._source
-                message._unknown = self._unknown
-                message._bytes = None
-                message._pristine = message._complete = False
-                message._edition = self._edition
-                message._overridable_features = self._overridable_features
-                message._fixed_features = self._fixed_features
-                if self._live:
-                    try:
-                        if type(self._overridable_features) is FeatureSet.Builder:
-                            message._overridable_features = (
-                                self._overridable_features.buildPartial()
-                            )
-                        if type(self._fixed_features) is FeatureSet.Builder:
-                            message._fixed_features = (
-                                self._fixed_features.buildPartial()
-                            )
-                    except RecursionError:
-                        raise _rt.too_deep("build through nested builders") from None
-                return message
-
-            def build(self) -> FeatureSetDefaults.FeatureSetEditionDefault:
-                message = self.buildPartial()
-                message._complete = (
-                    self._source is None
-                    and _rt.holds_complete(message._overridable_features)
-                    and _rt.holds_complete(message._fixed_features)
-                )
-                return message if message._complete else _rt.complete(message)
-
-            _frozen = buildPartial
+                def build(self) -> FeatureSetDefaults.FeatureSetEditionDefault: ...
+                def buildPartial(
+                    self,
+                ) -> FeatureSetDefaults.FeatureSetEditionDefault: ...
 
             def setEdition(self, value: Edition) -> Self:
-                if type(value) is Edition:
-                    self._edition = value._value_
-                else:
-                    self._fields[3].set(self, value)
-                return self
+                return self._set(0, value)
 
             def clearEdition(self) -> Self:
-                self._fields[3].clear(self)
-                return self
+                return self._clear(0)
 
             def setOverridableFeatures(
-                self, value: FeatureSet | FeatureSet.Builder
+                self,
+                value: FeatureSet | FeatureSet.Builder,
             ) -> Self:
-                if type(value) is FeatureSet:
-                    self._overridable_features = value
-                else:
-                    self._fields[4].set(self, value)
-                return self
+                return self._set(1, value)
 
             def mergeOverridableFeatures(self, value: FeatureSet) -> Self:
-                self._fields[4].merge(self, value)
-                return self
+                return self._merge(1, value)
 
             def getOverridableFeaturesBuilder(self) -> FeatureSet.Builder:
-                if self._overridable_features is _rt.ABSENT:
-                    builder = FeatureSet.Builder()
-                    self._overridable_features = builder
-                    self._live = True
-                    return builder
-                return self._fields[4].builder(self)
+                return self._builder(1)
 
             def clearOverridableFeatures(self) -> Self:
-                self._fields[4].clear(self)
-                return self
+                return self._clear(1)
 
             def setFixedFeatures(self, value: FeatureSet | FeatureSet.Builder) -> Self:
-                if type(value) is FeatureSet:
-                    self._fixed_features = value
-                else:
-                    self._fields[5].set(self, value)
-                return self
+                return self._set(2, value)
 
             def mergeFixedFeatures(self, value: FeatureSet) -> Self:
-                self._fields[5].merge(self, value)
-                return self
+                return self._merge(2, value)
 
             def getFixedFeaturesBuilder(self) -> FeatureSet.Builder:
-                if self._fixed_features is _rt.ABSENT:
-                    builder = FeatureSet.Builder()
-                    self._fixed_features = builder
-                    self._live = True
-                    return builder
-                return self._fields[5].builder(self)
+                return self._builder(2)
 
             def clearFixedFeatures(self) -> Self:
-                self._fields[5].clear(self)
-                return self
+                return self._clear(2)
 
     def __new__(
         cls,
@@ -11874,99 +6348,23 @@ class FeatureSetDefaults(FeatureSetDefaultsOrBuilder, _rt.GeneratedMessage):
         minimum_edition: Edition = _rt.OMITTED,
         maximum_edition: Edition = _rt.OMITTED,
     ) -> FeatureSetDefaults:
-        builder = cls.Builder()
-        if defaults is not _rt.OMITTED:
-            builder.addAllDefaults(defaults)
-        if minimum_edition is not _rt.OMITTED:
-            builder.setMinimumEdition(minimum_edition)
-        if maximum_edition is not _rt.OMITTED:
-            builder.setMaximumEdition(maximum_edition)
-        return builder.build()
+        given = (defaults, minimum_edition, maximum_edition)
+        return cls._of(given)
 
-    defaults = _rt.getter(FeatureSetDefaultsOrBuilder.getDefaultsList)
-    minimum_edition = _rt.getter(FeatureSetDefaultsOrBuilder.getMinimumEdition)
-    maximum_edition = _rt.getter(FeatureSetDefaultsOrBuilder.getMaximumEdition)
+    if TYPE_CHECKING:
 
-    @staticmethod
-    def newBuilder(
-        prototype: FeatureSetDefaults = _rt.OMITTED,
-    ) -> FeatureSetDefaults.Builder:
-        if prototype is _rt.OMITTED:
-            return FeatureSetDefaults.Builder()
-        FeatureSetDefaults._check_prototype(prototype)
-        return prototype.toBuilder()
-
-    def toBuilder(self) -> FeatureSetDefaults.Builder:
-        builder = _rt.new(FeatureSetDefaults.Builder)
-        builder._source = self._source
-        builder._unknown = self._unknown
-        builder._live = None
-        builder._defaults = self._defaults
-        builder._minimum_edition = self._minimum_edition
-        builder._maximum_edition = self._maximum_edition
-        return builder
-
-    @staticmethod
-    def _wrap(source: _rt.Source, /) -> FeatureSetDefaults:
-        self = _rt.new(FeatureSetDefaults)
-        self._source = source
-        self._unknown = self._bytes = None
-        self._pristine = True
-        self._defaults = None
-        self._minimum_edition = None
-        self._maximum_edition = None
-        return self
-
-    def toByteArray(self) -> bytes:
-        if self._bytes is not None:
-            return self._bytes
-        if self._source or self._unknown:
-            return _rt.Message.toByteArray(self)
-        out: list[bytes] = []
-        child: _rt.Message
-        try:
-            for child in self._defaults or ():
-                data = child.toByteArray()
-                out.append(_LENGTH_1[len(data)])
-                out.append(data)
-            if type(self._minimum_edition) is int:
-                out.append(_VARINT_4[self._minimum_edition])
-            if type(self._maximum_edition) is int:
-                out.append(_VARINT_5[self._maximum_edition])
-        except RecursionError:
-            raise _rt.too_deep("write") from None
-        self._bytes = data = _rt.join(out)
-        return data
+        @classmethod
+        def newBuilder(cls, prototype: Self = ...) -> FeatureSetDefaults.Builder: ...
+        def toBuilder(self) -> FeatureSetDefaults.Builder: ...
 
     @final
     class Builder(FeatureSetDefaultsOrBuilder, _rt.GeneratedBuilder):
         __slots__ = ()
 
-        def __init__(self) -> None:
-            self._source = self._unknown = self._live = None
-            self._defaults = ()
-            self._minimum_edition = _rt.ABSENT
-            self._maximum_edition = _rt.ABSENT
+        if TYPE_CHECKING:
 
-        def buildPartial(self) -> FeatureSetDefaults:
-            message = _rt.new(FeatureSetDefaults)
-            message._source = self._source
-            message._unknown = self._unknown
-            message._bytes = None
-            message._pristine = message._complete = False
-            message._defaults = self._defaults and _rt.freeze_list(self._defaults)
-            message._minimum_edition = self._minimum_edition
-            message._maximum_edition = self._maximum_edition
-            return message
-
-        def build(self) -> FeatureSetDefaults:
-            message = self.buildPartial()
-            message._complete = self._source is None and _rt.holds_complete(
-                message._defaults
-            )
-            return message if message._complete else _rt.complete(message)
-
-        _frozen = buildPartial
+            def build(self) -> FeatureSetDefaults: ...
+            def buildPartial(self) -> FeatureSetDefaults: ...
 
         def setDefaults(
             self,
@@ -11976,8 +6374,7 @@ class FeatureSetDefaults(FeatureSetDefaultsOrBuilder, _rt.GeneratedMessage):
                 | FeatureSetDefaults.FeatureSetEditionDefault.Builder
             ),
         ) -> Self:
-            self._fields[1].set_at(self, index, value)
-            return self
+            return self._set_at(0, index, value)
 
         def addAllDefaults(
             self,
@@ -11986,8 +6383,7 @@ class FeatureSetDefaults(FeatureSetDefaultsOrBuilder, _rt.GeneratedMessage):
                 | FeatureSetDefaults.FeatureSetEditionDefault.Builder
             ],
         ) -> Self:
-            self._fields[1].add_all(self, values)
-            return self
+            return self._add_all(0, values)
 
         @overload
         def addDefaults(
@@ -12011,212 +6407,131 @@ class FeatureSetDefaults(FeatureSetDefaultsOrBuilder, _rt.GeneratedMessage):
         ) -> Self: ...
 
         def addDefaults(self, first: object, second: object = _rt.OMITTED, /) -> Self:
-            values = self._defaults if second is _rt.OMITTED else None
-            if (
-                type(values) is list
-                and type(first) is FeatureSetDefaults.FeatureSetEditionDefault
-            ):
-                values.append(first)
-            else:
-                self._fields[1].add_or_insert(self, first, second)
-            return self
+            return self._add_or_insert(0, first, second)
 
         def removeDefaults(self, index: int) -> Self:
-            self._fields[1].remove(self, index)
-            return self
+            return self._remove_at(0, index)
 
         def getDefaultsBuilder(
-            self, index: int
+            self,
+            index: int,
         ) -> FeatureSetDefaults.FeatureSetEditionDefault.Builder:
-            return self._fields[1].builder_at(self, index)
+            return self._builder_at(0, index)
 
         def addDefaultsBuilder(
-            self, index: int = _rt.OMITTED
+            self,
+            index: int = _rt.OMITTED,
         ) -> FeatureSetDefaults.FeatureSetEditionDefault.Builder:
-            values = self._defaults
-            if type(values) is _rt.WithBuilders and index is _rt.OMITTED:
-                builder = FeatureSetDefaults.FeatureSetEditionDefault.Builder()
-                values.append(builder)
-                return builder
-            return self._fields[1].add_builder(self, index)
+            return self._add_builder(0, index)
 
         def getDefaultsBuilderList(
             self,
         ) -> Sequence[FeatureSetDefaults.FeatureSetEditionDefault.Builder]:
-            return self._fields[1].builders(self)
+            return self._builders(0)
 
         def clearDefaults(self) -> Self:
-            self._fields[1].clear(self)
-            return self
+            return self._clear(0)
 
         def setMinimumEdition(self, value: Edition) -> Self:
-            if type(value) is Edition:
-                self._minimum_edition = value._value_
-            else:
-                self._fields[4].set(self, value)
-            return self
+            return self._set(1, value)
 
         def clearMinimumEdition(self) -> Self:
-            self._fields[4].clear(self)
-            return self
+            return self._clear(1)
 
         def setMaximumEdition(self, value: Edition) -> Self:
-            if type(value) is Edition:
-                self._maximum_edition = value._value_
-            else:
-                self._fields[5].set(self, value)
-            return self
+            return self._set(2, value)
 
         def clearMaximumEdition(self) -> Self:
-            self._fields[5].clear(self)
-            return self
+            return self._clear(2)
 
 
 class SourceCodeInfoOrBuilder(_rt.ExtendableMessageOrBuilder):
     """The getters that `SourceCodeInfo` and its builder share."""
 
-    __slots__ = ("_location",)
-
-    _location: _rt.Repeated[SourceCodeInfo.Location]
+    __slots__ = ()
 
     def getLocationList(self) -> tuple[SourceCodeInfo.Location, ...]:
-        if (values := self._location) is None:
-            values = _rt.read_all(SourceCodeInfo.Location._wrap, self._source.f1)
-            self._location = values
-        if type(values) is tuple:
-            return values
-        return self._fields[1].value(self)
+        return self._get(0)
 
     def getLocationCount(self) -> int:
-        values = self._location
-        return len(self._source.f1 if values is None else values)
+        return self._count(0)
 
     def getLocation(self, index: int) -> SourceCodeInfo.Location:
-        values = self._location
-        if values and 0 <= index < len(values):
-            return values[index]
-        return self._fields[1].element(self, index)
+        return self._at(0, index)
 
     def getLocationOrBuilderList(self) -> tuple[SourceCodeInfo.LocationOrBuilder, ...]:
-        return self._fields[1].messages_or_builders(self)
+        return self._or_builders(0)
 
     def getLocationOrBuilder(self, index: int) -> SourceCodeInfo.LocationOrBuilder:
-        return self._fields[1].message_or_builder_at(self, index)
+        return self._held_at(0, index)
+
+    location = _rt.getter(getLocationList, 0)
 
 
 class _SourceCodeInfo_LocationOrBuilder(_rt.MessageOrBuilder):
     """The getters that `Location` and its builder share."""
 
-    __slots__ = (
-        "_path",
-        "_span",
-        "_leading_comments",
-        "_trailing_comments",
-        "_leading_detached_comments",
-    )
-
-    _path: _rt.Repeated[int]
-    _span: _rt.Repeated[int]
-    _leading_comments: _rt.Optional[str]
-    _trailing_comments: _rt.Optional[str]
-    _leading_detached_comments: _rt.Repeated[str]
+    __slots__ = ()
 
     def getPathList(self) -> tuple[int, ...]:
-        if (values := self._path) is None:
-            values = tuple(self._source.f1[:])
-            self._path = values
-        if type(values) is tuple:
-            return values
-        return self._fields[1].value(self)
+        return self._get(0)
 
     def getPathCount(self) -> int:
-        values = self._path
-        return len(self._source.f1 if values is None else values)
+        return self._count(0)
 
     def getPath(self, index: int) -> int:
-        values = self._path
-        if values and 0 <= index < len(values):
-            return values[index]
-        return self._fields[1].element(self, index)
+        return self._at(0, index)
 
     def getPathBuffer(self) -> memoryview[int]:
-        return self._fields[1].buffer(self)
+        return self._buffer(0)
 
     def getSpanList(self) -> tuple[int, ...]:
-        if (values := self._span) is None:
-            values = tuple(self._source.f2[:])
-            self._span = values
-        if type(values) is tuple:
-            return values
-        return self._fields[2].value(self)
+        return self._get(1)
 
     def getSpanCount(self) -> int:
-        values = self._span
-        return len(self._source.f2 if values is None else values)
+        return self._count(1)
 
     def getSpan(self, index: int) -> int:
-        values = self._span
-        if values and 0 <= index < len(values):
-            return values[index]
-        return self._fields[2].element(self, index)
+        return self._at(1, index)
 
     def getSpanBuffer(self) -> memoryview[int]:
-        return self._fields[2].buffer(self)
+        return self._buffer(1)
 
     def hasLeadingComments(self) -> bool:
-        if (value := self._leading_comments) is None:
-            value = _rt.optional_text(self._source, "f3")
-            self._leading_comments = value
-        return value is not _rt.ABSENT
+        return self._has(2)
 
     def getLeadingComments(self) -> str:
-        if (value := self._leading_comments) is None:
-            value = self._source.f3
-            if not value or type(value) is not str:
-                value = _rt.optional_text(self._source, "f3")
-            self._leading_comments = value
-        return "" if value is _rt.ABSENT else value
+        return self._get(2)
 
     def getLeadingCommentsBytes(self) -> bytes:
-        return _rt.utf8(self.getLeadingComments())
+        return self._get_bytes(2)
 
     def hasTrailingComments(self) -> bool:
-        if (value := self._trailing_comments) is None:
-            value = _rt.optional_text(self._source, "f4")
-            self._trailing_comments = value
-        return value is not _rt.ABSENT
+        return self._has(3)
 
     def getTrailingComments(self) -> str:
-        if (value := self._trailing_comments) is None:
-            value = self._source.f4
-            if not value or type(value) is not str:
-                value = _rt.optional_text(self._source, "f4")
-            self._trailing_comments = value
-        return "" if value is _rt.ABSENT else value
+        return self._get(3)
 
     def getTrailingCommentsBytes(self) -> bytes:
-        return _rt.utf8(self.getTrailingComments())
+        return self._get_bytes(3)
 
     def getLeadingDetachedCommentsList(self) -> tuple[str, ...]:
-        if (values := self._leading_detached_comments) is None:
-            values = _rt.read_all(_rt.from_upb, self._source.f6)
-            self._leading_detached_comments = values
-        if type(values) is tuple:
-            return values
-        return self._fields[6].value(self)
+        return self._get(4)
 
     def getLeadingDetachedCommentsCount(self) -> int:
-        values = self._leading_detached_comments
-        return len(self._source.f6 if values is None else values)
+        return self._count(4)
 
     def getLeadingDetachedComments(self, index: int) -> str:
-        values = self._leading_detached_comments
-        if values and 0 <= index < len(values):
-            return values[index]
-        return self._fields[6].element(self, index)
+        return self._at(4, index)
 
     def getLeadingDetachedCommentsBytes(self, index: int) -> bytes:
-        return _rt.utf8(self.getLeadingDetachedComments(index))
+        return self._bytes_at(4, index)
+
+    path = _rt.getter(getPathList, 0)
+    span = _rt.getter(getSpanList, 1)
+    leading_comments = _rt.getter(getLeadingComments, 2)
+    trailing_comments = _rt.getter(getTrailingComments, 3)
+    leading_detached_comments = _rt.getter(getLeadingDetachedCommentsList, 4)
 
 
 @final
@@ -12246,224 +6561,89 @@ class SourceCodeInfo(SourceCodeInfoOrBuilder, _rt.ExtendableMessage):
             trailing_comments: str = _rt.OMITTED,
             leading_detached_comments: _rt.Strings = _rt.OMITTED,
         ) -> SourceCodeInfo.Location:
-            builder = cls.Builder()
-            if path is not _rt.OMITTED:
-                builder.addAllPath(path)
-            if span is not _rt.OMITTED:
-                builder.addAllSpan(span)
-            if leading_comments is not _rt.OMITTED:
-                builder.setLeadingComments(leading_comments)
-            if trailing_comments is not _rt.OMITTED:
-                builder.setTrailingComments(trailing_comments)
-            if leading_detached_comments is not _rt.OMITTED:
-                builder.addAllLeadingDetachedComments(leading_detached_comments)
-            return builder.build()
+            given = (
+                path,
+                span,
+                leading_comments,
+                trailing_comments,
+                leading_detached_comments,
+            )
+            return cls._of(given)
 
-        path = _rt.getter(_SourceCodeInfo_LocationOrBuilder.getPathList)
-        span = _rt.getter(_SourceCodeInfo_LocationOrBuilder.getSpanList)
-        leading_comments = _rt.getter(
-            _SourceCodeInfo_LocationOrBuilder.getLeadingComments
-        )
-        trailing_comments = _rt.getter(
-            _SourceCodeInfo_LocationOrBuilder.getTrailingComments
-        )
-        leading_detached_comments = _rt.getter(
-            _SourceCodeInfo_LocationOrBuilder.getLeadingDetachedCommentsList
-        )
+        if TYPE_CHECKING:
 
-        @staticmethod
-        def newBuilder(
-            prototype: SourceCodeInfo.Location = _rt.OMITTED,
-        ) -> SourceCodeInfo.Location.Builder:
-            if prototype is _rt.OMITTED:
-                return SourceCodeInfo.Location.Builder()
-            SourceCodeInfo.Location._check_prototype(prototype)
-            return prototype.toBuilder()
-
-        def toBuilder(self) -> SourceCodeInfo.Location.Builder:
-            builder = _rt.new(SourceCodeInfo.Location.Builder)
-            builder._source = self._source
-            builder._unknown = self._unknown
-            builder._live = None
-            builder._path = self._path
-            builder._span = self._span
-            builder._leading_comments = self._leading_comments
-            builder._trailing_comments = self._trailing_comments
-            builder._leading_detached_comments = self._leading_detached_comments
-            return builder
-
-        @staticmethod
-        def _wrap(source: _rt.Source, /) -> SourceCodeInfo.Location:
-            self = _rt.new(SourceCodeInfo.Location)
-            self._source = source
-            self._unknown = self._bytes = None
-            self._pristine = True
-            self._path = None
-            self._span = None
-            self._leading_comments = None
-            self._trailing_comments = None
-            self._leading_detached_comments = None
-            return self
-
-        def toByteArray(self) -> bytes:
-            if self._bytes is not None:
-                return self._bytes
-            if self._source or self._unknown:
-                return _rt.Message.toByteArray(self)
-            out: list[bytes] = []
-            if self._path:
-                self._fields[1].write_values(out, self._path)
-            if self._span:
-                self._fields[2].write_values(out, self._span)
-            if isinstance(self._leading_comments, str):
-                data = _rt.utf8(self._leading_comments)
-                out.append(_LENGTH_3[len(data)])
-                out.append(data)
-            if isinstance(self._trailing_comments, str):
-                data = _rt.utf8(self._trailing_comments)
-                out.append(_LENGTH_4[len(data)])
-                out.append(data)
-            for text in self._leading_detached_comments or ():
-                data = _rt.utf8(text)
-                out.append(_LENGTH_6[len(data)])
-                out.append(data)
-            self._bytes = data = _rt.join(out)
-            return data
+            @classmethod
+            def newBuilder(
+                cls,
+                prototype: Self = ...,
+            ) -> SourceCodeInfo.Location.Builder: ...
+            def toBuilder(self) -> SourceCodeInfo.Location.Builder: ...
 
         @final
         class Builder(_SourceCodeInfo_LocationOrBuilder, _rt.GeneratedBuilder):
             __slots__ = ()
 
-            def __init__(self) -> None:
-                self._source = self._unknown = self._live = None
-                self._path = ()
-                self._span = ()
-                self._leading_comments = _rt.ABSENT
-                self._trailing_comments = _rt.ABSENT
-                self._leading_detached_comments = ()
+            if TYPE_CHECKING:
 
-            def build(self) -> SourceCodeInfo.Location:
-                message = _rt.new(SourceCodeInfo.Location)
-                message._source = self._source
-                message._unknown = self._unknown
-                message._bytes = None
-                message._pristine = False
-                message._path = self._path and _rt.freeze_list(self._path)
-                message._span = self._span and _rt.freeze_list(self._span)
-                message._leading_comments = self._leading_comments
-                message._trailing_comments = self._trailing_comments
-                message._leading_detached_comments = (
-                    self._leading_detached_comments
-                    and _rt.freeze_list(self._leading_detached_comments)
-                )
-                return message
-
-            def buildPartial(self) -> SourceCodeInfo.Location:
-                return self.build()
-
-            _frozen = build
+                def build(self) -> SourceCodeInfo.Location: ...
+                def buildPartial(self) -> SourceCodeInfo.Location: ...
 
             def setPath(self, index: int, value: SupportsIndex) -> Self:
-                self._fields[1].set_at(self, index, value)
-                return self
+                return self._set_at(0, index, value)
 
             def addAllPath(self, values: Iterable[SupportsIndex]) -> Self:
-                self._fields[1].add_all(self, values)
-                return self
+                return self._add_all(0, values)
 
             def addPath(self, value: SupportsIndex) -> Self:
-                values = self._path
-                if (
-                    type(values) is list
-                    and type(value) is int
-                    and -(2**31) <= value < 2**31
-                ):
-                    values.append(value)
-                else:
-                    self._fields[1].add(self, value)
-                return self
+                return self._add(0, value)
 
             def clearPath(self) -> Self:
-                self._fields[1].clear(self)
-                return self
+                return self._clear(0)
 
             def setSpan(self, index: int, value: SupportsIndex) -> Self:
-                self._fields[2].set_at(self, index, value)
-                return self
+                return self._set_at(1, index, value)
 
             def addAllSpan(self, values: Iterable[SupportsIndex]) -> Self:
-                self._fields[2].add_all(self, values)
-                return self
+                return self._add_all(1, values)
 
             def addSpan(self, value: SupportsIndex) -> Self:
-                values = self._span
-                if (
-                    type(values) is list
-                    and type(value) is int
-                    and -(2**31) <= value < 2**31
-                ):
-                    values.append(value)
-                else:
-                    self._fields[2].add(self, value)
-                return self
+                return self._add(1, value)
 
             def clearSpan(self) -> Self:
-                self._fields[2].clear(self)
-                return self
+                return self._clear(1)
 
             def setLeadingComments(self, value: str) -> Self:
-                if type(value) is str and value.isascii():
-                    self._leading_comments = value
-                else:
-                    self._fields[3].set(self, value)
-                return self
+                return self._set(2, value)
 
             def setLeadingCommentsBytes(self, value: _rt.Buffer) -> Self:
-                self._fields[3].raw.set(self, value)
-                return self
+                return self._set_raw(2, value)
 
             def clearLeadingComments(self) -> Self:
-                self._fields[3].clear(self)
-                return self
+                return self._clear(2)
 
             def setTrailingComments(self, value: str) -> Self:
-                if type(value) is str and value.isascii():
-                    self._trailing_comments = value
-                else:
-                    self._fields[4].set(self, value)
-                return self
+                return self._set(3, value)
 
             def setTrailingCommentsBytes(self, value: _rt.Buffer) -> Self:
-                self._fields[4].raw.set(self, value)
-                return self
+                return self._set_raw(3, value)
 
             def clearTrailingComments(self) -> Self:
-                self._fields[4].clear(self)
-                return self
+                return self._clear(3)
 
             def setLeadingDetachedComments(self, index: int, value: str) -> Self:
-                self._fields[6].set_at(self, index, value)
-                return self
+                return self._set_at(4, index, value)
 
             def addAllLeadingDetachedComments(self, values: _rt.Strings) -> Self:
-                self._fields[6].add_all(self, values)
-                return self
+                return self._add_all(4, values)
 
             def addLeadingDetachedComments(self, value: str) -> Self:
-                values = self._leading_detached_comments
-                if type(values) is list and type(value) is str and value.isascii():
-                    values.append(value)
-                else:
-                    self._fields[6].add(self, value)
-                return self
+                return self._add(4, value)
 
             def addLeadingDetachedCommentsBytes(self, value: _rt.Buffer) -> Self:
-                self._fields[6].raw.add(self, value)
-                return self
+                return self._add(4, value, raw=True)
 
             def clearLeadingDetachedComments(self) -> Self:
-                self._fields[6].clear(self)
-                return self
+                return self._clear(4)
 
     def __new__(
         cls,
@@ -12472,102 +6652,41 @@ class SourceCodeInfo(SourceCodeInfoOrBuilder, _rt.ExtendableMessage):
             SourceCodeInfo.Location | SourceCodeInfo.Location.Builder
         ] = _rt.OMITTED,
     ) -> SourceCodeInfo:
-        builder = cls.Builder()
-        if location is not _rt.OMITTED:
-            builder.addAllLocation(location)
-        return builder.build()
+        return cls._of((location,))
 
-    location = _rt.getter(SourceCodeInfoOrBuilder.getLocationList)
+    if TYPE_CHECKING:
 
-    @staticmethod
-    def newBuilder(prototype: SourceCodeInfo = _rt.OMITTED) -> SourceCodeInfo.Builder:
-        if prototype is _rt.OMITTED:
-            return SourceCodeInfo.Builder()
-        SourceCodeInfo._check_prototype(prototype)
-        return prototype.toBuilder()
-
-    def toBuilder(self) -> SourceCodeInfo.Builder:
-        builder = _rt.new(SourceCodeInfo.Builder)
-        builder._source = self._source
-        builder._unknown = self._unknown
-        builder._live = None
-        builder._extensions = self._extensions
-        builder._location = self._location
-        return builder
-
-    @staticmethod
-    def _wrap(source: _rt.Source, /) -> SourceCodeInfo:
-        self = _rt.new(SourceCodeInfo)
-        self._source = source
-        self._unknown = self._bytes = None
-        self._pristine = True
-        self._extensions = None
-        self._location = None
-        return self
-
-    def toByteArray(self) -> bytes:
-        if self._bytes is not None:
-            return self._bytes
-        if self._source or self._unknown or self._extensions:
-            return _rt.Message.toByteArray(self)
-        out: list[bytes] = []
-        child: _rt.Message
-        try:
-            for child in self._location or ():
-                data = child.toByteArray()
-                out.append(_LENGTH_1[len(data)])
-                out.append(data)
-        except RecursionError:
-            raise _rt.too_deep("write") from None
-        self._bytes = data = _rt.join(out)
-        return data
+        @classmethod
+        def newBuilder(cls, prototype: Self = ...) -> SourceCodeInfo.Builder: ...
+        def toBuilder(self) -> SourceCodeInfo.Builder: ...
 
     @final
     class Builder(SourceCodeInfoOrBuilder, _rt.ExtendableBuilder):
         __slots__ = ()
 
-        def __init__(self) -> None:
-            self._source = self._unknown = self._live = None
-            self._extensions = None
-            self._location = ()
+        if TYPE_CHECKING:
 
-        def buildPartial(self) -> SourceCodeInfo:
-            message = _rt.new(SourceCodeInfo)
-            message._source = self._source
-            message._unknown = self._unknown
-            message._bytes = None
-            message._pristine = message._complete = False
-            message._extensions = _rt.freeze_extensions(self._extensions)
-            message._location = self._location and _rt.freeze_list(self._location)
-            if self._live:
-                self._freeze_live(message)
-            return message
-
-        def build(self) -> SourceCodeInfo:
-            message = self.buildPartial()
-            message._complete = self._source is None and not self._extensions
-            return message if message._complete else _rt.complete(message)
-
-        _frozen = buildPartial
+            def build(self) -> SourceCodeInfo: ...
+            def buildPartial(self) -> SourceCodeInfo: ...
 
         def setLocation(
             self,
             index: int,
             value: SourceCodeInfo.Location | SourceCodeInfo.Location.Builder,
         ) -> Self:
-            self._fields[1].set_at(self, index, value)
-            return self
+            return self._set_at(0, index, value)
 
         def addAllLocation(
             self,
             values: Iterable[SourceCodeInfo.Location | SourceCodeInfo.Location.Builder],
         ) -> Self:
-            self._fields[1].add_all(self, values)
-            return self
+            return self._add_all(0, values)
 
         @overload
         def addLocation(
-            self, value: SourceCodeInfo.Location | SourceCodeInfo.Location.Builder, /
+            self,
+            value: SourceCodeInfo.Location | SourceCodeInfo.Location.Builder,
+            /,
         ) -> Self: ...
 
         @overload
@@ -12579,168 +6698,104 @@ class SourceCodeInfo(SourceCodeInfoOrBuilder, _rt.ExtendableMessage):
         ) -> Self: ...
 
         def addLocation(self, first: object, second: object = _rt.OMITTED, /) -> Self:
-            values = self._location if second is _rt.OMITTED else None
-            if type(values) is list and type(first) is SourceCodeInfo.Location:
-                values.append(first)
-            else:
-                self._fields[1].add_or_insert(self, first, second)
-            return self
+            return self._add_or_insert(0, first, second)
 
         def removeLocation(self, index: int) -> Self:
-            self._fields[1].remove(self, index)
-            return self
+            return self._remove_at(0, index)
 
         def getLocationBuilder(self, index: int) -> SourceCodeInfo.Location.Builder:
-            return self._fields[1].builder_at(self, index)
+            return self._builder_at(0, index)
 
         def addLocationBuilder(
-            self, index: int = _rt.OMITTED
+            self,
+            index: int = _rt.OMITTED,
         ) -> SourceCodeInfo.Location.Builder:
-            values = self._location
-            if type(values) is _rt.WithBuilders and index is _rt.OMITTED:
-                builder = SourceCodeInfo.Location.Builder()
-                values.append(builder)
-                return builder
-            return self._fields[1].add_builder(self, index)
+            return self._add_builder(0, index)
 
         def getLocationBuilderList(self) -> Sequence[SourceCodeInfo.Location.Builder]:
-            return self._fields[1].builders(self)
+            return self._builders(0)
 
         def clearLocation(self) -> Self:
-            self._fields[1].clear(self)
-            return self
+            return self._clear(0)
 
 
 class GeneratedCodeInfoOrBuilder(_rt.MessageOrBuilder):
     """The getters that `GeneratedCodeInfo` and its builder share."""
 
-    __slots__ = ("_annotation",)
-
-    _annotation: _rt.Repeated[GeneratedCodeInfo.Annotation]
+    __slots__ = ()
 
     def getAnnotationList(self) -> tuple[GeneratedCodeInfo.Annotation, ...]:
-        if (values := self._annotation) is None:
-            values = _rt.read_all(GeneratedCodeInfo.Annotation._wrap, self._source.f1)
-            self._annotation = values
-        if type(values) is tuple:
-            return values
-        return self._fields[1].value(self)
+        return self._get(0)
 
     def getAnnotationCount(self) -> int:
-        values = self._annotation
-        return len(self._source.f1 if values is None else values)
+        return self._count(0)
 
     def getAnnotation(self, index: int) -> GeneratedCodeInfo.Annotation:
-        values = self._annotation
-        if values and 0 <= index < len(values):
-            return values[index]
-        return self._fields[1].element(self, index)
+        return self._at(0, index)
 
     def getAnnotationOrBuilderList(
         self,
     ) -> tuple[GeneratedCodeInfo.AnnotationOrBuilder, ...]:
-        return self._fields[1].messages_or_builders(self)
+        return self._or_builders(0)
 
     def getAnnotationOrBuilder(
-        self, index: int
+        self,
+        index: int,
     ) -> GeneratedCodeInfo.AnnotationOrBuilder:
-        return self._fields[1].message_or_builder_at(self, index)
+        return self._held_at(0, index)
+
+    annotation = _rt.getter(getAnnotationList, 0)
 
 
 class _GeneratedCodeInfo_AnnotationOrBuilder(_rt.MessageOrBuilder):
     """The getters that `Annotation` and its builder share."""
 
-    __slots__ = (
-        "_path",
-        "_source_file",
-        "_begin",
-        "_end",
-        "_semantic",
-    )
-
-    _path: _rt.Repeated[int]
-    _source_file: _rt.Optional[str]
-    _begin: _rt.Optional[int]
-    _end: _rt.Optional[int]
-    _semantic: _rt.Optional[int]
+    __slots__ = ()
 
     def getPathList(self) -> tuple[int, ...]:
-        if (values := self._path) is None:
-            values = tuple(self._source.f1[:])
-            self._path = values
-        if type(values) is tuple:
-            return values
-        return self._fields[1].value(self)
+        return self._get(0)
 
     def getPathCount(self) -> int:
-        values = self._path
-        return len(self._source.f1 if values is None else values)
+        return self._count(0)
 
     def getPath(self, index: int) -> int:
-        values = self._path
-        if values and 0 <= index < len(values):
-            return values[index]
-        return self._fields[1].element(self, index)
+        return self._at(0, index)
 
     def getPathBuffer(self) -> memoryview[int]:
-        return self._fields[1].buffer(self)
+        return self._buffer(0)
 
     def hasSourceFile(self) -> bool:
-        if (value := self._source_file) is None:
-            value = _rt.optional_text(self._source, "f2")
-            self._source_file = value
-        return value is not _rt.ABSENT
+        return self._has(1)
 
     def getSourceFile(self) -> str:
-        if (value := self._source_file) is None:
-            value = self._source.f2
-            if not value or type(value) is not str:
-                value = _rt.optional_text(self._source, "f2")
-            self._source_file = value
-        return "" if value is _rt.ABSENT else value
+        return self._get(1)
 
     def getSourceFileBytes(self) -> bytes:
-        return _rt.utf8(self.getSourceFile())
+        return self._get_bytes(1)
 
     def hasBegin(self) -> bool:
-        if (value := self._begin) is None:
-            value = _rt.optional(self._source, "f3")
-            self._begin = value
-        return value is not _rt.ABSENT
+        return self._has(2)
 
     def getBegin(self) -> int:
-        if (value := self._begin) is None:
-            value = self._source.f3
-            if not value:
-                value = _rt.optional(self._source, "f3")
-            self._begin = value
-        return 0 if value is _rt.ABSENT else value
+        return self._get(2)
 
     def hasEnd(self) -> bool:
-        if (value := self._end) is None:
-            value = _rt.optional(self._source, "f4")
-            self._end = value
-        return value is not _rt.ABSENT
+        return self._has(3)
 
     def getEnd(self) -> int:
-        if (value := self._end) is None:
-            value = self._source.f4
-            if not value:
-                value = _rt.optional(self._source, "f4")
-            self._end = value
-        return 0 if value is _rt.ABSENT else value
+        return self._get(3)
 
     def hasSemantic(self) -> bool:
-        if (value := self._semantic) is None:
-            value = _rt.optional(self._source, "f5")
-            self._semantic = value
-        return value is not _rt.ABSENT
+        return self._has(4)
 
     def getSemantic(self) -> GeneratedCodeInfo.Annotation.Semantic:
-        if (value := self._semantic) is None:
-            value = _rt.optional(self._source, "f5")
-            self._semantic = value
-        return _SEMANTIC_BY_NUMBER[0 if value is _rt.ABSENT else value]
+        return self._get(4)
+
+    path = _rt.getter(getPathList, 0)
+    source_file = _rt.getter(getSourceFile, 1)
+    begin = _rt.getter(getBegin, 2)
+    end = _rt.getter(getEnd, 3)
+    semantic = _rt.getter(getSemantic, 4)
 
 
 @final
@@ -12779,181 +6834,65 @@ class GeneratedCodeInfo(GeneratedCodeInfoOrBuilder, _rt.GeneratedMessage):
             end: SupportsIndex = _rt.OMITTED,
             semantic: GeneratedCodeInfo.Annotation.Semantic = _rt.OMITTED,
         ) -> GeneratedCodeInfo.Annotation:
-            builder = cls.Builder()
-            if path is not _rt.OMITTED:
-                builder.addAllPath(path)
-            if source_file is not _rt.OMITTED:
-                builder.setSourceFile(source_file)
-            if begin is not _rt.OMITTED:
-                builder.setBegin(begin)
-            if end is not _rt.OMITTED:
-                builder.setEnd(end)
-            if semantic is not _rt.OMITTED:
-                builder.setSemantic(semantic)
-            return builder.build()
+            given = (path, source_file, begin, end, semantic)
+            return cls._of(given)
 
-        path = _rt.getter(_GeneratedCodeInfo_AnnotationOrBuilder.getPathList)
-        source_file = _rt.getter(_GeneratedCodeInfo_AnnotationOrBuilder.getSourceFile)
-        begin = _rt.getter(_GeneratedCodeInfo_AnnotationOrBuilder.getBegin)
-        end = _rt.getter(_GeneratedCodeInfo_AnnotationOrBuilder.getEnd)
-        semantic = _rt.getter(_GeneratedCodeInfo_AnnotationOrBuilder.getSemantic)
+        if TYPE_CHECKING:
 
-        @staticmethod
-        def newBuilder(
-            prototype: GeneratedCodeInfo.Annotation = _rt.OMITTED,
-        ) -> GeneratedCodeInfo.Annotation.Builder:
-            if prototype is _rt.OMITTED:
-                return GeneratedCodeInfo.Annotation.Builder()
-            GeneratedCodeInfo.Annotation._check_prototype(prototype)
-            return prototype.toBuilder()
-
-        def toBuilder(self) -> GeneratedCodeInfo.Annotation.Builder:
-            builder = _rt.new(GeneratedCodeInfo.Annotation.Builder)
-            builder._source = self._source
-            builder._unknown = self._unknown
-            builder._live = None
-            builder._path = self._path
-            builder._source_file = self._source_file
-            builder._begin = self._begin
-            builder._end = self._end
-            builder._semantic = self._semantic
-            return builder
-
-        @staticmethod
-        def _wrap(source: _rt.Source, /) -> GeneratedCodeInfo.Annotation:
-            self = _rt.new(GeneratedCodeInfo.Annotation)
-            self._source = source
-            self._unknown = self._bytes = None
-            self._pristine = True
-            self._path = None
-            self._source_file = None
-            self._begin = None
-            self._end = None
-            self._semantic = None
-            return self
-
-        def toByteArray(self) -> bytes:
-            if self._bytes is not None:
-                return self._bytes
-            if self._source or self._unknown:
-                return _rt.Message.toByteArray(self)
-            out: list[bytes] = []
-            if self._path:
-                self._fields[1].write_values(out, self._path)
-            if isinstance(self._source_file, str):
-                data = _rt.utf8(self._source_file)
-                out.append(_LENGTH_2[len(data)])
-                out.append(data)
-            if type(self._begin) is int:
-                out.append(_VARINT_3[self._begin])
-            if type(self._end) is int:
-                out.append(_VARINT_4[self._end])
-            if type(self._semantic) is int:
-                out.append(_VARINT_5[self._semantic])
-            self._bytes = data = _rt.join(out)
-            return data
+            @classmethod
+            def newBuilder(
+                cls,
+                prototype: Self = ...,
+            ) -> GeneratedCodeInfo.Annotation.Builder: ...
+            def toBuilder(self) -> GeneratedCodeInfo.Annotation.Builder: ...
 
         @final
         class Builder(_GeneratedCodeInfo_AnnotationOrBuilder, _rt.GeneratedBuilder):
             __slots__ = ()
 
-            def __init__(self) -> None:
-                self._source = self._unknown = self._live = None
-                self._path = ()
-                self._source_file = _rt.ABSENT
-                self._begin = _rt.ABSENT
-                self._end = _rt.ABSENT
-                self._semantic = _rt.ABSENT
+            if TYPE_CHECKING:
 
-            def build(self) -> GeneratedCodeInfo.Annotation:
-                message = _rt.new(GeneratedCodeInfo.Annotation)
-                message._source = self._source
-                message._unknown = self._unknown
-                message._bytes = None
-                message._pristine = False
-                message._path = self._path and _rt.freeze_list(self._path)
-                message._source_file = self._source_file
-                message._begin = self._begin
-                message._end = self._end
-                message._semantic = self._semantic
-                return message
-
-            def buildPartial(self) -> GeneratedCodeInfo.Annotation:
-                return self.build()
-
-            _frozen = build
+                def build(self) -> GeneratedCodeInfo.Annotation: ...
+                def buildPartial(self) -> GeneratedCodeInfo.Annotation: ...
 
             def setPath(self, index: int, value: SupportsIndex) -> Self:
-                self._fields[1].set_at(self, index, value)
-                return self
+                return self._set_at(0, index, value)
 
             def addAllPath(self, values: Iterable[SupportsIndex]) -> Self:
-                self._fields[1].add_all(self, values)
-                return self
+                return self._add_all(0, values)
 
             def addPath(self, value: SupportsIndex) -> Self:
-                values = self._path
-                if (
-                    type(values) is list
-                    and type(value) is int
-                    and -(2**31) <= value < 2**31
-                ):
-                    values.append(value)
-                else:
-                    self._fields[1].add(self, value)
-                return self
+                return self._add(0, value)
 
             def clearPath(self) -> Self:
-                self._fields[1].clear(self)
-                return self
+                return self._clear(0)
 
             def setSourceFile(self, value: str) -> Self:
-                if type(value) is str and value.isascii():
-                    self._source_file = value
-                else:
-                    self._fields[2].set(self, value)
-                return self
+                return self._set(1, value)
 
             def setSourceFileBytes(self, value: _rt.Buffer) -> Self:
-                self._fields[2].raw.set(self, value)
-                return self
+                return self._set_raw(1, value)
 
             def clearSourceFile(self) -> Self:
-                self._fields[2].clear(self)
-                return self
+                return self._clear(1)
 
             def setBegin(self, value: SupportsIndex) -> Self:
-                if type(value) is int and -(2**31) <= value < 2**31:
-                    self._begin = value
-                else:
-                    self._fields[3].set(self, value)
-                return self
+                return self._set(2, value)
 
             def clearBegin(self) -> Self:
-                self._fields[3].clear(self)
-                return self
+                return self._clear(2)
 
             def setEnd(self, value: SupportsIndex) -> Self:
-                if type(value) is int and -(2**31) <= value < 2**31:
-                    self._end = value
-                else:
-                    self._fields[4].set(self, value)
-                return self
+                return self._set(3, value)
 
             def clearEnd(self) -> Self:
-                self._fields[4].clear(self)
-                return self
+                return self._clear(3)
 
             def setSemantic(self, value: GeneratedCodeInfo.Annotation.Semantic) -> Self:
-                if type(value) is GeneratedCodeInfo.Annotation.Semantic:
-                    self._semantic = value._value_
-                else:
-                    self._fields[5].set(self, value)
-                return self
+                return self._set(4, value)
 
             def clearSemantic(self) -> Self:
-                self._fields[5].clear(self)
-                return self
+                return self._clear(4)
 
     def __new__(
         cls,
@@ -12962,82 +6901,29 @@ class GeneratedCodeInfo(GeneratedCodeInfoOrBuilder, _rt.GeneratedMessage):
             GeneratedCodeInfo.Annotation | GeneratedCodeInfo.Annotation.Builder
         ] = _rt.OMITTED,
     ) -> GeneratedCodeInfo:
-        builder = cls.Builder()
-        if annotation is not _rt.OMITTED:
-            builder.addAllAnnotation(annotation)
-        return builder.build()
+        return cls._of((annotation,))
 
-    annotation = _rt.getter(GeneratedCodeInfoOrBuilder.getAnnotationList)
+    if TYPE_CHECKING:
 
-    @staticmethod
-    def newBuilder(
-        prototype: GeneratedCodeInfo = _rt.OMITTED,
-    ) -> GeneratedCodeInfo.Builder:
-        if prototype is _rt.OMITTED:
-            return GeneratedCodeInfo.Builder()
-        GeneratedCodeInfo._check_prototype(prototype)
-        return prototype.toBuilder()
-
-    def toBuilder(self) -> GeneratedCodeInfo.Builder:
-        builder = _rt.new(GeneratedCodeInfo.Builder)
-        builder._source = self._source
-        builder._unknown = self._unknown
-        builder._live = None
-        builder._annotation = self._annotation
-        return builder
-
-    @staticmethod
-    def _wrap(source: _rt.Source, /) -> GeneratedCodeInfo:
-        self = _rt.new(GeneratedCodeInfo)
-        self._source = source
-        self._unknown = self._bytes = None
-        self._pristine = True
-        self._annotation = None
-        return self
-
-    def toByteArray(self) -> bytes:
-        if self._bytes is not None:
-            return self._bytes
-        if self._source or self._unknown:
-            return _rt.Message.toByteArray(self)
-        out: list[bytes] = []
-        child: _rt.Message
-        for child in self._annotation or ():
-            data = child.toByteArray()
-            out.append(_LENGTH_1[len(data)])
-            out.append(data)
-        self._bytes = data = _rt.join(out)
-        return data
+        @classmethod
+        def newBuilder(cls, prototype: Self = ...) -> GeneratedCodeInfo.Builder: ...
+        def toBuilder(self) -> GeneratedCodeInfo.Builder: ...
 
     @final
     class Builder(GeneratedCodeInfoOrBuilder, _rt.GeneratedBuilder):
         __slots__ = ()
 
-        def __init__(self) -> None:
-            self._source = self._unknown = self._live = None
-            self._annotation = ()
+        if TYPE_CHECKING:
 
-        def build(self) -> GeneratedCodeInfo:
-            message = _rt.new(GeneratedCodeInfo)
-            message._source = self._source
-            message._unknown = self._unknown
-            message._bytes = None
-            message._pristine = False
-            message._annotation = self._annotation and _rt.freeze_list(self._annotation)
-            return message
-
-        def buildPartial(self) -> GeneratedCodeInfo:
-            return self.build()
-
-        _frozen = build
+            def build(self) -> GeneratedCodeInfo: ...
+            def buildPartial(self) -> GeneratedCodeInfo: ...
 
         def setAnnotation(
             self,
             index: int,
             value: GeneratedCodeInfo.Annotation | GeneratedCodeInfo.Annotation.Builder,
         ) -> Self:
-            self._fields[1].set_at(self, index, value)
-            return self
+            return self._set_at(0, index, value)
 
         def addAllAnnotation(
             self,
@@ -13045,8 +6931,7 @@ class GeneratedCodeInfo(GeneratedCodeInfoOrBuilder, _rt.GeneratedMessage):
                 GeneratedCodeInfo.Annotation | GeneratedCodeInfo.Annotation.Builder
             ],
         ) -> Self:
-            self._fields[1].add_all(self, values)
-            return self
+            return self._add_all(0, values)
 
         @overload
         def addAnnotation(
@@ -13064,40 +6949,30 @@ class GeneratedCodeInfo(GeneratedCodeInfoOrBuilder, _rt.GeneratedMessage):
         ) -> Self: ...
 
         def addAnnotation(self, first: object, second: object = _rt.OMITTED, /) -> Self:
-            values = self._annotation if second is _rt.OMITTED else None
-            if type(values) is list and type(first) is GeneratedCodeInfo.Annotation:
-                values.append(first)
-            else:
-                self._fields[1].add_or_insert(self, first, second)
-            return self
+            return self._add_or_insert(0, first, second)
 
         def removeAnnotation(self, index: int) -> Self:
-            self._fields[1].remove(self, index)
-            return self
+            return self._remove_at(0, index)
 
         def getAnnotationBuilder(
-            self, index: int
+            self,
+            index: int,
         ) -> GeneratedCodeInfo.Annotation.Builder:
-            return self._fields[1].builder_at(self, index)
+            return self._builder_at(0, index)
 
         def addAnnotationBuilder(
-            self, index: int = _rt.OMITTED
+            self,
+            index: int = _rt.OMITTED,
         ) -> GeneratedCodeInfo.Annotation.Builder:
-            values = self._annotation
-            if type(values) is _rt.WithBuilders and index is _rt.OMITTED:
-                builder = GeneratedCodeInfo.Annotation.Builder()
-                values.append(builder)
-                return builder
-            return self._fields[1].add_builder(self, index)
+            return self._add_builder(0, index)
 
         def getAnnotationBuilderList(
             self,
         ) -> Sequence[GeneratedCodeInfo.Annotation.Builder]:
-            return self._fields[1].builders(self)
+            return self._builders(0)
 
         def clearAnnotation(self) -> Self:
-            self._fields[1].clear(self)
-            return self
+            return self._clear(0)
 
 
 class DescriptorProtos(_rt.OuterClass):
@@ -13154,79 +7029,6 @@ class DescriptorProtos(_rt.OuterClass):
     SourceCodeInfoOrBuilder: TypeAlias = SourceCodeInfoOrBuilder
     GeneratedCodeInfoOrBuilder: TypeAlias = GeneratedCodeInfoOrBuilder
 
-
-_EDITION_BY_NUMBER = _rt.ByNumber(Edition)
-_SYMBOL_VISIBILITY_BY_NUMBER = _rt.ByNumber(SymbolVisibility)
-_VERIFICATION_STATE_BY_NUMBER = _rt.ByNumber(ExtensionRangeOptions.VerificationState)
-_LABEL_BY_NUMBER = _rt.ByNumber(FieldDescriptorProto.Label)
-_TYPE_BY_NUMBER = _rt.ByNumber(FieldDescriptorProto.Type)
-_OPTIMIZE_MODE_BY_NUMBER = _rt.ByNumber(FileOptions.OptimizeMode)
-_CTYPE_BY_NUMBER = _rt.ByNumber(FieldOptions.CType)
-_JSTYPE_BY_NUMBER = _rt.ByNumber(FieldOptions.JSType)
-_OPTION_RETENTION_BY_NUMBER = _rt.ByNumber(FieldOptions.OptionRetention)
-_OPTION_TARGET_TYPE_BY_NUMBER = _rt.ByNumber(FieldOptions.OptionTargetType)
-_IDEMPOTENCY_LEVEL_BY_NUMBER = _rt.ByNumber(MethodOptions.IdempotencyLevel)
-_FIELD_PRESENCE_BY_NUMBER = _rt.ByNumber(FeatureSet.FieldPresence)
-_ENUM_TYPE_BY_NUMBER = _rt.ByNumber(FeatureSet.EnumType)
-_REPEATED_FIELD_ENCODING_BY_NUMBER = _rt.ByNumber(FeatureSet.RepeatedFieldEncoding)
-_UTF8_VALIDATION_BY_NUMBER = _rt.ByNumber(FeatureSet.Utf8Validation)
-_MESSAGE_ENCODING_BY_NUMBER = _rt.ByNumber(FeatureSet.MessageEncoding)
-_JSON_FORMAT_BY_NUMBER = _rt.ByNumber(FeatureSet.JsonFormat)
-_ENFORCE_NAMING_STYLE_BY_NUMBER = _rt.ByNumber(FeatureSet.EnforceNamingStyle)
-_DEFAULT_SYMBOL_VISIBILITY_BY_NUMBER = _rt.ByNumber(
-    FeatureSet.VisibilityFeature.DefaultSymbolVisibility
-)
-_SEMANTIC_BY_NUMBER = _rt.ByNumber(GeneratedCodeInfo.Annotation.Semantic)
-
-_LENGTH_1 = _rt.VARINT.after(b"\x0a")
-_LENGTH_2 = _rt.VARINT.after(b"\x12")
-_LENGTH_3 = _rt.VARINT.after(b"\x1a")
-_LENGTH_15 = _rt.VARINT.after(b"\x7a")
-_LENGTH_4 = _rt.VARINT.after(b"\x22")
-_LENGTH_5 = _rt.VARINT.after(b"\x2a")
-_LENGTH_6 = _rt.VARINT.after(b"\x32")
-_LENGTH_7 = _rt.VARINT.after(b"\x3a")
-_LENGTH_8 = _rt.VARINT.after(b"\x42")
-_LENGTH_9 = _rt.VARINT.after(b"\x4a")
-_LENGTH_12 = _rt.VARINT.after(b"\x62")
-_VARINT_14 = _rt.VARINT.after(b"\x70")
-_LENGTH_10 = _rt.VARINT.after(b"\x52")
-_VARINT_11 = _rt.VARINT.after(b"\x58")
-_VARINT_1 = _rt.VARINT.after(b"\x08")
-_VARINT_2 = _rt.VARINT.after(b"\x10")
-_LENGTH_999 = _rt.VARINT.after(b"\xba\x3e")
-_LENGTH_50 = _rt.VARINT.after(b"\x92\x03")
-_VARINT_3 = _rt.VARINT.after(b"\x18")
-_VARINT_5 = _rt.VARINT.after(b"\x28")
-_VARINT_6 = _rt.VARINT.after(b"\x30")
-_VARINT_4 = _rt.VARINT.after(b"\x20")
-_VARINT_9 = _rt.VARINT.after(b"\x48")
-_VARINT_17 = _rt.VARINT.after(b"\x88\x01")
-_VARINT_10 = _rt.VARINT.after(b"\x50")
-_VARINT_20 = _rt.VARINT.after(b"\xa0\x01")
-_VARINT_27 = _rt.VARINT.after(b"\xd8\x01")
-_LENGTH_11 = _rt.VARINT.after(b"\x5a")
-_VARINT_16 = _rt.VARINT.after(b"\x80\x01")
-_VARINT_18 = _rt.VARINT.after(b"\x90\x01")
-_VARINT_23 = _rt.VARINT.after(b"\xb8\x01")
-_VARINT_31 = _rt.VARINT.after(b"\xf8\x01")
-_LENGTH_36 = _rt.VARINT.after(b"\xa2\x02")
-_LENGTH_37 = _rt.VARINT.after(b"\xaa\x02")
-_LENGTH_39 = _rt.VARINT.after(b"\xba\x02")
-_LENGTH_40 = _rt.VARINT.after(b"\xc2\x02")
-_LENGTH_41 = _rt.VARINT.after(b"\xca\x02")
-_LENGTH_44 = _rt.VARINT.after(b"\xe2\x02")
-_LENGTH_45 = _rt.VARINT.after(b"\xea\x02")
-_VARINT_7 = _rt.VARINT.after(b"\x38")
-_VARINT_15 = _rt.VARINT.after(b"\x78")
-_LENGTH_20 = _rt.VARINT.after(b"\xa2\x01")
-_LENGTH_21 = _rt.VARINT.after(b"\xaa\x01")
-_LENGTH_22 = _rt.VARINT.after(b"\xb2\x01")
-_LENGTH_34 = _rt.VARINT.after(b"\x92\x02")
-_VARINT_33 = _rt.VARINT.after(b"\x88\x02")
-_VARINT_34 = _rt.VARINT.after(b"\x90\x02")
-_LENGTH_35 = _rt.VARINT.after(b"\x9a\x02")
-_VARINT_8 = _rt.VARINT.after(b"\x40")
 
 _FILE = _rt.GeneratedFile(
     DescriptorProtos,

@@ -4,35 +4,28 @@
 
 from __future__ import annotations
 
-from typing import Final, Self, SupportsIndex, final
+from typing import TYPE_CHECKING, Final, Self, SupportsIndex, final
 
 from .. import gencode as _rt
 
-_rt.require_format(2, __name__)
+_rt.require_format(3, __name__)
+
+__all__ = ["Duration", "DurationOrBuilder", "DurationProto"]
 
 
 class DurationOrBuilder(_rt.MessageOrBuilder):
     """The getters that `Duration` and its builder share."""
 
-    __slots__ = (
-        "_seconds",
-        "_nanos",
-    )
-
-    _seconds: int | None
-    _nanos: int | None
+    __slots__ = ()
 
     def getSeconds(self) -> int:
-        if (value := self._seconds) is None:
-            value = self._source.f1
-            self._seconds = value
-        return value
+        return self._get(0)
 
     def getNanos(self) -> int:
-        if (value := self._nanos) is None:
-            value = self._source.f2
-            self._nanos = value
-        return value
+        return self._get(1)
+
+    seconds = _rt.getter(getSeconds, 0)
+    nanos = _rt.getter(getNanos, 1)
 
 
 @final
@@ -43,105 +36,40 @@ class Duration(DurationOrBuilder, _rt.GeneratedMessage):
     NANOS_FIELD_NUMBER: Final = 2
 
     def __new__(
-        cls, *, seconds: SupportsIndex = _rt.OMITTED, nanos: SupportsIndex = _rt.OMITTED
+        cls,
+        *,
+        seconds: SupportsIndex = _rt.OMITTED,
+        nanos: SupportsIndex = _rt.OMITTED,
     ) -> Duration:
-        builder = cls.Builder()
-        if seconds is not _rt.OMITTED:
-            builder.setSeconds(seconds)
-        if nanos is not _rt.OMITTED:
-            builder.setNanos(nanos)
-        return builder.build()
+        given = (seconds, nanos)
+        return cls._of(given)
 
-    seconds = _rt.getter(DurationOrBuilder.getSeconds)
-    nanos = _rt.getter(DurationOrBuilder.getNanos)
+    if TYPE_CHECKING:
 
-    @staticmethod
-    def newBuilder(prototype: Duration = _rt.OMITTED) -> Duration.Builder:
-        if prototype is _rt.OMITTED:
-            return Duration.Builder()
-        Duration._check_prototype(prototype)
-        return prototype.toBuilder()
-
-    def toBuilder(self) -> Duration.Builder:
-        builder = _rt.new(Duration.Builder)
-        builder._source = self._source
-        builder._unknown = self._unknown
-        builder._live = None
-        builder._seconds = self._seconds
-        builder._nanos = self._nanos
-        return builder
-
-    @staticmethod
-    def _wrap(source: _rt.Source, /) -> Duration:
-        self = _rt.new(Duration)
-        self._source = source
-        self._unknown = self._bytes = None
-        self._pristine = True
-        self._seconds = None
-        self._nanos = None
-        return self
-
-    def toByteArray(self) -> bytes:
-        if self._bytes is not None:
-            return self._bytes
-        if self._source or self._unknown:
-            return _rt.Message.toByteArray(self)
-        out: list[bytes] = []
-        if self._seconds:
-            out.append(_VARINT_1[self._seconds])
-        if self._nanos:
-            out.append(_VARINT_2[self._nanos])
-        data = b"".join(out)
-        if len(data) > _rt.ROOMY:
-            _rt.check_size(len(data))
-        self._bytes = data
-        return data
+        @classmethod
+        def newBuilder(cls, prototype: Self = ...) -> Duration.Builder: ...
+        def toBuilder(self) -> Duration.Builder: ...
 
     @final
     class Builder(DurationOrBuilder, _rt.GeneratedBuilder):
         __slots__ = ()
 
-        def __init__(self) -> None:
-            self._source = self._unknown = self._live = None
-            self._seconds = 0
-            self._nanos = 0
+        if TYPE_CHECKING:
 
-        def build(self) -> Duration:
-            message = _rt.new(Duration)
-            message._source = self._source
-            message._unknown = self._unknown
-            message._bytes = None
-            message._pristine = False
-            message._seconds = self._seconds
-            message._nanos = self._nanos
-            return message
-
-        def buildPartial(self) -> Duration:
-            return self.build()
-
-        _frozen = build
+            def build(self) -> Duration: ...
+            def buildPartial(self) -> Duration: ...
 
         def setSeconds(self, value: SupportsIndex) -> Self:
-            if type(value) is int and -(2**63) <= value < 2**63:
-                self._seconds = value
-            else:
-                self._fields[1].set(self, value)
-            return self
+            return self._set(0, value)
 
         def clearSeconds(self) -> Self:
-            self._fields[1].clear(self)
-            return self
+            return self._clear(0)
 
         def setNanos(self, value: SupportsIndex) -> Self:
-            if type(value) is int and -(2**31) <= value < 2**31:
-                self._nanos = value
-            else:
-                self._fields[2].set(self, value)
-            return self
+            return self._set(1, value)
 
         def clearNanos(self) -> Self:
-            self._fields[2].clear(self)
-            return self
+            return self._clear(1)
 
 
 class DurationProto(_rt.OuterClass):
@@ -149,9 +77,6 @@ class DurationProto(_rt.OuterClass):
 
     __slots__ = ()
 
-
-_VARINT_1 = _rt.VARINT.after(b"\x08")
-_VARINT_2 = _rt.VARINT.after(b"\x10")
 
 _FILE = _rt.GeneratedFile(
     DurationProto,

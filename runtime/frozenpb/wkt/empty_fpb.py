@@ -4,11 +4,13 @@
 
 from __future__ import annotations
 
-from typing import final
+from typing import TYPE_CHECKING, Self, final
 
 from .. import gencode as _rt
 
-_rt.require_format(2, __name__)
+_rt.require_format(3, __name__)
+
+__all__ = ["Empty", "EmptyOrBuilder", "EmptyProto"]
 
 
 class EmptyOrBuilder(_rt.MessageOrBuilder):
@@ -22,50 +24,22 @@ class Empty(EmptyOrBuilder, _rt.GeneratedMessage):
     __slots__ = ()
 
     def __new__(cls) -> Empty:
-        builder = cls.Builder()
-        return builder.build()
+        return cls._of(())
 
-    @staticmethod
-    def newBuilder(prototype: Empty = _rt.OMITTED) -> Empty.Builder:
-        if prototype is _rt.OMITTED:
-            return Empty.Builder()
-        Empty._check_prototype(prototype)
-        return prototype.toBuilder()
+    if TYPE_CHECKING:
 
-    def toBuilder(self) -> Empty.Builder:
-        builder = _rt.new(Empty.Builder)
-        builder._source = self._source
-        builder._unknown = self._unknown
-        builder._live = None
-        return builder
-
-    @staticmethod
-    def _wrap(source: _rt.Source, /) -> Empty:
-        self = _rt.new(Empty)
-        self._source = source
-        self._unknown = self._bytes = None
-        self._pristine = True
-        return self
+        @classmethod
+        def newBuilder(cls, prototype: Self = ...) -> Empty.Builder: ...
+        def toBuilder(self) -> Empty.Builder: ...
 
     @final
     class Builder(EmptyOrBuilder, _rt.GeneratedBuilder):
         __slots__ = ()
 
-        def __init__(self) -> None:
-            self._source = self._unknown = self._live = None
+        if TYPE_CHECKING:
 
-        def build(self) -> Empty:
-            message = _rt.new(Empty)
-            message._source = self._source
-            message._unknown = self._unknown
-            message._bytes = None
-            message._pristine = False
-            return message
-
-        def buildPartial(self) -> Empty:
-            return self.build()
-
-        _frozen = build
+            def build(self) -> Empty: ...
+            def buildPartial(self) -> Empty: ...
 
 
 class EmptyProto(_rt.OuterClass):

@@ -4,40 +4,33 @@
 
 from __future__ import annotations
 
-from typing import Final, Self, final
+from typing import TYPE_CHECKING, Final, Self, final
 
 from .. import gencode as _rt
 
-_rt.require_format(2, __name__)
+_rt.require_format(3, __name__)
+
+__all__ = ["FieldMask", "FieldMaskOrBuilder", "FieldMaskProto"]
 
 
 class FieldMaskOrBuilder(_rt.MessageOrBuilder):
     """The getters that `FieldMask` and its builder share."""
 
-    __slots__ = ("_paths",)
-
-    _paths: _rt.Repeated[str]
+    __slots__ = ()
 
     def getPathsList(self) -> tuple[str, ...]:
-        if (values := self._paths) is None:
-            values = tuple(self._source.f1[:])
-            self._paths = values
-        if type(values) is tuple:
-            return values
-        return self._fields[1].value(self)
+        return self._get(0)
 
     def getPathsCount(self) -> int:
-        values = self._paths
-        return len(self._source.f1 if values is None else values)
+        return self._count(0)
 
     def getPaths(self, index: int) -> str:
-        values = self._paths
-        if values and 0 <= index < len(values):
-            return values[index]
-        return self._fields[1].element(self, index)
+        return self._at(0, index)
 
     def getPathsBytes(self, index: int) -> bytes:
-        return _rt.utf8(self.getPaths(index))
+        return self._bytes_at(0, index)
+
+    paths = _rt.getter(getPathsList, 0)
 
 
 @final
@@ -47,95 +40,37 @@ class FieldMask(FieldMaskOrBuilder, _rt.GeneratedMessage):
     PATHS_FIELD_NUMBER: Final = 1
 
     def __new__(cls, *, paths: _rt.Strings = _rt.OMITTED) -> FieldMask:
-        builder = cls.Builder()
-        if paths is not _rt.OMITTED:
-            builder.addAllPaths(paths)
-        return builder.build()
+        return cls._of((paths,))
 
-    paths = _rt.getter(FieldMaskOrBuilder.getPathsList)
+    if TYPE_CHECKING:
 
-    @staticmethod
-    def newBuilder(prototype: FieldMask = _rt.OMITTED) -> FieldMask.Builder:
-        if prototype is _rt.OMITTED:
-            return FieldMask.Builder()
-        FieldMask._check_prototype(prototype)
-        return prototype.toBuilder()
-
-    def toBuilder(self) -> FieldMask.Builder:
-        builder = _rt.new(FieldMask.Builder)
-        builder._source = self._source
-        builder._unknown = self._unknown
-        builder._live = None
-        builder._paths = self._paths
-        return builder
-
-    @staticmethod
-    def _wrap(source: _rt.Source, /) -> FieldMask:
-        self = _rt.new(FieldMask)
-        self._source = source
-        self._unknown = self._bytes = None
-        self._pristine = True
-        self._paths = None
-        return self
-
-    def toByteArray(self) -> bytes:
-        if self._bytes is not None:
-            return self._bytes
-        if self._source or self._unknown:
-            return _rt.Message.toByteArray(self)
-        out: list[bytes] = []
-        for text in self._paths or ():
-            data = text.encode()
-            out.append(_LENGTH_1[len(data)])
-            out.append(data)
-        self._bytes = data = _rt.join(out)
-        return data
+        @classmethod
+        def newBuilder(cls, prototype: Self = ...) -> FieldMask.Builder: ...
+        def toBuilder(self) -> FieldMask.Builder: ...
 
     @final
     class Builder(FieldMaskOrBuilder, _rt.GeneratedBuilder):
         __slots__ = ()
 
-        def __init__(self) -> None:
-            self._source = self._unknown = self._live = None
-            self._paths = ()
+        if TYPE_CHECKING:
 
-        def build(self) -> FieldMask:
-            message = _rt.new(FieldMask)
-            message._source = self._source
-            message._unknown = self._unknown
-            message._bytes = None
-            message._pristine = False
-            message._paths = self._paths and _rt.freeze_list(self._paths)
-            return message
-
-        def buildPartial(self) -> FieldMask:
-            return self.build()
-
-        _frozen = build
+            def build(self) -> FieldMask: ...
+            def buildPartial(self) -> FieldMask: ...
 
         def setPaths(self, index: int, value: str) -> Self:
-            self._fields[1].set_at(self, index, value)
-            return self
+            return self._set_at(0, index, value)
 
         def addAllPaths(self, values: _rt.Strings) -> Self:
-            self._fields[1].add_all(self, values)
-            return self
+            return self._add_all(0, values)
 
         def addPaths(self, value: str) -> Self:
-            values = self._paths
-            if type(values) is list and type(value) is str and value.isascii():
-                values.append(value)
-            else:
-                self._fields[1].add(self, value)
-            return self
+            return self._add(0, value)
 
         def addPathsBytes(self, value: _rt.Buffer) -> Self:
-            self._fields[1].raw.add(self, value)
-            return self
+            return self._add(0, value, raw=True)
 
         def clearPaths(self) -> Self:
-            self._fields[1].clear(self)
-            return self
+            return self._clear(0)
 
 
 class FieldMaskProto(_rt.OuterClass):
@@ -143,8 +78,6 @@ class FieldMaskProto(_rt.OuterClass):
 
     __slots__ = ()
 
-
-_LENGTH_1 = _rt.VARINT.after(b"\x0a")
 
 _FILE = _rt.GeneratedFile(
     FieldMaskProto,

@@ -5,96 +5,56 @@
 from __future__ import annotations
 
 from enum import nonmember
-from typing import Final, Self, TypeAlias, final
+from typing import TYPE_CHECKING, Final, Self, TypeAlias, final
 
 from .. import gencode as _rt
 from . import descriptor_fpb
 
-_rt.require_format(2, __name__)
+_rt.require_format(3, __name__)
+
+__all__ = ["JavaFeatures", "JavaFeaturesOrBuilder", "JavaFeaturesProto"]
 
 
 class JavaFeaturesOrBuilder(_rt.MessageOrBuilder):
     """The getters that `JavaFeatures` and its builder share."""
 
-    __slots__ = (
-        "_legacy_closed_enum",
-        "_utf8_validation",
-        "_large_enum",
-        "_use_old_outer_classname_default",
-        "_nest_in_file_class",
-    )
-
-    _legacy_closed_enum: _rt.Optional[bool]
-    _utf8_validation: _rt.Optional[int]
-    _large_enum: _rt.Optional[bool]
-    _use_old_outer_classname_default: _rt.Optional[bool]
-    _nest_in_file_class: _rt.Optional[int]
+    __slots__ = ()
 
     def hasLegacyClosedEnum(self) -> bool:
-        if (value := self._legacy_closed_enum) is None:
-            value = _rt.optional(self._source, "f1")
-            self._legacy_closed_enum = value
-        return value is not _rt.ABSENT
+        return self._has(0)
 
     def getLegacyClosedEnum(self) -> bool:
-        if (value := self._legacy_closed_enum) is None:
-            value = self._source.f1
-            if not value:
-                value = _rt.optional(self._source, "f1")
-            self._legacy_closed_enum = value
-        return False if value is _rt.ABSENT else value
+        return self._get(0)
 
     def hasUtf8Validation(self) -> bool:
-        if (value := self._utf8_validation) is None:
-            value = _rt.optional(self._source, "f2")
-            self._utf8_validation = value
-        return value is not _rt.ABSENT
+        return self._has(1)
 
     def getUtf8Validation(self) -> JavaFeatures.Utf8Validation:
-        if (value := self._utf8_validation) is None:
-            value = _rt.optional(self._source, "f2")
-            self._utf8_validation = value
-        return _UTF8_VALIDATION_BY_NUMBER[0 if value is _rt.ABSENT else value]
+        return self._get(1)
 
     def hasLargeEnum(self) -> bool:
-        if (value := self._large_enum) is None:
-            value = _rt.optional(self._source, "f3")
-            self._large_enum = value
-        return value is not _rt.ABSENT
+        return self._has(2)
 
     def getLargeEnum(self) -> bool:
-        if (value := self._large_enum) is None:
-            value = self._source.f3
-            if not value:
-                value = _rt.optional(self._source, "f3")
-            self._large_enum = value
-        return False if value is _rt.ABSENT else value
+        return self._get(2)
 
     def hasUseOldOuterClassnameDefault(self) -> bool:
-        if (value := self._use_old_outer_classname_default) is None:
-            value = _rt.optional(self._source, "f4")
-            self._use_old_outer_classname_default = value
-        return value is not _rt.ABSENT
+        return self._has(3)
 
     def getUseOldOuterClassnameDefault(self) -> bool:
-        if (value := self._use_old_outer_classname_default) is None:
-            value = self._source.f4
-            if not value:
-                value = _rt.optional(self._source, "f4")
-            self._use_old_outer_classname_default = value
-        return False if value is _rt.ABSENT else value
+        return self._get(3)
 
     def hasNestInFileClass(self) -> bool:
-        if (value := self._nest_in_file_class) is None:
-            value = _rt.optional(self._source, "f5")
-            self._nest_in_file_class = value
-        return value is not _rt.ABSENT
+        return self._has(4)
 
     def getNestInFileClass(self) -> JavaFeatures.NestInFileClassFeature.NestInFileClass:
-        if (value := self._nest_in_file_class) is None:
-            value = _rt.optional(self._source, "f5")
-            self._nest_in_file_class = value
-        return _NEST_IN_FILE_CLASS_BY_NUMBER[0 if value is _rt.ABSENT else value]
+        return self._get(4)
+
+    legacy_closed_enum = _rt.getter(getLegacyClosedEnum, 0)
+    utf8_validation = _rt.getter(getUtf8Validation, 1)
+    large_enum = _rt.getter(getLargeEnum, 2)
+    use_old_outer_classname_default = _rt.getter(getUseOldOuterClassnameDefault, 3)
+    nest_in_file_class = _rt.getter(getNestInFileClass, 4)
 
 
 class _JavaFeatures_NestInFileClassFeatureOrBuilder(_rt.MessageOrBuilder):
@@ -128,7 +88,8 @@ class JavaFeatures(JavaFeaturesOrBuilder, _rt.GeneratedMessage):
 
     @final
     class NestInFileClassFeature(
-        _JavaFeatures_NestInFileClassFeatureOrBuilder, _rt.GeneratedMessage
+        _JavaFeatures_NestInFileClassFeatureOrBuilder,
+        _rt.GeneratedMessage,
     ):
         __slots__ = ()
 
@@ -144,54 +105,28 @@ class JavaFeatures(JavaFeaturesOrBuilder, _rt.GeneratedMessage):
             LEGACY_VALUE = nonmember(3)
 
         def __new__(cls) -> JavaFeatures.NestInFileClassFeature:
-            builder = cls.Builder()
-            return builder.build()
+            return cls._of(())
 
-        @staticmethod
-        def newBuilder(
-            prototype: JavaFeatures.NestInFileClassFeature = _rt.OMITTED,
-        ) -> JavaFeatures.NestInFileClassFeature.Builder:
-            if prototype is _rt.OMITTED:
-                return JavaFeatures.NestInFileClassFeature.Builder()
-            JavaFeatures.NestInFileClassFeature._check_prototype(prototype)
-            return prototype.toBuilder()
+        if TYPE_CHECKING:
 
-        def toBuilder(self) -> JavaFeatures.NestInFileClassFeature.Builder:
-            builder = _rt.new(JavaFeatures.NestInFileClassFeature.Builder)
-            builder._source = self._source
-            builder._unknown = self._unknown
-            builder._live = None
-            return builder
-
-        @staticmethod
-        def _wrap(source: _rt.Source, /) -> JavaFeatures.NestInFileClassFeature:
-            self = _rt.new(JavaFeatures.NestInFileClassFeature)
-            self._source = source
-            self._unknown = self._bytes = None
-            self._pristine = True
-            return self
+            @classmethod
+            def newBuilder(
+                cls,
+                prototype: Self = ...,
+            ) -> JavaFeatures.NestInFileClassFeature.Builder: ...
+            def toBuilder(self) -> JavaFeatures.NestInFileClassFeature.Builder: ...
 
         @final
         class Builder(
-            _JavaFeatures_NestInFileClassFeatureOrBuilder, _rt.GeneratedBuilder
+            _JavaFeatures_NestInFileClassFeatureOrBuilder,
+            _rt.GeneratedBuilder,
         ):
             __slots__ = ()
 
-            def __init__(self) -> None:
-                self._source = self._unknown = self._live = None
+            if TYPE_CHECKING:
 
-            def build(self) -> JavaFeatures.NestInFileClassFeature:
-                message = _rt.new(JavaFeatures.NestInFileClassFeature)
-                message._source = self._source
-                message._unknown = self._unknown
-                message._bytes = None
-                message._pristine = False
-                return message
-
-            def buildPartial(self) -> JavaFeatures.NestInFileClassFeature:
-                return self.build()
-
-            _frozen = build
+                def build(self) -> JavaFeatures.NestInFileClassFeature: ...
+                def buildPartial(self) -> JavaFeatures.NestInFileClassFeature: ...
 
     def __new__(
         cls,
@@ -202,169 +137,62 @@ class JavaFeatures(JavaFeaturesOrBuilder, _rt.GeneratedMessage):
         use_old_outer_classname_default: _rt.Boolean = _rt.OMITTED,
         nest_in_file_class: JavaFeatures.NestInFileClassFeature.NestInFileClass = _rt.OMITTED,
     ) -> JavaFeatures:
-        builder = cls.Builder()
-        if legacy_closed_enum is not _rt.OMITTED:
-            builder.setLegacyClosedEnum(legacy_closed_enum)
-        if utf8_validation is not _rt.OMITTED:
-            builder.setUtf8Validation(utf8_validation)
-        if large_enum is not _rt.OMITTED:
-            builder.setLargeEnum(large_enum)
-        if use_old_outer_classname_default is not _rt.OMITTED:
-            builder.setUseOldOuterClassnameDefault(use_old_outer_classname_default)
-        if nest_in_file_class is not _rt.OMITTED:
-            builder.setNestInFileClass(nest_in_file_class)
-        return builder.build()
+        given = (
+            legacy_closed_enum,
+            utf8_validation,
+            large_enum,
+            use_old_outer_classname_default,
+            nest_in_file_class,
+        )
+        return cls._of(given)
 
-    legacy_closed_enum = _rt.getter(JavaFeaturesOrBuilder.getLegacyClosedEnum)
-    utf8_validation = _rt.getter(JavaFeaturesOrBuilder.getUtf8Validation)
-    large_enum = _rt.getter(JavaFeaturesOrBuilder.getLargeEnum)
-    use_old_outer_classname_default = _rt.getter(
-        JavaFeaturesOrBuilder.getUseOldOuterClassnameDefault
-    )
-    nest_in_file_class = _rt.getter(JavaFeaturesOrBuilder.getNestInFileClass)
+    if TYPE_CHECKING:
 
-    @staticmethod
-    def newBuilder(prototype: JavaFeatures = _rt.OMITTED) -> JavaFeatures.Builder:
-        if prototype is _rt.OMITTED:
-            return JavaFeatures.Builder()
-        JavaFeatures._check_prototype(prototype)
-        return prototype.toBuilder()
-
-    def toBuilder(self) -> JavaFeatures.Builder:
-        builder = _rt.new(JavaFeatures.Builder)
-        builder._source = self._source
-        builder._unknown = self._unknown
-        builder._live = None
-        builder._legacy_closed_enum = self._legacy_closed_enum
-        builder._utf8_validation = self._utf8_validation
-        builder._large_enum = self._large_enum
-        builder._use_old_outer_classname_default = self._use_old_outer_classname_default
-        builder._nest_in_file_class = self._nest_in_file_class
-        return builder
-
-    @staticmethod
-    def _wrap(source: _rt.Source, /) -> JavaFeatures:
-        self = _rt.new(JavaFeatures)
-        self._source = source
-        self._unknown = self._bytes = None
-        self._pristine = True
-        self._legacy_closed_enum = None
-        self._utf8_validation = None
-        self._large_enum = None
-        self._use_old_outer_classname_default = None
-        self._nest_in_file_class = None
-        return self
-
-    def toByteArray(self) -> bytes:
-        if self._bytes is not None:
-            return self._bytes
-        if self._source or self._unknown:
-            return _rt.Message.toByteArray(self)
-        out: list[bytes] = []
-        if type(self._legacy_closed_enum) is bool:
-            out.append(_VARINT_1[self._legacy_closed_enum])
-        if type(self._utf8_validation) is int:
-            out.append(_VARINT_2[self._utf8_validation])
-        if type(self._large_enum) is bool:
-            out.append(_VARINT_3[self._large_enum])
-        if type(self._use_old_outer_classname_default) is bool:
-            out.append(_VARINT_4[self._use_old_outer_classname_default])
-        if type(self._nest_in_file_class) is int:
-            out.append(_VARINT_5[self._nest_in_file_class])
-        data = b"".join(out)
-        if len(data) > _rt.ROOMY:
-            _rt.check_size(len(data))
-        self._bytes = data
-        return data
+        @classmethod
+        def newBuilder(cls, prototype: Self = ...) -> JavaFeatures.Builder: ...
+        def toBuilder(self) -> JavaFeatures.Builder: ...
 
     @final
     class Builder(JavaFeaturesOrBuilder, _rt.GeneratedBuilder):
         __slots__ = ()
 
-        def __init__(self) -> None:
-            self._source = self._unknown = self._live = None
-            self._legacy_closed_enum = _rt.ABSENT
-            self._utf8_validation = _rt.ABSENT
-            self._large_enum = _rt.ABSENT
-            self._use_old_outer_classname_default = _rt.ABSENT
-            self._nest_in_file_class = _rt.ABSENT
+        if TYPE_CHECKING:
 
-        def build(self) -> JavaFeatures:
-            message = _rt.new(JavaFeatures)
-            message._source = self._source
-            message._unknown = self._unknown
-            message._bytes = None
-            message._pristine = False
-            message._legacy_closed_enum = self._legacy_closed_enum
-            message._utf8_validation = self._utf8_validation
-            message._large_enum = self._large_enum
-            message._use_old_outer_classname_default = (
-                self._use_old_outer_classname_default
-            )
-            message._nest_in_file_class = self._nest_in_file_class
-            return message
-
-        def buildPartial(self) -> JavaFeatures:
-            return self.build()
-
-        _frozen = build
+            def build(self) -> JavaFeatures: ...
+            def buildPartial(self) -> JavaFeatures: ...
 
         def setLegacyClosedEnum(self, value: _rt.Boolean) -> Self:
-            if type(value) is bool:
-                self._legacy_closed_enum = value
-            else:
-                self._fields[1].set(self, value)
-            return self
+            return self._set(0, value)
 
         def clearLegacyClosedEnum(self) -> Self:
-            self._fields[1].clear(self)
-            return self
+            return self._clear(0)
 
         def setUtf8Validation(self, value: JavaFeatures.Utf8Validation) -> Self:
-            if type(value) is JavaFeatures.Utf8Validation:
-                self._utf8_validation = value._value_
-            else:
-                self._fields[2].set(self, value)
-            return self
+            return self._set(1, value)
 
         def clearUtf8Validation(self) -> Self:
-            self._fields[2].clear(self)
-            return self
+            return self._clear(1)
 
         def setLargeEnum(self, value: _rt.Boolean) -> Self:
-            if type(value) is bool:
-                self._large_enum = value
-            else:
-                self._fields[3].set(self, value)
-            return self
+            return self._set(2, value)
 
         def clearLargeEnum(self) -> Self:
-            self._fields[3].clear(self)
-            return self
+            return self._clear(2)
 
         def setUseOldOuterClassnameDefault(self, value: _rt.Boolean) -> Self:
-            if type(value) is bool:
-                self._use_old_outer_classname_default = value
-            else:
-                self._fields[4].set(self, value)
-            return self
+            return self._set(3, value)
 
         def clearUseOldOuterClassnameDefault(self) -> Self:
-            self._fields[4].clear(self)
-            return self
+            return self._clear(3)
 
         def setNestInFileClass(
-            self, value: JavaFeatures.NestInFileClassFeature.NestInFileClass
+            self,
+            value: JavaFeatures.NestInFileClassFeature.NestInFileClass,
         ) -> Self:
-            if type(value) is JavaFeatures.NestInFileClassFeature.NestInFileClass:
-                self._nest_in_file_class = value._value_
-            else:
-                self._fields[5].set(self, value)
-            return self
+            return self._set(4, value)
 
         def clearNestInFileClass(self) -> Self:
-            self._fields[5].clear(self)
-            return self
+            return self._clear(4)
 
 
 _JavaFeatures: TypeAlias = JavaFeatures
@@ -384,17 +212,6 @@ class JavaFeaturesProto(_rt.OuterClass):
         _rt.Extension()
     )
 
-
-_UTF8_VALIDATION_BY_NUMBER = _rt.ByNumber(JavaFeatures.Utf8Validation)
-_NEST_IN_FILE_CLASS_BY_NUMBER = _rt.ByNumber(
-    JavaFeatures.NestInFileClassFeature.NestInFileClass
-)
-
-_VARINT_1 = _rt.VARINT.after(b"\x08")
-_VARINT_2 = _rt.VARINT.after(b"\x10")
-_VARINT_3 = _rt.VARINT.after(b"\x18")
-_VARINT_4 = _rt.VARINT.after(b"\x20")
-_VARINT_5 = _rt.VARINT.after(b"\x28")
 
 _FILE = _rt.GeneratedFile(
     JavaFeaturesProto,

@@ -6,87 +6,60 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
 from enum import nonmember
-from typing import Final, Self, SupportsIndex, TypeAlias, final, overload
+from typing import TYPE_CHECKING, Final, Self, SupportsIndex, TypeAlias, final, overload
 
 from .. import gencode as _rt
 from . import descriptor_fpb
 
-_rt.require_format(2, __name__)
+_rt.require_format(3, __name__)
+
+__all__ = [
+    "CodeGeneratorRequest",
+    "CodeGeneratorRequestOrBuilder",
+    "CodeGeneratorResponse",
+    "CodeGeneratorResponseOrBuilder",
+    "PluginProtos",
+    "Version",
+    "VersionOrBuilder",
+]
 
 
 class VersionOrBuilder(_rt.MessageOrBuilder):
     """The getters that `Version` and its builder share."""
 
-    __slots__ = (
-        "_major",
-        "_minor",
-        "_patch",
-        "_suffix",
-    )
-
-    _major: _rt.Optional[int]
-    _minor: _rt.Optional[int]
-    _patch: _rt.Optional[int]
-    _suffix: _rt.Optional[str]
+    __slots__ = ()
 
     def hasMajor(self) -> bool:
-        if (value := self._major) is None:
-            value = _rt.optional(self._source, "f1")
-            self._major = value
-        return value is not _rt.ABSENT
+        return self._has(0)
 
     def getMajor(self) -> int:
-        if (value := self._major) is None:
-            value = self._source.f1
-            if not value:
-                value = _rt.optional(self._source, "f1")
-            self._major = value
-        return 0 if value is _rt.ABSENT else value
+        return self._get(0)
 
     def hasMinor(self) -> bool:
-        if (value := self._minor) is None:
-            value = _rt.optional(self._source, "f2")
-            self._minor = value
-        return value is not _rt.ABSENT
+        return self._has(1)
 
     def getMinor(self) -> int:
-        if (value := self._minor) is None:
-            value = self._source.f2
-            if not value:
-                value = _rt.optional(self._source, "f2")
-            self._minor = value
-        return 0 if value is _rt.ABSENT else value
+        return self._get(1)
 
     def hasPatch(self) -> bool:
-        if (value := self._patch) is None:
-            value = _rt.optional(self._source, "f3")
-            self._patch = value
-        return value is not _rt.ABSENT
+        return self._has(2)
 
     def getPatch(self) -> int:
-        if (value := self._patch) is None:
-            value = self._source.f3
-            if not value:
-                value = _rt.optional(self._source, "f3")
-            self._patch = value
-        return 0 if value is _rt.ABSENT else value
+        return self._get(2)
 
     def hasSuffix(self) -> bool:
-        if (value := self._suffix) is None:
-            value = _rt.optional_text(self._source, "f4")
-            self._suffix = value
-        return value is not _rt.ABSENT
+        return self._has(3)
 
     def getSuffix(self) -> str:
-        if (value := self._suffix) is None:
-            value = self._source.f4
-            if not value or type(value) is not str:
-                value = _rt.optional_text(self._source, "f4")
-            self._suffix = value
-        return "" if value is _rt.ABSENT else value
+        return self._get(3)
 
     def getSuffixBytes(self) -> bytes:
-        return _rt.utf8(self.getSuffix())
+        return self._get_bytes(3)
+
+    major = _rt.getter(getMajor, 0)
+    minor = _rt.getter(getMinor, 1)
+    patch = _rt.getter(getPatch, 2)
+    suffix = _rt.getter(getSuffix, 3)
 
 
 @final
@@ -106,286 +79,137 @@ class Version(VersionOrBuilder, _rt.GeneratedMessage):
         patch: SupportsIndex = _rt.OMITTED,
         suffix: str = _rt.OMITTED,
     ) -> Version:
-        builder = cls.Builder()
-        if major is not _rt.OMITTED:
-            builder.setMajor(major)
-        if minor is not _rt.OMITTED:
-            builder.setMinor(minor)
-        if patch is not _rt.OMITTED:
-            builder.setPatch(patch)
-        if suffix is not _rt.OMITTED:
-            builder.setSuffix(suffix)
-        return builder.build()
+        given = (major, minor, patch, suffix)
+        return cls._of(given)
 
-    major = _rt.getter(VersionOrBuilder.getMajor)
-    minor = _rt.getter(VersionOrBuilder.getMinor)
-    patch = _rt.getter(VersionOrBuilder.getPatch)
-    suffix = _rt.getter(VersionOrBuilder.getSuffix)
+    if TYPE_CHECKING:
 
-    @staticmethod
-    def newBuilder(prototype: Version = _rt.OMITTED) -> Version.Builder:
-        if prototype is _rt.OMITTED:
-            return Version.Builder()
-        Version._check_prototype(prototype)
-        return prototype.toBuilder()
-
-    def toBuilder(self) -> Version.Builder:
-        builder = _rt.new(Version.Builder)
-        builder._source = self._source
-        builder._unknown = self._unknown
-        builder._live = None
-        builder._major = self._major
-        builder._minor = self._minor
-        builder._patch = self._patch
-        builder._suffix = self._suffix
-        return builder
-
-    @staticmethod
-    def _wrap(source: _rt.Source, /) -> Version:
-        self = _rt.new(Version)
-        self._source = source
-        self._unknown = self._bytes = None
-        self._pristine = True
-        self._major = None
-        self._minor = None
-        self._patch = None
-        self._suffix = None
-        return self
-
-    def toByteArray(self) -> bytes:
-        if self._bytes is not None:
-            return self._bytes
-        if self._source or self._unknown:
-            return _rt.Message.toByteArray(self)
-        out: list[bytes] = []
-        if type(self._major) is int:
-            out.append(_VARINT_1[self._major])
-        if type(self._minor) is int:
-            out.append(_VARINT_2[self._minor])
-        if type(self._patch) is int:
-            out.append(_VARINT_3[self._patch])
-        if isinstance(self._suffix, str):
-            data = _rt.utf8(self._suffix)
-            out.append(_LENGTH_4[len(data)])
-            out.append(data)
-        data = b"".join(out)
-        if len(data) > _rt.ROOMY:
-            _rt.check_size(len(data))
-        self._bytes = data
-        return data
+        @classmethod
+        def newBuilder(cls, prototype: Self = ...) -> Version.Builder: ...
+        def toBuilder(self) -> Version.Builder: ...
 
     @final
     class Builder(VersionOrBuilder, _rt.GeneratedBuilder):
         __slots__ = ()
 
-        def __init__(self) -> None:
-            self._source = self._unknown = self._live = None
-            self._major = _rt.ABSENT
-            self._minor = _rt.ABSENT
-            self._patch = _rt.ABSENT
-            self._suffix = _rt.ABSENT
+        if TYPE_CHECKING:
 
-        def build(self) -> Version:
-            message = _rt.new(Version)
-            message._source = self._source
-            message._unknown = self._unknown
-            message._bytes = None
-            message._pristine = False
-            message._major = self._major
-            message._minor = self._minor
-            message._patch = self._patch
-            message._suffix = self._suffix
-            return message
-
-        def buildPartial(self) -> Version:
-            return self.build()
-
-        _frozen = build
+            def build(self) -> Version: ...
+            def buildPartial(self) -> Version: ...
 
         def setMajor(self, value: SupportsIndex) -> Self:
-            if type(value) is int and -(2**31) <= value < 2**31:
-                self._major = value
-            else:
-                self._fields[1].set(self, value)
-            return self
+            return self._set(0, value)
 
         def clearMajor(self) -> Self:
-            self._fields[1].clear(self)
-            return self
+            return self._clear(0)
 
         def setMinor(self, value: SupportsIndex) -> Self:
-            if type(value) is int and -(2**31) <= value < 2**31:
-                self._minor = value
-            else:
-                self._fields[2].set(self, value)
-            return self
+            return self._set(1, value)
 
         def clearMinor(self) -> Self:
-            self._fields[2].clear(self)
-            return self
+            return self._clear(1)
 
         def setPatch(self, value: SupportsIndex) -> Self:
-            if type(value) is int and -(2**31) <= value < 2**31:
-                self._patch = value
-            else:
-                self._fields[3].set(self, value)
-            return self
+            return self._set(2, value)
 
         def clearPatch(self) -> Self:
-            self._fields[3].clear(self)
-            return self
+            return self._clear(2)
 
         def setSuffix(self, value: str) -> Self:
-            if type(value) is str and value.isascii():
-                self._suffix = value
-            else:
-                self._fields[4].set(self, value)
-            return self
+            return self._set(3, value)
 
         def setSuffixBytes(self, value: _rt.Buffer) -> Self:
-            self._fields[4].raw.set(self, value)
-            return self
+            return self._set_raw(3, value)
 
         def clearSuffix(self) -> Self:
-            self._fields[4].clear(self)
-            return self
+            return self._clear(3)
 
 
 class CodeGeneratorRequestOrBuilder(_rt.MessageOrBuilder):
     """The getters that `CodeGeneratorRequest` and its builder share."""
 
-    __slots__ = (
-        "_file_to_generate",
-        "_parameter",
-        "_proto_file",
-        "_source_file_descriptors",
-        "_compiler_version",
-    )
-
-    _file_to_generate: _rt.Repeated[str]
-    _parameter: _rt.Optional[str]
-    _proto_file: _rt.Repeated[descriptor_fpb.FileDescriptorProto]
-    _source_file_descriptors: _rt.Repeated[descriptor_fpb.FileDescriptorProto]
-    _compiler_version: _rt.Child[Version]
+    __slots__ = ()
 
     def getFileToGenerateList(self) -> tuple[str, ...]:
-        if (values := self._file_to_generate) is None:
-            values = _rt.read_all(_rt.from_upb, self._source.f1)
-            self._file_to_generate = values
-        if type(values) is tuple:
-            return values
-        return self._fields[1].value(self)
+        return self._get(0)
 
     def getFileToGenerateCount(self) -> int:
-        values = self._file_to_generate
-        return len(self._source.f1 if values is None else values)
+        return self._count(0)
 
     def getFileToGenerate(self, index: int) -> str:
-        values = self._file_to_generate
-        if values and 0 <= index < len(values):
-            return values[index]
-        return self._fields[1].element(self, index)
+        return self._at(0, index)
 
     def getFileToGenerateBytes(self, index: int) -> bytes:
-        return _rt.utf8(self.getFileToGenerate(index))
+        return self._bytes_at(0, index)
 
     def hasParameter(self) -> bool:
-        if (value := self._parameter) is None:
-            value = _rt.optional_text(self._source, "f2")
-            self._parameter = value
-        return value is not _rt.ABSENT
+        return self._has(1)
 
     def getParameter(self) -> str:
-        if (value := self._parameter) is None:
-            value = self._source.f2
-            if not value or type(value) is not str:
-                value = _rt.optional_text(self._source, "f2")
-            self._parameter = value
-        return "" if value is _rt.ABSENT else value
+        return self._get(1)
 
     def getParameterBytes(self) -> bytes:
-        return _rt.utf8(self.getParameter())
+        return self._get_bytes(1)
 
     def getProtoFileList(self) -> tuple[descriptor_fpb.FileDescriptorProto, ...]:
-        if (values := self._proto_file) is None:
-            values = _rt.read_all(
-                descriptor_fpb.FileDescriptorProto._wrap, self._source.f15
-            )
-            self._proto_file = values
-        if type(values) is tuple:
-            return values
-        return self._fields[15].value(self)
+        return self._get(3)
 
     def getProtoFileCount(self) -> int:
-        values = self._proto_file
-        return len(self._source.f15 if values is None else values)
+        return self._count(3)
 
     def getProtoFile(self, index: int) -> descriptor_fpb.FileDescriptorProto:
-        values = self._proto_file
-        if values and 0 <= index < len(values):
-            return values[index]
-        return self._fields[15].element(self, index)
+        return self._at(3, index)
 
     def getProtoFileOrBuilderList(
         self,
     ) -> tuple[descriptor_fpb.FileDescriptorProtoOrBuilder, ...]:
-        return self._fields[15].messages_or_builders(self)
+        return self._or_builders(3)
 
     def getProtoFileOrBuilder(
-        self, index: int
+        self,
+        index: int,
     ) -> descriptor_fpb.FileDescriptorProtoOrBuilder:
-        return self._fields[15].message_or_builder_at(self, index)
+        return self._held_at(3, index)
 
     def getSourceFileDescriptorsList(
         self,
     ) -> tuple[descriptor_fpb.FileDescriptorProto, ...]:
-        if (values := self._source_file_descriptors) is None:
-            values = _rt.read_all(
-                descriptor_fpb.FileDescriptorProto._wrap, self._source.f17
-            )
-            self._source_file_descriptors = values
-        if type(values) is tuple:
-            return values
-        return self._fields[17].value(self)
+        return self._get(4)
 
     def getSourceFileDescriptorsCount(self) -> int:
-        values = self._source_file_descriptors
-        return len(self._source.f17 if values is None else values)
+        return self._count(4)
 
     def getSourceFileDescriptors(
-        self, index: int
+        self,
+        index: int,
     ) -> descriptor_fpb.FileDescriptorProto:
-        values = self._source_file_descriptors
-        if values and 0 <= index < len(values):
-            return values[index]
-        return self._fields[17].element(self, index)
+        return self._at(4, index)
 
     def getSourceFileDescriptorsOrBuilderList(
         self,
     ) -> tuple[descriptor_fpb.FileDescriptorProtoOrBuilder, ...]:
-        return self._fields[17].messages_or_builders(self)
+        return self._or_builders(4)
 
     def getSourceFileDescriptorsOrBuilder(
-        self, index: int
+        self,
+        index: int,
     ) -> descriptor_fpb.FileDescriptorProtoOrBuilder:
-        return self._fields[17].message_or_builder_at(self, index)
+        return self._held_at(4, index)
 
     def hasCompilerVersion(self) -> bool:
-        if (value := self._compiler_version) is None:
-            value = Version._child(self._source, "f3")
-            self._compiler_version = value
-        return value is not _rt.ABSENT
+        return self._has(2)
 
     def getCompilerVersion(self) -> Version:
-        if (value := self._compiler_version) is None:
-            value = Version._child(self._source, "f3")
-            self._compiler_version = value
-        if type(value) is Version:
-            return value
-        return Version._settle(value)
+        return self._get(2)
 
     def getCompilerVersionOrBuilder(self) -> VersionOrBuilder:
-        return self._fields[3].message_or_builder(self)
+        return self._or_builder(2)
+
+    file_to_generate = _rt.getter(getFileToGenerateList, 0)
+    parameter = _rt.getter(getParameter, 1)
+    proto_file = _rt.getter(getProtoFileList, 3)
+    source_file_descriptors = _rt.getter(getSourceFileDescriptorsList, 4)
+    compiler_version = _rt.getter(getCompilerVersion, 2)
 
 
 @final
@@ -413,179 +237,53 @@ class CodeGeneratorRequest(CodeGeneratorRequestOrBuilder, _rt.GeneratedMessage):
         ] = _rt.OMITTED,
         compiler_version: Version | Version.Builder = _rt.OMITTED,
     ) -> CodeGeneratorRequest:
-        builder = cls.Builder()
-        if file_to_generate is not _rt.OMITTED:
-            builder.addAllFileToGenerate(file_to_generate)
-        if parameter is not _rt.OMITTED:
-            builder.setParameter(parameter)
-        if proto_file is not _rt.OMITTED:
-            builder.addAllProtoFile(proto_file)
-        if source_file_descriptors is not _rt.OMITTED:
-            builder.addAllSourceFileDescriptors(source_file_descriptors)
-        if compiler_version is not _rt.OMITTED:
-            builder.setCompilerVersion(compiler_version)
-        return builder.build()
+        given = (
+            file_to_generate,
+            parameter,
+            compiler_version,
+            proto_file,
+            source_file_descriptors,
+        )
+        return cls._of(given)
 
-    file_to_generate = _rt.getter(CodeGeneratorRequestOrBuilder.getFileToGenerateList)
-    parameter = _rt.getter(CodeGeneratorRequestOrBuilder.getParameter)
-    proto_file = _rt.getter(CodeGeneratorRequestOrBuilder.getProtoFileList)
-    source_file_descriptors = _rt.getter(
-        CodeGeneratorRequestOrBuilder.getSourceFileDescriptorsList
-    )
-    compiler_version = _rt.getter(CodeGeneratorRequestOrBuilder.getCompilerVersion)
+    if TYPE_CHECKING:
 
-    @staticmethod
-    def newBuilder(
-        prototype: CodeGeneratorRequest = _rt.OMITTED,
-    ) -> CodeGeneratorRequest.Builder:
-        if prototype is _rt.OMITTED:
-            return CodeGeneratorRequest.Builder()
-        CodeGeneratorRequest._check_prototype(prototype)
-        return prototype.toBuilder()
-
-    def toBuilder(self) -> CodeGeneratorRequest.Builder:
-        builder = _rt.new(CodeGeneratorRequest.Builder)
-        builder._source = self._source
-        builder._unknown = self._unknown
-        builder._live = None
-        builder._file_to_generate = self._file_to_generate
-        builder._parameter = self._parameter
-        builder._proto_file = self._proto_file
-        builder._source_file_descriptors = self._source_file_descriptors
-        builder._compiler_version = self._compiler_version
-        return builder
-
-    @staticmethod
-    def _wrap(source: _rt.Source, /) -> CodeGeneratorRequest:
-        self = _rt.new(CodeGeneratorRequest)
-        self._source = source
-        self._unknown = self._bytes = None
-        self._pristine = True
-        self._file_to_generate = None
-        self._parameter = None
-        self._proto_file = None
-        self._source_file_descriptors = None
-        self._compiler_version = None
-        return self
-
-    def toByteArray(self) -> bytes:
-        if self._bytes is not None:
-            return self._bytes
-        if self._source or self._unknown:
-            return _rt.Message.toByteArray(self)
-        out: list[bytes] = []
-        child: _rt.Message
-        try:
-            for text in self._file_to_generate or ():
-                data = _rt.utf8(text)
-                out.append(_LENGTH_1[len(data)])
-                out.append(data)
-            if isinstance(self._parameter, str):
-                data = _rt.utf8(self._parameter)
-                out.append(_LENGTH_2[len(data)])
-                out.append(data)
-            if type(self._compiler_version) is Version:
-                data = self._compiler_version.toByteArray()
-                out.append(_LENGTH_3[len(data)])
-                out.append(data)
-            for child in self._proto_file or ():
-                data = child.toByteArray()
-                out.append(_LENGTH_15[len(data)])
-                out.append(data)
-            for child in self._source_file_descriptors or ():
-                data = child.toByteArray()
-                out.append(_LENGTH_17[len(data)])
-                out.append(data)
-        except RecursionError:
-            raise _rt.too_deep("write") from None
-        self._bytes = data = _rt.join(out)
-        return data
+        @classmethod
+        def newBuilder(cls, prototype: Self = ...) -> CodeGeneratorRequest.Builder: ...
+        def toBuilder(self) -> CodeGeneratorRequest.Builder: ...
 
     @final
     class Builder(CodeGeneratorRequestOrBuilder, _rt.GeneratedBuilder):
         __slots__ = ()
 
-        def __init__(self) -> None:
-            self._source = self._unknown = self._live = None
-            self._file_to_generate = ()
-            self._parameter = _rt.ABSENT
-            self._proto_file = ()
-            self._source_file_descriptors = ()
-            self._compiler_version = _rt.ABSENT
+        if TYPE_CHECKING:
 
-        def buildPartial(self) -> CodeGeneratorRequest:
-            message = _rt.new(CodeGeneratorRequest)
-            message._source = self._source
-            message._unknown = self._unknown
-            message._bytes = None
-            message._pristine = message._complete = False
-            message._file_to_generate = self._file_to_generate and _rt.freeze_list(
-                self._file_to_generate
-            )
-            message._parameter = self._parameter
-            message._proto_file = self._proto_file and _rt.freeze_list(self._proto_file)
-            message._source_file_descriptors = (
-                self._source_file_descriptors
-                and _rt.freeze_list(self._source_file_descriptors)
-            )
-            message._compiler_version = self._compiler_version
-            if self._live:
-                try:
-                    if type(self._compiler_version) is Version.Builder:
-                        message._compiler_version = self._compiler_version.build()
-                except RecursionError:
-                    raise _rt.too_deep("build through nested builders") from None
-            return message
-
-        def build(self) -> CodeGeneratorRequest:
-            message = self.buildPartial()
-            message._complete = (
-                self._source is None
-                and _rt.holds_complete(message._proto_file)
-                and _rt.holds_complete(message._source_file_descriptors)
-            )
-            return message if message._complete else _rt.complete(message)
-
-        _frozen = buildPartial
+            def build(self) -> CodeGeneratorRequest: ...
+            def buildPartial(self) -> CodeGeneratorRequest: ...
 
         def setFileToGenerate(self, index: int, value: str) -> Self:
-            self._fields[1].set_at(self, index, value)
-            return self
+            return self._set_at(0, index, value)
 
         def addAllFileToGenerate(self, values: _rt.Strings) -> Self:
-            self._fields[1].add_all(self, values)
-            return self
+            return self._add_all(0, values)
 
         def addFileToGenerate(self, value: str) -> Self:
-            values = self._file_to_generate
-            if type(values) is list and type(value) is str and value.isascii():
-                values.append(value)
-            else:
-                self._fields[1].add(self, value)
-            return self
+            return self._add(0, value)
 
         def addFileToGenerateBytes(self, value: _rt.Buffer) -> Self:
-            self._fields[1].raw.add(self, value)
-            return self
+            return self._add(0, value, raw=True)
 
         def clearFileToGenerate(self) -> Self:
-            self._fields[1].clear(self)
-            return self
+            return self._clear(0)
 
         def setParameter(self, value: str) -> Self:
-            if type(value) is str and value.isascii():
-                self._parameter = value
-            else:
-                self._fields[2].set(self, value)
-            return self
+            return self._set(1, value)
 
         def setParameterBytes(self, value: _rt.Buffer) -> Self:
-            self._fields[2].raw.set(self, value)
-            return self
+            return self._set_raw(1, value)
 
         def clearParameter(self) -> Self:
-            self._fields[2].clear(self)
-            return self
+            return self._clear(1)
 
         def setProtoFile(
             self,
@@ -595,8 +293,7 @@ class CodeGeneratorRequest(CodeGeneratorRequestOrBuilder, _rt.GeneratedMessage):
                 | descriptor_fpb.FileDescriptorProto.Builder
             ),
         ) -> Self:
-            self._fields[15].set_at(self, index, value)
-            return self
+            return self._set_at(3, index, value)
 
         def addAllProtoFile(
             self,
@@ -605,8 +302,7 @@ class CodeGeneratorRequest(CodeGeneratorRequestOrBuilder, _rt.GeneratedMessage):
                 | descriptor_fpb.FileDescriptorProto.Builder
             ],
         ) -> Self:
-            self._fields[15].add_all(self, values)
-            return self
+            return self._add_all(3, values)
 
         @overload
         def addProtoFile(
@@ -630,43 +326,30 @@ class CodeGeneratorRequest(CodeGeneratorRequestOrBuilder, _rt.GeneratedMessage):
         ) -> Self: ...
 
         def addProtoFile(self, first: object, second: object = _rt.OMITTED, /) -> Self:
-            values = self._proto_file if second is _rt.OMITTED else None
-            if (
-                type(values) is list
-                and type(first) is descriptor_fpb.FileDescriptorProto
-            ):
-                values.append(first)
-            else:
-                self._fields[15].add_or_insert(self, first, second)
-            return self
+            return self._add_or_insert(3, first, second)
 
         def removeProtoFile(self, index: int) -> Self:
-            self._fields[15].remove(self, index)
-            return self
+            return self._remove_at(3, index)
 
         def getProtoFileBuilder(
-            self, index: int
+            self,
+            index: int,
         ) -> descriptor_fpb.FileDescriptorProto.Builder:
-            return self._fields[15].builder_at(self, index)
+            return self._builder_at(3, index)
 
         def addProtoFileBuilder(
-            self, index: int = _rt.OMITTED
+            self,
+            index: int = _rt.OMITTED,
         ) -> descriptor_fpb.FileDescriptorProto.Builder:
-            values = self._proto_file
-            if type(values) is _rt.WithBuilders and index is _rt.OMITTED:
-                builder = descriptor_fpb.FileDescriptorProto.Builder()
-                values.append(builder)
-                return builder
-            return self._fields[15].add_builder(self, index)
+            return self._add_builder(3, index)
 
         def getProtoFileBuilderList(
             self,
         ) -> Sequence[descriptor_fpb.FileDescriptorProto.Builder]:
-            return self._fields[15].builders(self)
+            return self._builders(3)
 
         def clearProtoFile(self) -> Self:
-            self._fields[15].clear(self)
-            return self
+            return self._clear(3)
 
         def setSourceFileDescriptors(
             self,
@@ -676,8 +359,7 @@ class CodeGeneratorRequest(CodeGeneratorRequestOrBuilder, _rt.GeneratedMessage):
                 | descriptor_fpb.FileDescriptorProto.Builder
             ),
         ) -> Self:
-            self._fields[17].set_at(self, index, value)
-            return self
+            return self._set_at(4, index, value)
 
         def addAllSourceFileDescriptors(
             self,
@@ -686,8 +368,7 @@ class CodeGeneratorRequest(CodeGeneratorRequestOrBuilder, _rt.GeneratedMessage):
                 | descriptor_fpb.FileDescriptorProto.Builder
             ],
         ) -> Self:
-            self._fields[17].add_all(self, values)
-            return self
+            return self._add_all(4, values)
 
         @overload
         def addSourceFileDescriptors(
@@ -711,255 +392,150 @@ class CodeGeneratorRequest(CodeGeneratorRequestOrBuilder, _rt.GeneratedMessage):
         ) -> Self: ...
 
         def addSourceFileDescriptors(
-            self, first: object, second: object = _rt.OMITTED, /
+            self,
+            first: object,
+            second: object = _rt.OMITTED,
+            /,
         ) -> Self:
-            values = self._source_file_descriptors if second is _rt.OMITTED else None
-            if (
-                type(values) is list
-                and type(first) is descriptor_fpb.FileDescriptorProto
-            ):
-                values.append(first)
-            else:
-                self._fields[17].add_or_insert(self, first, second)
-            return self
+            return self._add_or_insert(4, first, second)
 
         def removeSourceFileDescriptors(self, index: int) -> Self:
-            self._fields[17].remove(self, index)
-            return self
+            return self._remove_at(4, index)
 
         def getSourceFileDescriptorsBuilder(
-            self, index: int
+            self,
+            index: int,
         ) -> descriptor_fpb.FileDescriptorProto.Builder:
-            return self._fields[17].builder_at(self, index)
+            return self._builder_at(4, index)
 
         def addSourceFileDescriptorsBuilder(
-            self, index: int = _rt.OMITTED
+            self,
+            index: int = _rt.OMITTED,
         ) -> descriptor_fpb.FileDescriptorProto.Builder:
-            values = self._source_file_descriptors
-            if type(values) is _rt.WithBuilders and index is _rt.OMITTED:
-                builder = descriptor_fpb.FileDescriptorProto.Builder()
-                values.append(builder)
-                return builder
-            return self._fields[17].add_builder(self, index)
+            return self._add_builder(4, index)
 
         def getSourceFileDescriptorsBuilderList(
             self,
         ) -> Sequence[descriptor_fpb.FileDescriptorProto.Builder]:
-            return self._fields[17].builders(self)
+            return self._builders(4)
 
         def clearSourceFileDescriptors(self) -> Self:
-            self._fields[17].clear(self)
-            return self
+            return self._clear(4)
 
         def setCompilerVersion(self, value: Version | Version.Builder) -> Self:
-            if type(value) is Version:
-                self._compiler_version = value
-            else:
-                self._fields[3].set(self, value)
-            return self
+            return self._set(2, value)
 
         def mergeCompilerVersion(self, value: Version) -> Self:
-            self._fields[3].merge(self, value)
-            return self
+            return self._merge(2, value)
 
         def getCompilerVersionBuilder(self) -> Version.Builder:
-            if self._compiler_version is _rt.ABSENT:
-                builder = Version.Builder()
-                self._compiler_version = builder
-                self._live = True
-                return builder
-            return self._fields[3].builder(self)
+            return self._builder(2)
 
         def clearCompilerVersion(self) -> Self:
-            self._fields[3].clear(self)
-            return self
+            return self._clear(2)
 
 
 class CodeGeneratorResponseOrBuilder(_rt.MessageOrBuilder):
     """The getters that `CodeGeneratorResponse` and its builder share."""
 
-    __slots__ = (
-        "_error",
-        "_supported_features",
-        "_minimum_edition",
-        "_maximum_edition",
-        "_file_",
-    )
-
-    _error: _rt.Optional[str]
-    _supported_features: _rt.Optional[int]
-    _minimum_edition: _rt.Optional[int]
-    _maximum_edition: _rt.Optional[int]
-    _file_: _rt.Repeated[CodeGeneratorResponse.File]
+    __slots__ = ()
 
     def hasError(self) -> bool:
-        if (value := self._error) is None:
-            value = _rt.optional_text(self._source, "f1")
-            self._error = value
-        return value is not _rt.ABSENT
+        return self._has(0)
 
     def getError(self) -> str:
-        if (value := self._error) is None:
-            value = self._source.f1
-            if not value or type(value) is not str:
-                value = _rt.optional_text(self._source, "f1")
-            self._error = value
-        return "" if value is _rt.ABSENT else value
+        return self._get(0)
 
     def getErrorBytes(self) -> bytes:
-        return _rt.utf8(self.getError())
+        return self._get_bytes(0)
 
     def hasSupportedFeatures(self) -> bool:
-        if (value := self._supported_features) is None:
-            value = _rt.optional(self._source, "f2")
-            self._supported_features = value
-        return value is not _rt.ABSENT
+        return self._has(1)
 
     def getSupportedFeatures(self) -> int:
-        if (value := self._supported_features) is None:
-            value = self._source.f2
-            if not value:
-                value = _rt.optional(self._source, "f2")
-            self._supported_features = value
-        return 0 if value is _rt.ABSENT else value
+        return self._get(1)
 
     def hasMinimumEdition(self) -> bool:
-        if (value := self._minimum_edition) is None:
-            value = _rt.optional(self._source, "f3")
-            self._minimum_edition = value
-        return value is not _rt.ABSENT
+        return self._has(2)
 
     def getMinimumEdition(self) -> int:
-        if (value := self._minimum_edition) is None:
-            value = self._source.f3
-            if not value:
-                value = _rt.optional(self._source, "f3")
-            self._minimum_edition = value
-        return 0 if value is _rt.ABSENT else value
+        return self._get(2)
 
     def hasMaximumEdition(self) -> bool:
-        if (value := self._maximum_edition) is None:
-            value = _rt.optional(self._source, "f4")
-            self._maximum_edition = value
-        return value is not _rt.ABSENT
+        return self._has(3)
 
     def getMaximumEdition(self) -> int:
-        if (value := self._maximum_edition) is None:
-            value = self._source.f4
-            if not value:
-                value = _rt.optional(self._source, "f4")
-            self._maximum_edition = value
-        return 0 if value is _rt.ABSENT else value
+        return self._get(3)
 
     def getFileList(self) -> tuple[CodeGeneratorResponse.File, ...]:
-        if (values := self._file_) is None:
-            values = _rt.read_all(CodeGeneratorResponse.File._wrap, self._source.f15)
-            self._file_ = values
-        if type(values) is tuple:
-            return values
-        return self._fields[15].value(self)
+        return self._get(4)
 
     def getFileCount(self) -> int:
-        values = self._file_
-        return len(self._source.f15 if values is None else values)
+        return self._count(4)
 
     def getFile(self, index: int) -> CodeGeneratorResponse.File:
-        values = self._file_
-        if values and 0 <= index < len(values):
-            return values[index]
-        return self._fields[15].element(self, index)
+        return self._at(4, index)
 
     def getFileOrBuilderList(self) -> tuple[CodeGeneratorResponse.FileOrBuilder, ...]:
-        return self._fields[15].messages_or_builders(self)
+        return self._or_builders(4)
 
     def getFileOrBuilder(self, index: int) -> CodeGeneratorResponse.FileOrBuilder:
-        return self._fields[15].message_or_builder_at(self, index)
+        return self._held_at(4, index)
+
+    error = _rt.getter(getError, 0)
+    supported_features = _rt.getter(getSupportedFeatures, 1)
+    minimum_edition = _rt.getter(getMinimumEdition, 2)
+    maximum_edition = _rt.getter(getMaximumEdition, 3)
+    file = _rt.getter(getFileList, 4)
 
 
 class _CodeGeneratorResponse_FileOrBuilder(_rt.MessageOrBuilder):
     """The getters that `File` and its builder share."""
 
-    __slots__ = (
-        "_name",
-        "_insertion_point",
-        "_content",
-        "_generated_code_info",
-    )
-
-    _name: _rt.Optional[str]
-    _insertion_point: _rt.Optional[str]
-    _content: _rt.Optional[str]
-    _generated_code_info: _rt.Child[descriptor_fpb.GeneratedCodeInfo]
+    __slots__ = ()
 
     def hasName(self) -> bool:
-        if (value := self._name) is None:
-            value = _rt.optional_text(self._source, "f1")
-            self._name = value
-        return value is not _rt.ABSENT
+        return self._has(0)
 
     def getName(self) -> str:
-        if (value := self._name) is None:
-            value = self._source.f1
-            if not value or type(value) is not str:
-                value = _rt.optional_text(self._source, "f1")
-            self._name = value
-        return "" if value is _rt.ABSENT else value
+        return self._get(0)
 
     def getNameBytes(self) -> bytes:
-        return _rt.utf8(self.getName())
+        return self._get_bytes(0)
 
     def hasInsertionPoint(self) -> bool:
-        if (value := self._insertion_point) is None:
-            value = _rt.optional_text(self._source, "f2")
-            self._insertion_point = value
-        return value is not _rt.ABSENT
+        return self._has(1)
 
     def getInsertionPoint(self) -> str:
-        if (value := self._insertion_point) is None:
-            value = self._source.f2
-            if not value or type(value) is not str:
-                value = _rt.optional_text(self._source, "f2")
-            self._insertion_point = value
-        return "" if value is _rt.ABSENT else value
+        return self._get(1)
 
     def getInsertionPointBytes(self) -> bytes:
-        return _rt.utf8(self.getInsertionPoint())
+        return self._get_bytes(1)
 
     def hasContent(self) -> bool:
-        if (value := self._content) is None:
-            value = _rt.optional_text(self._source, "f15")
-            self._content = value
-        return value is not _rt.ABSENT
+        return self._has(2)
 
     def getContent(self) -> str:
-        if (value := self._content) is None:
-            value = self._source.f15
-            if not value or type(value) is not str:
-                value = _rt.optional_text(self._source, "f15")
-            self._content = value
-        return "" if value is _rt.ABSENT else value
+        return self._get(2)
 
     def getContentBytes(self) -> bytes:
-        return _rt.utf8(self.getContent())
+        return self._get_bytes(2)
 
     def hasGeneratedCodeInfo(self) -> bool:
-        if (value := self._generated_code_info) is None:
-            value = descriptor_fpb.GeneratedCodeInfo._child(self._source, "f16")
-            self._generated_code_info = value
-        return value is not _rt.ABSENT
+        return self._has(3)
 
     def getGeneratedCodeInfo(self) -> descriptor_fpb.GeneratedCodeInfo:
-        if (value := self._generated_code_info) is None:
-            value = descriptor_fpb.GeneratedCodeInfo._child(self._source, "f16")
-            self._generated_code_info = value
-        if type(value) is descriptor_fpb.GeneratedCodeInfo:
-            return value
-        return descriptor_fpb.GeneratedCodeInfo._settle(value)
+        return self._get(3)
 
     def getGeneratedCodeInfoOrBuilder(
         self,
     ) -> descriptor_fpb.GeneratedCodeInfoOrBuilder:
-        return self._fields[16].message_or_builder(self)
+        return self._or_builder(3)
+
+    name = _rt.getter(getName, 0)
+    insertion_point = _rt.getter(getInsertionPoint, 1)
+    content = _rt.getter(getContent, 2)
+    generated_code_info = _rt.getter(getGeneratedCodeInfo, 3)
 
 
 @final
@@ -1003,164 +579,53 @@ class CodeGeneratorResponse(CodeGeneratorResponseOrBuilder, _rt.GeneratedMessage
                 | descriptor_fpb.GeneratedCodeInfo.Builder
             ) = _rt.OMITTED,
         ) -> CodeGeneratorResponse.File:
-            builder = cls.Builder()
-            if name is not _rt.OMITTED:
-                builder.setName(name)
-            if insertion_point is not _rt.OMITTED:
-                builder.setInsertionPoint(insertion_point)
-            if content is not _rt.OMITTED:
-                builder.setContent(content)
-            if generated_code_info is not _rt.OMITTED:
-                builder.setGeneratedCodeInfo(generated_code_info)
-            return builder.build()
+            given = (name, insertion_point, content, generated_code_info)
+            return cls._of(given)
 
-        name = _rt.getter(_CodeGeneratorResponse_FileOrBuilder.getName)
-        insertion_point = _rt.getter(
-            _CodeGeneratorResponse_FileOrBuilder.getInsertionPoint
-        )
-        content = _rt.getter(_CodeGeneratorResponse_FileOrBuilder.getContent)
-        generated_code_info = _rt.getter(
-            _CodeGeneratorResponse_FileOrBuilder.getGeneratedCodeInfo
-        )
+        if TYPE_CHECKING:
 
-        @staticmethod
-        def newBuilder(
-            prototype: CodeGeneratorResponse.File = _rt.OMITTED,
-        ) -> CodeGeneratorResponse.File.Builder:
-            if prototype is _rt.OMITTED:
-                return CodeGeneratorResponse.File.Builder()
-            CodeGeneratorResponse.File._check_prototype(prototype)
-            return prototype.toBuilder()
-
-        def toBuilder(self) -> CodeGeneratorResponse.File.Builder:
-            builder = _rt.new(CodeGeneratorResponse.File.Builder)
-            builder._source = self._source
-            builder._unknown = self._unknown
-            builder._live = None
-            builder._name = self._name
-            builder._insertion_point = self._insertion_point
-            builder._content = self._content
-            builder._generated_code_info = self._generated_code_info
-            return builder
-
-        @staticmethod
-        def _wrap(source: _rt.Source, /) -> CodeGeneratorResponse.File:
-            self = _rt.new(CodeGeneratorResponse.File)
-            self._source = source
-            self._unknown = self._bytes = None
-            self._pristine = True
-            self._name = None
-            self._insertion_point = None
-            self._content = None
-            self._generated_code_info = None
-            return self
-
-        def toByteArray(self) -> bytes:
-            if self._bytes is not None:
-                return self._bytes
-            if self._source or self._unknown:
-                return _rt.Message.toByteArray(self)
-            out: list[bytes] = []
-            if isinstance(self._name, str):
-                data = _rt.utf8(self._name)
-                out.append(_LENGTH_1[len(data)])
-                out.append(data)
-            if isinstance(self._insertion_point, str):
-                data = _rt.utf8(self._insertion_point)
-                out.append(_LENGTH_2[len(data)])
-                out.append(data)
-            if isinstance(self._content, str):
-                data = _rt.utf8(self._content)
-                out.append(_LENGTH_15[len(data)])
-                out.append(data)
-            if type(self._generated_code_info) is descriptor_fpb.GeneratedCodeInfo:
-                data = self._generated_code_info.toByteArray()
-                out.append(_LENGTH_16[len(data)])
-                out.append(data)
-            data = b"".join(out)
-            if len(data) > _rt.ROOMY:
-                _rt.check_size(len(data))
-            self._bytes = data
-            return data
+            @classmethod
+            def newBuilder(
+                cls,
+                prototype: Self = ...,
+            ) -> CodeGeneratorResponse.File.Builder: ...
+            def toBuilder(self) -> CodeGeneratorResponse.File.Builder: ...
 
         @final
         class Builder(_CodeGeneratorResponse_FileOrBuilder, _rt.GeneratedBuilder):
             __slots__ = ()
 
-            def __init__(self) -> None:
-                self._source = self._unknown = self._live = None
-                self._name = _rt.ABSENT
-                self._insertion_point = _rt.ABSENT
-                self._content = _rt.ABSENT
-                self._generated_code_info = _rt.ABSENT
+            if TYPE_CHECKING:
 
-            def build(self) -> CodeGeneratorResponse.File:
-                message = _rt.new(CodeGeneratorResponse.File)
-                message._source = self._source
-                message._unknown = self._unknown
-                message._bytes = None
-                message._pristine = False
-                message._name = self._name
-                message._insertion_point = self._insertion_point
-                message._content = self._content
-                message._generated_code_info = self._generated_code_info
-                if self._live:
-                    if (
-                        type(self._generated_code_info)
-                        is descriptor_fpb.GeneratedCodeInfo.Builder
-                    ):
-                        message._generated_code_info = self._generated_code_info.build()
-                return message
-
-            def buildPartial(self) -> CodeGeneratorResponse.File:
-                return self.build()
-
-            _frozen = build
+                def build(self) -> CodeGeneratorResponse.File: ...
+                def buildPartial(self) -> CodeGeneratorResponse.File: ...
 
             def setName(self, value: str) -> Self:
-                if type(value) is str and value.isascii():
-                    self._name = value
-                else:
-                    self._fields[1].set(self, value)
-                return self
+                return self._set(0, value)
 
             def setNameBytes(self, value: _rt.Buffer) -> Self:
-                self._fields[1].raw.set(self, value)
-                return self
+                return self._set_raw(0, value)
 
             def clearName(self) -> Self:
-                self._fields[1].clear(self)
-                return self
+                return self._clear(0)
 
             def setInsertionPoint(self, value: str) -> Self:
-                if type(value) is str and value.isascii():
-                    self._insertion_point = value
-                else:
-                    self._fields[2].set(self, value)
-                return self
+                return self._set(1, value)
 
             def setInsertionPointBytes(self, value: _rt.Buffer) -> Self:
-                self._fields[2].raw.set(self, value)
-                return self
+                return self._set_raw(1, value)
 
             def clearInsertionPoint(self) -> Self:
-                self._fields[2].clear(self)
-                return self
+                return self._clear(1)
 
             def setContent(self, value: str) -> Self:
-                if type(value) is str and value.isascii():
-                    self._content = value
-                else:
-                    self._fields[15].set(self, value)
-                return self
+                return self._set(2, value)
 
             def setContentBytes(self, value: _rt.Buffer) -> Self:
-                self._fields[15].raw.set(self, value)
-                return self
+                return self._set_raw(2, value)
 
             def clearContent(self) -> Self:
-                self._fields[15].clear(self)
-                return self
+                return self._clear(2)
 
             def setGeneratedCodeInfo(
                 self,
@@ -1169,31 +634,21 @@ class CodeGeneratorResponse(CodeGeneratorResponseOrBuilder, _rt.GeneratedMessage
                     | descriptor_fpb.GeneratedCodeInfo.Builder
                 ),
             ) -> Self:
-                if type(value) is descriptor_fpb.GeneratedCodeInfo:
-                    self._generated_code_info = value
-                else:
-                    self._fields[16].set(self, value)
-                return self
+                return self._set(3, value)
 
             def mergeGeneratedCodeInfo(
-                self, value: descriptor_fpb.GeneratedCodeInfo
+                self,
+                value: descriptor_fpb.GeneratedCodeInfo,
             ) -> Self:
-                self._fields[16].merge(self, value)
-                return self
+                return self._merge(3, value)
 
             def getGeneratedCodeInfoBuilder(
                 self,
             ) -> descriptor_fpb.GeneratedCodeInfo.Builder:
-                if self._generated_code_info is _rt.ABSENT:
-                    builder = descriptor_fpb.GeneratedCodeInfo.Builder()
-                    self._generated_code_info = builder
-                    self._live = True
-                    return builder
-                return self._fields[16].builder(self)
+                return self._builder(3)
 
             def clearGeneratedCodeInfo(self) -> Self:
-                self._fields[16].clear(self)
-                return self
+                return self._clear(3)
 
     def __new__(
         cls,
@@ -1206,168 +661,57 @@ class CodeGeneratorResponse(CodeGeneratorResponseOrBuilder, _rt.GeneratedMessage
             CodeGeneratorResponse.File | CodeGeneratorResponse.File.Builder
         ] = _rt.OMITTED,
     ) -> CodeGeneratorResponse:
-        builder = cls.Builder()
-        if error is not _rt.OMITTED:
-            builder.setError(error)
-        if supported_features is not _rt.OMITTED:
-            builder.setSupportedFeatures(supported_features)
-        if minimum_edition is not _rt.OMITTED:
-            builder.setMinimumEdition(minimum_edition)
-        if maximum_edition is not _rt.OMITTED:
-            builder.setMaximumEdition(maximum_edition)
-        if file is not _rt.OMITTED:
-            builder.addAllFile(file)
-        return builder.build()
+        given = (error, supported_features, minimum_edition, maximum_edition, file)
+        return cls._of(given)
 
-    error = _rt.getter(CodeGeneratorResponseOrBuilder.getError)
-    supported_features = _rt.getter(CodeGeneratorResponseOrBuilder.getSupportedFeatures)
-    minimum_edition = _rt.getter(CodeGeneratorResponseOrBuilder.getMinimumEdition)
-    maximum_edition = _rt.getter(CodeGeneratorResponseOrBuilder.getMaximumEdition)
-    file = _rt.getter(CodeGeneratorResponseOrBuilder.getFileList)
+    if TYPE_CHECKING:
 
-    @staticmethod
-    def newBuilder(
-        prototype: CodeGeneratorResponse = _rt.OMITTED,
-    ) -> CodeGeneratorResponse.Builder:
-        if prototype is _rt.OMITTED:
-            return CodeGeneratorResponse.Builder()
-        CodeGeneratorResponse._check_prototype(prototype)
-        return prototype.toBuilder()
-
-    def toBuilder(self) -> CodeGeneratorResponse.Builder:
-        builder = _rt.new(CodeGeneratorResponse.Builder)
-        builder._source = self._source
-        builder._unknown = self._unknown
-        builder._live = None
-        builder._error = self._error
-        builder._supported_features = self._supported_features
-        builder._minimum_edition = self._minimum_edition
-        builder._maximum_edition = self._maximum_edition
-        builder._file_ = self._file_
-        return builder
-
-    @staticmethod
-    def _wrap(source: _rt.Source, /) -> CodeGeneratorResponse:
-        self = _rt.new(CodeGeneratorResponse)
-        self._source = source
-        self._unknown = self._bytes = None
-        self._pristine = True
-        self._error = None
-        self._supported_features = None
-        self._minimum_edition = None
-        self._maximum_edition = None
-        self._file_ = None
-        return self
-
-    def toByteArray(self) -> bytes:
-        if self._bytes is not None:
-            return self._bytes
-        if self._source or self._unknown:
-            return _rt.Message.toByteArray(self)
-        out: list[bytes] = []
-        child: _rt.Message
-        if isinstance(self._error, str):
-            data = _rt.utf8(self._error)
-            out.append(_LENGTH_1[len(data)])
-            out.append(data)
-        if type(self._supported_features) is int:
-            out.append(_VARINT_2[self._supported_features])
-        if type(self._minimum_edition) is int:
-            out.append(_VARINT_3[self._minimum_edition])
-        if type(self._maximum_edition) is int:
-            out.append(_VARINT_4[self._maximum_edition])
-        for child in self._file_ or ():
-            data = child.toByteArray()
-            out.append(_LENGTH_15[len(data)])
-            out.append(data)
-        self._bytes = data = _rt.join(out)
-        return data
+        @classmethod
+        def newBuilder(cls, prototype: Self = ...) -> CodeGeneratorResponse.Builder: ...
+        def toBuilder(self) -> CodeGeneratorResponse.Builder: ...
 
     @final
     class Builder(CodeGeneratorResponseOrBuilder, _rt.GeneratedBuilder):
         __slots__ = ()
 
-        def __init__(self) -> None:
-            self._source = self._unknown = self._live = None
-            self._error = _rt.ABSENT
-            self._supported_features = _rt.ABSENT
-            self._minimum_edition = _rt.ABSENT
-            self._maximum_edition = _rt.ABSENT
-            self._file_ = ()
+        if TYPE_CHECKING:
 
-        def build(self) -> CodeGeneratorResponse:
-            message = _rt.new(CodeGeneratorResponse)
-            message._source = self._source
-            message._unknown = self._unknown
-            message._bytes = None
-            message._pristine = False
-            message._error = self._error
-            message._supported_features = self._supported_features
-            message._minimum_edition = self._minimum_edition
-            message._maximum_edition = self._maximum_edition
-            message._file_ = self._file_ and _rt.freeze_list(self._file_)
-            return message
-
-        def buildPartial(self) -> CodeGeneratorResponse:
-            return self.build()
-
-        _frozen = build
+            def build(self) -> CodeGeneratorResponse: ...
+            def buildPartial(self) -> CodeGeneratorResponse: ...
 
         def setError(self, value: str) -> Self:
-            if type(value) is str and value.isascii():
-                self._error = value
-            else:
-                self._fields[1].set(self, value)
-            return self
+            return self._set(0, value)
 
         def setErrorBytes(self, value: _rt.Buffer) -> Self:
-            self._fields[1].raw.set(self, value)
-            return self
+            return self._set_raw(0, value)
 
         def clearError(self) -> Self:
-            self._fields[1].clear(self)
-            return self
+            return self._clear(0)
 
         def setSupportedFeatures(self, value: SupportsIndex) -> Self:
-            if type(value) is int and 0 <= value < 2**64:
-                self._supported_features = value
-            else:
-                self._fields[2].set(self, value)
-            return self
+            return self._set(1, value)
 
         def clearSupportedFeatures(self) -> Self:
-            self._fields[2].clear(self)
-            return self
+            return self._clear(1)
 
         def setMinimumEdition(self, value: SupportsIndex) -> Self:
-            if type(value) is int and -(2**31) <= value < 2**31:
-                self._minimum_edition = value
-            else:
-                self._fields[3].set(self, value)
-            return self
+            return self._set(2, value)
 
         def clearMinimumEdition(self) -> Self:
-            self._fields[3].clear(self)
-            return self
+            return self._clear(2)
 
         def setMaximumEdition(self, value: SupportsIndex) -> Self:
-            if type(value) is int and -(2**31) <= value < 2**31:
-                self._maximum_edition = value
-            else:
-                self._fields[4].set(self, value)
-            return self
+            return self._set(3, value)
 
         def clearMaximumEdition(self) -> Self:
-            self._fields[4].clear(self)
-            return self
+            return self._clear(3)
 
         def setFile(
             self,
             index: int,
             value: CodeGeneratorResponse.File | CodeGeneratorResponse.File.Builder,
         ) -> Self:
-            self._fields[15].set_at(self, index, value)
-            return self
+            return self._set_at(4, index, value)
 
         def addAllFile(
             self,
@@ -1375,8 +719,7 @@ class CodeGeneratorResponse(CodeGeneratorResponseOrBuilder, _rt.GeneratedMessage
                 CodeGeneratorResponse.File | CodeGeneratorResponse.File.Builder
             ],
         ) -> Self:
-            self._fields[15].add_all(self, values)
-            return self
+            return self._add_all(4, values)
 
         @overload
         def addFile(
@@ -1394,36 +737,25 @@ class CodeGeneratorResponse(CodeGeneratorResponseOrBuilder, _rt.GeneratedMessage
         ) -> Self: ...
 
         def addFile(self, first: object, second: object = _rt.OMITTED, /) -> Self:
-            values = self._file_ if second is _rt.OMITTED else None
-            if type(values) is list and type(first) is CodeGeneratorResponse.File:
-                values.append(first)
-            else:
-                self._fields[15].add_or_insert(self, first, second)
-            return self
+            return self._add_or_insert(4, first, second)
 
         def removeFile(self, index: int) -> Self:
-            self._fields[15].remove(self, index)
-            return self
+            return self._remove_at(4, index)
 
         def getFileBuilder(self, index: int) -> CodeGeneratorResponse.File.Builder:
-            return self._fields[15].builder_at(self, index)
+            return self._builder_at(4, index)
 
         def addFileBuilder(
-            self, index: int = _rt.OMITTED
+            self,
+            index: int = _rt.OMITTED,
         ) -> CodeGeneratorResponse.File.Builder:
-            values = self._file_
-            if type(values) is _rt.WithBuilders and index is _rt.OMITTED:
-                builder = CodeGeneratorResponse.File.Builder()
-                values.append(builder)
-                return builder
-            return self._fields[15].add_builder(self, index)
+            return self._add_builder(4, index)
 
         def getFileBuilderList(self) -> Sequence[CodeGeneratorResponse.File.Builder]:
-            return self._fields[15].builders(self)
+            return self._builders(4)
 
         def clearFile(self) -> Self:
-            self._fields[15].clear(self)
-            return self
+            return self._clear(4)
 
 
 class PluginProtos(_rt.OuterClass):
@@ -1438,18 +770,6 @@ class PluginProtos(_rt.OuterClass):
     CodeGeneratorRequestOrBuilder: TypeAlias = CodeGeneratorRequestOrBuilder
     CodeGeneratorResponseOrBuilder: TypeAlias = CodeGeneratorResponseOrBuilder
 
-
-_VARINT_1 = _rt.VARINT.after(b"\x08")
-_VARINT_2 = _rt.VARINT.after(b"\x10")
-_VARINT_3 = _rt.VARINT.after(b"\x18")
-_LENGTH_4 = _rt.VARINT.after(b"\x22")
-_LENGTH_1 = _rt.VARINT.after(b"\x0a")
-_LENGTH_2 = _rt.VARINT.after(b"\x12")
-_LENGTH_15 = _rt.VARINT.after(b"\x7a")
-_LENGTH_17 = _rt.VARINT.after(b"\x8a\x01")
-_LENGTH_3 = _rt.VARINT.after(b"\x1a")
-_VARINT_4 = _rt.VARINT.after(b"\x20")
-_LENGTH_16 = _rt.VARINT.after(b"\x82\x01")
 
 _FILE = _rt.GeneratedFile(
     PluginProtos,

@@ -4,28 +4,27 @@
 
 from __future__ import annotations
 
-from typing import Final, Self, final
+from typing import TYPE_CHECKING, Final, Self, final
 
 from .. import gencode as _rt
 
-_rt.require_format(2, __name__)
+_rt.require_format(3, __name__)
+
+__all__ = ["SourceContext", "SourceContextOrBuilder", "SourceContextProto"]
 
 
 class SourceContextOrBuilder(_rt.MessageOrBuilder):
     """The getters that `SourceContext` and its builder share."""
 
-    __slots__ = ("_file_name",)
-
-    _file_name: str | None
+    __slots__ = ()
 
     def getFileName(self) -> str:
-        if (value := self._file_name) is None:
-            value = self._source.f1
-            self._file_name = value
-        return value
+        return self._get(0)
 
     def getFileNameBytes(self) -> bytes:
-        return _rt.utf8(self.getFileName())
+        return self._get_bytes(0)
+
+    file_name = _rt.getter(getFileName, 0)
 
 
 @final
@@ -35,89 +34,31 @@ class SourceContext(SourceContextOrBuilder, _rt.GeneratedMessage):
     FILE_NAME_FIELD_NUMBER: Final = 1
 
     def __new__(cls, *, file_name: str = _rt.OMITTED) -> SourceContext:
-        builder = cls.Builder()
-        if file_name is not _rt.OMITTED:
-            builder.setFileName(file_name)
-        return builder.build()
+        return cls._of((file_name,))
 
-    file_name = _rt.getter(SourceContextOrBuilder.getFileName)
+    if TYPE_CHECKING:
 
-    @staticmethod
-    def newBuilder(prototype: SourceContext = _rt.OMITTED) -> SourceContext.Builder:
-        if prototype is _rt.OMITTED:
-            return SourceContext.Builder()
-        SourceContext._check_prototype(prototype)
-        return prototype.toBuilder()
-
-    def toBuilder(self) -> SourceContext.Builder:
-        builder = _rt.new(SourceContext.Builder)
-        builder._source = self._source
-        builder._unknown = self._unknown
-        builder._live = None
-        builder._file_name = self._file_name
-        return builder
-
-    @staticmethod
-    def _wrap(source: _rt.Source, /) -> SourceContext:
-        self = _rt.new(SourceContext)
-        self._source = source
-        self._unknown = self._bytes = None
-        self._pristine = True
-        self._file_name = None
-        return self
-
-    def toByteArray(self) -> bytes:
-        if self._bytes is not None:
-            return self._bytes
-        if self._source or self._unknown:
-            return _rt.Message.toByteArray(self)
-        out: list[bytes] = []
-        if self._file_name:
-            data = self._file_name.encode()
-            out.append(_LENGTH_1[len(data)])
-            out.append(data)
-        data = b"".join(out)
-        if len(data) > _rt.ROOMY:
-            _rt.check_size(len(data))
-        self._bytes = data
-        return data
+        @classmethod
+        def newBuilder(cls, prototype: Self = ...) -> SourceContext.Builder: ...
+        def toBuilder(self) -> SourceContext.Builder: ...
 
     @final
     class Builder(SourceContextOrBuilder, _rt.GeneratedBuilder):
         __slots__ = ()
 
-        def __init__(self) -> None:
-            self._source = self._unknown = self._live = None
-            self._file_name = ""
+        if TYPE_CHECKING:
 
-        def build(self) -> SourceContext:
-            message = _rt.new(SourceContext)
-            message._source = self._source
-            message._unknown = self._unknown
-            message._bytes = None
-            message._pristine = False
-            message._file_name = self._file_name
-            return message
-
-        def buildPartial(self) -> SourceContext:
-            return self.build()
-
-        _frozen = build
+            def build(self) -> SourceContext: ...
+            def buildPartial(self) -> SourceContext: ...
 
         def setFileName(self, value: str) -> Self:
-            if type(value) is str and value.isascii():
-                self._file_name = value
-            else:
-                self._fields[1].set(self, value)
-            return self
+            return self._set(0, value)
 
         def setFileNameBytes(self, value: _rt.Buffer) -> Self:
-            self._fields[1].raw.set(self, value)
-            return self
+            return self._set_raw(0, value)
 
         def clearFileName(self) -> Self:
-            self._fields[1].clear(self)
-            return self
+            return self._clear(0)
 
 
 class SourceContextProto(_rt.OuterClass):
@@ -125,8 +66,6 @@ class SourceContextProto(_rt.OuterClass):
 
     __slots__ = ()
 
-
-_LENGTH_1 = _rt.VARINT.after(b"\x0a")
 
 _FILE = _rt.GeneratedFile(
     SourceContextProto,

@@ -6,12 +6,30 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Mapping, MutableMapping, Sequence
 from enum import nonmember
-from types import MappingProxyType
-from typing import Any, Final, Self, SupportsFloat, SupportsIndex, final, overload
+from typing import (
+    TYPE_CHECKING,
+    Final,
+    Self,
+    SupportsFloat,
+    SupportsIndex,
+    final,
+    overload,
+)
 
 from .. import gencode as _rt
 
-_rt.require_format(2, __name__)
+_rt.require_format(3, __name__)
+
+__all__ = [
+    "ListValue",
+    "ListValueOrBuilder",
+    "NullValue",
+    "Struct",
+    "StructOrBuilder",
+    "StructProto",
+    "Value",
+    "ValueOrBuilder",
+]
 
 
 class NullValue(_rt.ProtocolMessageEnum):
@@ -24,32 +42,32 @@ class NullValue(_rt.ProtocolMessageEnum):
 class StructOrBuilder(_rt.MessageOrBuilder):
     """The getters that `Struct` and its builder share."""
 
-    __slots__ = ("_fields_",)
-
-    _fields_: _rt.Map[str, Value]
+    __slots__ = ()
 
     def getFieldsMap(self) -> Mapping[str, Value]:
-        if type(values := self._fields_) is MappingProxyType:
-            return values
-        return self._fields[1].value(self)
+        return self._get(0)
 
     def getFieldsOrDefault(
-        self, key: str, default: _rt.Fallback
+        self,
+        key: str,
+        default: _rt.Fallback,
     ) -> Value | _rt.Fallback:
-        return self._fields[1].or_default(self, key, default)
+        return self._or_default(0, key, default)
 
     def getFieldsOrThrow(self, key: str) -> Value:
-        return self._fields[1].or_throw(self, key)
+        return self._or_throw(0, key)
 
     @_rt.deprecated("Use getFieldsMap.")
     def getFields(self) -> Mapping[str, Value]:
-        return self.getFieldsMap()
+        return self._get(0)
 
     def getFieldsCount(self) -> int:
-        return len(self.getFieldsMap())
+        return self._count(0)
 
     def containsFields(self, key: str) -> bool:
-        return self._fields[1].contains(self, key)
+        return self._contains(0, key)
+
+    fields = _rt.getter(getFieldsMap, 0)
 
 
 @final
@@ -59,203 +77,106 @@ class Struct(StructOrBuilder, _rt.GeneratedMessage):
     FIELDS_FIELD_NUMBER: Final = 1
 
     def __new__(cls, *, fields: Mapping[str, Value] = _rt.OMITTED) -> Struct:
-        builder = cls.Builder()
-        if fields is not _rt.OMITTED:
-            builder.putAllFields(fields)
-        return builder.build()
+        return cls._of((fields,))
 
-    fields = _rt.getter(StructOrBuilder.getFieldsMap)
+    if TYPE_CHECKING:
 
-    @staticmethod
-    def newBuilder(prototype: Struct = _rt.OMITTED) -> Struct.Builder:
-        if prototype is _rt.OMITTED:
-            return Struct.Builder()
-        Struct._check_prototype(prototype)
-        return prototype.toBuilder()
-
-    def toBuilder(self) -> Struct.Builder:
-        builder = _rt.new(Struct.Builder)
-        builder._source = self._source
-        builder._unknown = self._unknown
-        builder._live = None
-        builder._fields_ = self._fields_
-        return builder
-
-    @staticmethod
-    def _wrap(source: _rt.Source, /) -> Struct:
-        self = _rt.new(Struct)
-        self._source = source
-        self._unknown = self._bytes = None
-        self._pristine = True
-        self._fields_ = None
-        return self
-
-    def toByteArray(self) -> bytes:
-        if self._bytes is not None:
-            return self._bytes
-        if self._source or self._unknown:
-            return _rt.Message.toByteArray(self)
-        out: list[bytes] = []
-        try:
-            if self._fields_:
-                self._fields[1].write_values(out, self._fields_)
-        except RecursionError:
-            raise _rt.too_deep("write") from None
-        self._bytes = data = _rt.join(out)
-        return data
+        @classmethod
+        def newBuilder(cls, prototype: Self = ...) -> Struct.Builder: ...
+        def toBuilder(self) -> Struct.Builder: ...
 
     @final
     class Builder(StructOrBuilder, _rt.GeneratedBuilder):
         __slots__ = ()
 
-        def __init__(self) -> None:
-            self._source = self._unknown = self._live = None
-            self._fields_ = _rt.EMPTY_MAP
+        if TYPE_CHECKING:
 
-        def build(self) -> Struct:
-            message = _rt.new(Struct)
-            message._source = self._source
-            message._unknown = self._unknown
-            message._bytes = None
-            message._pristine = False
-            message._fields_ = self._fields_ and _rt.freeze_map(self._fields_)
-            return message
-
-        def buildPartial(self) -> Struct:
-            return self.build()
-
-        _frozen = build
+            def build(self) -> Struct: ...
+            def buildPartial(self) -> Struct: ...
 
         def putFields(self, key: str, value: Value) -> Self:
-            values = self._fields_
-            if (
-                type(values) is dict
-                and type(key) is str
-                and key.isascii()
-                and type(value) is Value
-            ):
-                values[key] = value
-            else:
-                self._fields[1].put(self, key, value)
-            return self
+            return self._put(0, key, value)
 
         def putAllFields(self, values: Mapping[str, Value]) -> Self:
-            self._fields[1].put_all(self, values)
-            return self
+            return self._put_all(0, values)
 
         @_rt.deprecated("Use putFields.")
         def getMutableFields(self) -> MutableMapping[str, Value]:
-            return self._fields[1].editor(self)
+            return self._mutable(0)
 
         def removeFields(self, key: str) -> Self:
-            self._fields[1].remove(self, key)
-            return self
+            return self._remove(0, key)
+
+        def putFieldsBuilderIfAbsent(self, key: str) -> Value.Builder:
+            return self._builder_for(0, key)
 
         def clearFields(self) -> Self:
-            self._fields[1].clear(self)
-            return self
+            return self._clear(0)
 
 
 class ValueOrBuilder(_rt.MessageOrBuilder):
     """The getters that `Value` and its builder share."""
 
-    __slots__ = (
-        "_kind",
-        "_kind_case",
-    )
-
-    _kind: Any
-    _kind_case: int | None
+    __slots__ = ()
 
     def hasNullValue(self) -> bool:
-        if (case := self._kind_case) is None:
-            case = self._fields[1].oneof.load(self)
-        return case == 1
+        return self._has(0)
 
     def getNullValue(self) -> NullValue:
-        if (case := self._kind_case) is None:
-            case = self._fields[1].oneof.load(self)
-        value: int = self._kind if case == 1 else 0
-        return _NULL_VALUE_BY_NUMBER[value]
+        return self._get(0)
 
     def getNullValueValue(self) -> int:
-        if (case := self._kind_case) is None:
-            case = self._fields[1].oneof.load(self)
-        value: int = self._kind if case == 1 else 0
-        return value
+        return self._get_raw(0)
 
     def hasNumberValue(self) -> bool:
-        if (case := self._kind_case) is None:
-            case = self._fields[2].oneof.load(self)
-        return case == 2
+        return self._has(1)
 
     def getNumberValue(self) -> float:
-        if (case := self._kind_case) is None:
-            case = self._fields[2].oneof.load(self)
-        value: float = self._kind if case == 2 else 0.0
-        return value
+        return self._get(1)
 
     def hasStringValue(self) -> bool:
-        if (case := self._kind_case) is None:
-            case = self._fields[3].oneof.load(self)
-        return case == 3
+        return self._has(2)
 
     def getStringValue(self) -> str:
-        if (case := self._kind_case) is None:
-            case = self._fields[3].oneof.load(self)
-        value: str = self._kind if case == 3 else ""
-        return value
+        return self._get(2)
 
     def getStringValueBytes(self) -> bytes:
-        return _rt.utf8(self.getStringValue())
+        return self._get_bytes(2)
 
     def hasBoolValue(self) -> bool:
-        if (case := self._kind_case) is None:
-            case = self._fields[4].oneof.load(self)
-        return case == 4
+        return self._has(3)
 
     def getBoolValue(self) -> bool:
-        if (case := self._kind_case) is None:
-            case = self._fields[4].oneof.load(self)
-        value: bool = self._kind if case == 4 else False
-        return value
+        return self._get(3)
 
     def hasStructValue(self) -> bool:
-        if (case := self._kind_case) is None:
-            case = self._fields[5].oneof.load(self)
-        return case == 5
+        return self._has(4)
 
     def getStructValue(self) -> Struct:
-        if (case := self._kind_case) is None:
-            case = self._fields[5].oneof.load(self)
-        value = self._kind if case == 5 else _rt.ABSENT
-        if type(value) is Struct:
-            return value
-        return Struct._settle(value)
+        return self._get(4)
 
     def getStructValueOrBuilder(self) -> StructOrBuilder:
-        return self._fields[5].message_or_builder(self)
+        return self._or_builder(4)
 
     def hasListValue(self) -> bool:
-        if (case := self._kind_case) is None:
-            case = self._fields[6].oneof.load(self)
-        return case == 6
+        return self._has(5)
 
     def getListValue(self) -> ListValue:
-        if (case := self._kind_case) is None:
-            case = self._fields[6].oneof.load(self)
-        value = self._kind if case == 6 else _rt.ABSENT
-        if type(value) is ListValue:
-            return value
-        return ListValue._settle(value)
+        return self._get(5)
 
     def getListValueOrBuilder(self) -> ListValueOrBuilder:
-        return self._fields[6].message_or_builder(self)
+        return self._or_builder(5)
 
     def getKindCase(self) -> Value.KindCase:
-        if (case := self._kind_case) is None:
-            case = self._fields[1].oneof.load(self)
-        return _KIND_CASE_BY_NUMBER[case]
+        return self._case(0)
+
+    null_value = _rt.getter(getNullValue, 0)
+    number_value = _rt.getter(getNumberValue, 1)
+    string_value = _rt.getter(getStringValue, 2)
+    bool_value = _rt.getter(getBoolValue, 3)
+    struct_value = _rt.getter(getStructValue, 4)
+    list_value = _rt.getter(getListValue, 5)
+    kind_case = _rt.getter(getKindCase, 0, case=True)
 
 
 @final
@@ -290,272 +211,110 @@ class Value(ValueOrBuilder, _rt.GeneratedMessage):
         struct_value: Struct | Struct.Builder = _rt.OMITTED,
         list_value: ListValue | ListValue.Builder = _rt.OMITTED,
     ) -> Value:
-        _rt.at_most_one(
-            "google.protobuf.Value.kind",
-            null_value=null_value,
-            number_value=number_value,
-            string_value=string_value,
-            bool_value=bool_value,
-            struct_value=struct_value,
-            list_value=list_value,
+        given = (
+            null_value,
+            number_value,
+            string_value,
+            bool_value,
+            struct_value,
+            list_value,
         )
-        builder = cls.Builder()
-        if null_value is not _rt.OMITTED:
-            builder.setNullValue(null_value)
-        if number_value is not _rt.OMITTED:
-            builder.setNumberValue(number_value)
-        if string_value is not _rt.OMITTED:
-            builder.setStringValue(string_value)
-        if bool_value is not _rt.OMITTED:
-            builder.setBoolValue(bool_value)
-        if struct_value is not _rt.OMITTED:
-            builder.setStructValue(struct_value)
-        if list_value is not _rt.OMITTED:
-            builder.setListValue(list_value)
-        return builder.build()
+        return cls._of(given)
 
-    null_value = _rt.getter(ValueOrBuilder.getNullValue)
-    number_value = _rt.getter(ValueOrBuilder.getNumberValue)
-    string_value = _rt.getter(ValueOrBuilder.getStringValue)
-    bool_value = _rt.getter(ValueOrBuilder.getBoolValue)
-    struct_value = _rt.getter(ValueOrBuilder.getStructValue)
-    list_value = _rt.getter(ValueOrBuilder.getListValue)
-    kind_case = _rt.getter(ValueOrBuilder.getKindCase)
+    if TYPE_CHECKING:
 
-    @staticmethod
-    def newBuilder(prototype: Value = _rt.OMITTED) -> Value.Builder:
-        if prototype is _rt.OMITTED:
-            return Value.Builder()
-        Value._check_prototype(prototype)
-        return prototype.toBuilder()
-
-    def toBuilder(self) -> Value.Builder:
-        builder = _rt.new(Value.Builder)
-        builder._source = self._source
-        builder._unknown = self._unknown
-        builder._live = None
-        builder._kind = self._kind
-        builder._kind_case = self._kind_case
-        return builder
-
-    @staticmethod
-    def _wrap(source: _rt.Source, /) -> Value:
-        self = _rt.new(Value)
-        self._source = source
-        self._unknown = self._bytes = None
-        self._pristine = True
-        self._kind = None
-        self._kind_case = None
-        return self
-
-    def toByteArray(self) -> bytes:
-        if self._bytes is not None:
-            return self._bytes
-        if self._source or self._unknown:
-            return _rt.Message.toByteArray(self)
-        out: list[bytes] = []
-        try:
-            if self._kind_case == 1:
-                out.append(_VARINT_1[self._kind])
-            if self._kind_case == 2:
-                out.append(b"\x11")
-                out.append(_rt.pack_double(self._kind))
-            if self._kind_case == 3:
-                data = self._kind.encode()
-                out.append(_LENGTH_3[len(data)])
-                out.append(data)
-            if self._kind_case == 4:
-                out.append(_VARINT_4[self._kind])
-            if self._kind_case == 5:
-                data = self._kind.toByteArray()
-                out.append(_LENGTH_5[len(data)])
-                out.append(data)
-            if self._kind_case == 6:
-                data = self._kind.toByteArray()
-                out.append(_LENGTH_6[len(data)])
-                out.append(data)
-        except RecursionError:
-            raise _rt.too_deep("write") from None
-        data = b"".join(out)
-        if len(data) > _rt.ROOMY:
-            _rt.check_size(len(data))
-        self._bytes = data
-        return data
+        @classmethod
+        def newBuilder(cls, prototype: Self = ...) -> Value.Builder: ...
+        def toBuilder(self) -> Value.Builder: ...
 
     @final
     class Builder(ValueOrBuilder, _rt.GeneratedBuilder):
         __slots__ = ()
 
-        def __init__(self) -> None:
-            self._source = self._unknown = self._live = None
-            self._kind = None
-            self._kind_case = 0
+        if TYPE_CHECKING:
 
-        def build(self) -> Value:
-            message = _rt.new(Value)
-            message._source = self._source
-            message._unknown = self._unknown
-            message._bytes = None
-            message._pristine = False
-            message._kind = self._kind
-            message._kind_case = self._kind_case
-            if self._live:
-                try:
-                    if type(self._kind) is Struct.Builder:
-                        message._kind = self._kind.build()
-                    if type(self._kind) is ListValue.Builder:
-                        message._kind = self._kind.build()
-                except RecursionError:
-                    raise _rt.too_deep("build through nested builders") from None
-            return message
-
-        def buildPartial(self) -> Value:
-            return self.build()
-
-        _frozen = build
+            def build(self) -> Value: ...
+            def buildPartial(self) -> Value: ...
 
         def setNullValue(self, value: NullValue) -> Self:
-            if type(value) is NullValue and value._value_ is not None:
-                self._kind = value._value_
-                self._kind_case = 1
-            else:
-                self._fields[1].set(self, value)
-            return self
+            return self._set(0, value)
 
         def setNullValueValue(self, value: SupportsIndex) -> Self:
-            self._fields[1].raw.set(self, value)
-            return self
+            return self._set_raw(0, value)
 
         def clearNullValue(self) -> Self:
-            self._fields[1].clear(self)
-            return self
+            return self._clear(0)
 
         def setNumberValue(self, value: SupportsFloat) -> Self:
-            if type(value) is float:
-                self._kind = value
-                self._kind_case = 2
-            else:
-                self._fields[2].set(self, value)
-            return self
+            return self._set(1, value)
 
         def clearNumberValue(self) -> Self:
-            self._fields[2].clear(self)
-            return self
+            return self._clear(1)
 
         def setStringValue(self, value: str) -> Self:
-            if type(value) is str and value.isascii():
-                self._kind = value
-                self._kind_case = 3
-            else:
-                self._fields[3].set(self, value)
-            return self
+            return self._set(2, value)
 
         def setStringValueBytes(self, value: _rt.Buffer) -> Self:
-            self._fields[3].raw.set(self, value)
-            return self
+            return self._set_raw(2, value)
 
         def clearStringValue(self) -> Self:
-            self._fields[3].clear(self)
-            return self
+            return self._clear(2)
 
         def setBoolValue(self, value: _rt.Boolean) -> Self:
-            if type(value) is bool:
-                self._kind = value
-                self._kind_case = 4
-            else:
-                self._fields[4].set(self, value)
-            return self
+            return self._set(3, value)
 
         def clearBoolValue(self) -> Self:
-            self._fields[4].clear(self)
-            return self
+            return self._clear(3)
 
         def setStructValue(self, value: Struct | Struct.Builder) -> Self:
-            if type(value) is Struct:
-                self._kind = value
-                self._kind_case = 5
-            else:
-                self._fields[5].set(self, value)
-            return self
+            return self._set(4, value)
 
         def mergeStructValue(self, value: Struct) -> Self:
-            self._fields[5].merge(self, value)
-            return self
+            return self._merge(4, value)
 
         def getStructValueBuilder(self) -> Struct.Builder:
-            if self._kind_case == 0:
-                self._kind_case = 5
-                builder = Struct.Builder()
-                self._kind = builder
-                self._live = True
-                return builder
-            return self._fields[5].builder(self)
+            return self._builder(4)
 
         def clearStructValue(self) -> Self:
-            self._fields[5].clear(self)
-            return self
+            return self._clear(4)
 
         def setListValue(self, value: ListValue | ListValue.Builder) -> Self:
-            if type(value) is ListValue:
-                self._kind = value
-                self._kind_case = 6
-            else:
-                self._fields[6].set(self, value)
-            return self
+            return self._set(5, value)
 
         def mergeListValue(self, value: ListValue) -> Self:
-            self._fields[6].merge(self, value)
-            return self
+            return self._merge(5, value)
 
         def getListValueBuilder(self) -> ListValue.Builder:
-            if self._kind_case == 0:
-                self._kind_case = 6
-                builder = ListValue.Builder()
-                self._kind = builder
-                self._live = True
-                return builder
-            return self._fields[6].builder(self)
+            return self._builder(5)
 
         def clearListValue(self) -> Self:
-            self._fields[6].clear(self)
-            return self
+            return self._clear(5)
 
         def clearKind(self) -> Self:
-            self._kind = None
-            self._kind_case = 0
-            return self
+            return self._clear_oneof(0)
 
 
 class ListValueOrBuilder(_rt.MessageOrBuilder):
     """The getters that `ListValue` and its builder share."""
 
-    __slots__ = ("_values",)
-
-    _values: _rt.Repeated[Value]
+    __slots__ = ()
 
     def getValuesList(self) -> tuple[Value, ...]:
-        if (values := self._values) is None:
-            values = _rt.read_all(Value._wrap, self._source.f1)
-            self._values = values
-        if type(values) is tuple:
-            return values
-        return self._fields[1].value(self)
+        return self._get(0)
 
     def getValuesCount(self) -> int:
-        values = self._values
-        return len(self._source.f1 if values is None else values)
+        return self._count(0)
 
     def getValues(self, index: int) -> Value:
-        values = self._values
-        if values and 0 <= index < len(values):
-            return values[index]
-        return self._fields[1].element(self, index)
+        return self._at(0, index)
 
     def getValuesOrBuilderList(self) -> tuple[ValueOrBuilder, ...]:
-        return self._fields[1].messages_or_builders(self)
+        return self._or_builders(0)
 
     def getValuesOrBuilder(self, index: int) -> ValueOrBuilder:
-        return self._fields[1].message_or_builder_at(self, index)
+        return self._held_at(0, index)
+
+    values = _rt.getter(getValuesList, 0)
 
 
 @final
@@ -565,85 +324,32 @@ class ListValue(ListValueOrBuilder, _rt.GeneratedMessage):
     VALUES_FIELD_NUMBER: Final = 1
 
     def __new__(
-        cls, *, values: Iterable[Value | Value.Builder] = _rt.OMITTED
+        cls,
+        *,
+        values: Iterable[Value | Value.Builder] = _rt.OMITTED,
     ) -> ListValue:
-        builder = cls.Builder()
-        if values is not _rt.OMITTED:
-            builder.addAllValues(values)
-        return builder.build()
+        return cls._of((values,))
 
-    values = _rt.getter(ListValueOrBuilder.getValuesList)
+    if TYPE_CHECKING:
 
-    @staticmethod
-    def newBuilder(prototype: ListValue = _rt.OMITTED) -> ListValue.Builder:
-        if prototype is _rt.OMITTED:
-            return ListValue.Builder()
-        ListValue._check_prototype(prototype)
-        return prototype.toBuilder()
-
-    def toBuilder(self) -> ListValue.Builder:
-        builder = _rt.new(ListValue.Builder)
-        builder._source = self._source
-        builder._unknown = self._unknown
-        builder._live = None
-        builder._values = self._values
-        return builder
-
-    @staticmethod
-    def _wrap(source: _rt.Source, /) -> ListValue:
-        self = _rt.new(ListValue)
-        self._source = source
-        self._unknown = self._bytes = None
-        self._pristine = True
-        self._values = None
-        return self
-
-    def toByteArray(self) -> bytes:
-        if self._bytes is not None:
-            return self._bytes
-        if self._source or self._unknown:
-            return _rt.Message.toByteArray(self)
-        out: list[bytes] = []
-        child: _rt.Message
-        try:
-            for child in self._values or ():
-                data = child.toByteArray()
-                out.append(_LENGTH_1[len(data)])
-                out.append(data)
-        except RecursionError:
-            raise _rt.too_deep("write") from None
-        self._bytes = data = _rt.join(out)
-        return data
+        @classmethod
+        def newBuilder(cls, prototype: Self = ...) -> ListValue.Builder: ...
+        def toBuilder(self) -> ListValue.Builder: ...
 
     @final
     class Builder(ListValueOrBuilder, _rt.GeneratedBuilder):
         __slots__ = ()
 
-        def __init__(self) -> None:
-            self._source = self._unknown = self._live = None
-            self._values = ()
+        if TYPE_CHECKING:
 
-        def build(self) -> ListValue:
-            message = _rt.new(ListValue)
-            message._source = self._source
-            message._unknown = self._unknown
-            message._bytes = None
-            message._pristine = False
-            message._values = self._values and _rt.freeze_list(self._values)
-            return message
-
-        def buildPartial(self) -> ListValue:
-            return self.build()
-
-        _frozen = build
+            def build(self) -> ListValue: ...
+            def buildPartial(self) -> ListValue: ...
 
         def setValues(self, index: int, value: Value | Value.Builder) -> Self:
-            self._fields[1].set_at(self, index, value)
-            return self
+            return self._set_at(0, index, value)
 
         def addAllValues(self, values: Iterable[Value | Value.Builder]) -> Self:
-            self._fields[1].add_all(self, values)
-            return self
+            return self._add_all(0, values)
 
         @overload
         def addValues(self, value: Value | Value.Builder, /) -> Self: ...
@@ -652,34 +358,22 @@ class ListValue(ListValueOrBuilder, _rt.GeneratedMessage):
         def addValues(self, index: int, value: Value | Value.Builder, /) -> Self: ...
 
         def addValues(self, first: object, second: object = _rt.OMITTED, /) -> Self:
-            values = self._values if second is _rt.OMITTED else None
-            if type(values) is list and type(first) is Value:
-                values.append(first)
-            else:
-                self._fields[1].add_or_insert(self, first, second)
-            return self
+            return self._add_or_insert(0, first, second)
 
         def removeValues(self, index: int) -> Self:
-            self._fields[1].remove(self, index)
-            return self
+            return self._remove_at(0, index)
 
         def getValuesBuilder(self, index: int) -> Value.Builder:
-            return self._fields[1].builder_at(self, index)
+            return self._builder_at(0, index)
 
         def addValuesBuilder(self, index: int = _rt.OMITTED) -> Value.Builder:
-            values = self._values
-            if type(values) is _rt.WithBuilders and index is _rt.OMITTED:
-                builder = Value.Builder()
-                values.append(builder)
-                return builder
-            return self._fields[1].add_builder(self, index)
+            return self._add_builder(0, index)
 
         def getValuesBuilderList(self) -> Sequence[Value.Builder]:
-            return self._fields[1].builders(self)
+            return self._builders(0)
 
         def clearValues(self) -> Self:
-            self._fields[1].clear(self)
-            return self
+            return self._clear(0)
 
 
 class StructProto(_rt.OuterClass):
@@ -688,16 +382,6 @@ class StructProto(_rt.OuterClass):
     __slots__ = ()
 
 
-_KIND_CASE_BY_NUMBER = _rt.ByNumber(Value.KindCase)
-_NULL_VALUE_BY_NUMBER = _rt.ByNumber(NullValue)
-
-_VARINT_1 = _rt.VARINT.after(b"\x08")
-_LENGTH_3 = _rt.VARINT.after(b"\x1a")
-_VARINT_4 = _rt.VARINT.after(b"\x20")
-_LENGTH_5 = _rt.VARINT.after(b"\x2a")
-_LENGTH_6 = _rt.VARINT.after(b"\x32")
-_LENGTH_1 = _rt.VARINT.after(b"\x0a")
-
 _FILE = _rt.GeneratedFile(
     StructProto,
     declarations={
@@ -705,6 +389,7 @@ _FILE = _rt.GeneratedFile(
         Value: "google.protobuf.Value",
         ListValue: "google.protobuf.ListValue",
         NullValue: "google.protobuf.NullValue",
+        Value.KindCase: "google.protobuf.Value.kind",
     },
     descriptor=(
         b"\n\x1cgoogle/protobuf/struct.proto\x12\x0fgoogle.protobuf\x22\x84\x01\n\x06St"

@@ -6,12 +6,27 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
 from enum import nonmember
-from typing import Final, Self, SupportsIndex, final, overload
+from typing import TYPE_CHECKING, Final, Self, SupportsIndex, final, overload
 
 from .. import gencode as _rt
 from . import any_fpb, source_context_fpb
 
-_rt.require_format(2, __name__)
+_rt.require_format(3, __name__)
+
+__all__ = [
+    "Enum",
+    "EnumOrBuilder",
+    "EnumValue",
+    "EnumValueOrBuilder",
+    "Field",
+    "FieldOrBuilder",
+    "Option",
+    "OptionOrBuilder",
+    "Syntax",
+    "Type",
+    "TypeOrBuilder",
+    "TypeProto",
+]
 
 
 class Syntax(_rt.ProtocolMessageEnum):
@@ -28,139 +43,84 @@ class Syntax(_rt.ProtocolMessageEnum):
 class TypeOrBuilder(_rt.MessageOrBuilder):
     """The getters that `Type` and its builder share."""
 
-    __slots__ = (
-        "_name",
-        "_fields_",
-        "_oneofs",
-        "_options",
-        "_source_context",
-        "_syntax",
-        "_edition",
-    )
-
-    _name: str | None
-    _fields_: _rt.Repeated[Field]
-    _oneofs: _rt.Repeated[str]
-    _options: _rt.Repeated[Option]
-    _source_context: _rt.Child[source_context_fpb.SourceContext]
-    _syntax: int | None
-    _edition: str | None
+    __slots__ = ()
 
     def getName(self) -> str:
-        if (value := self._name) is None:
-            value = self._source.f1
-            self._name = value
-        return value
+        return self._get(0)
 
     def getNameBytes(self) -> bytes:
-        return _rt.utf8(self.getName())
+        return self._get_bytes(0)
 
     def getFieldsList(self) -> tuple[Field, ...]:
-        if (values := self._fields_) is None:
-            values = _rt.read_all(Field._wrap, self._source.f2)
-            self._fields_ = values
-        if type(values) is tuple:
-            return values
-        return self._fields[2].value(self)
+        return self._get(1)
 
     def getFieldsCount(self) -> int:
-        values = self._fields_
-        return len(self._source.f2 if values is None else values)
+        return self._count(1)
 
     def getFields(self, index: int) -> Field:
-        values = self._fields_
-        if values and 0 <= index < len(values):
-            return values[index]
-        return self._fields[2].element(self, index)
+        return self._at(1, index)
 
     def getFieldsOrBuilderList(self) -> tuple[FieldOrBuilder, ...]:
-        return self._fields[2].messages_or_builders(self)
+        return self._or_builders(1)
 
     def getFieldsOrBuilder(self, index: int) -> FieldOrBuilder:
-        return self._fields[2].message_or_builder_at(self, index)
+        return self._held_at(1, index)
 
     def getOneofsList(self) -> tuple[str, ...]:
-        if (values := self._oneofs) is None:
-            values = tuple(self._source.f3[:])
-            self._oneofs = values
-        if type(values) is tuple:
-            return values
-        return self._fields[3].value(self)
+        return self._get(2)
 
     def getOneofsCount(self) -> int:
-        values = self._oneofs
-        return len(self._source.f3 if values is None else values)
+        return self._count(2)
 
     def getOneofs(self, index: int) -> str:
-        values = self._oneofs
-        if values and 0 <= index < len(values):
-            return values[index]
-        return self._fields[3].element(self, index)
+        return self._at(2, index)
 
     def getOneofsBytes(self, index: int) -> bytes:
-        return _rt.utf8(self.getOneofs(index))
+        return self._bytes_at(2, index)
 
     def getOptionsList(self) -> tuple[Option, ...]:
-        if (values := self._options) is None:
-            values = _rt.read_all(Option._wrap, self._source.f4)
-            self._options = values
-        if type(values) is tuple:
-            return values
-        return self._fields[4].value(self)
+        return self._get(3)
 
     def getOptionsCount(self) -> int:
-        values = self._options
-        return len(self._source.f4 if values is None else values)
+        return self._count(3)
 
     def getOptions(self, index: int) -> Option:
-        values = self._options
-        if values and 0 <= index < len(values):
-            return values[index]
-        return self._fields[4].element(self, index)
+        return self._at(3, index)
 
     def getOptionsOrBuilderList(self) -> tuple[OptionOrBuilder, ...]:
-        return self._fields[4].messages_or_builders(self)
+        return self._or_builders(3)
 
     def getOptionsOrBuilder(self, index: int) -> OptionOrBuilder:
-        return self._fields[4].message_or_builder_at(self, index)
+        return self._held_at(3, index)
 
     def hasSourceContext(self) -> bool:
-        if (value := self._source_context) is None:
-            value = source_context_fpb.SourceContext._child(self._source, "f5")
-            self._source_context = value
-        return value is not _rt.ABSENT
+        return self._has(4)
 
     def getSourceContext(self) -> source_context_fpb.SourceContext:
-        if (value := self._source_context) is None:
-            value = source_context_fpb.SourceContext._child(self._source, "f5")
-            self._source_context = value
-        if type(value) is source_context_fpb.SourceContext:
-            return value
-        return source_context_fpb.SourceContext._settle(value)
+        return self._get(4)
 
     def getSourceContextOrBuilder(self) -> source_context_fpb.SourceContextOrBuilder:
-        return self._fields[5].message_or_builder(self)
+        return self._or_builder(4)
 
     def getSyntax(self) -> Syntax:
-        if (value := self._syntax) is None:
-            value = self._source.f6
-            self._syntax = value
-        return _SYNTAX_BY_NUMBER[value]
+        return self._get(5)
 
     def getSyntaxValue(self) -> int:
-        if (value := self._syntax) is None:
-            value = self._source.f6
-            self._syntax = value
-        return value
+        return self._get_raw(5)
 
     def getEdition(self) -> str:
-        if (value := self._edition) is None:
-            value = self._source.f7
-            self._edition = value
-        return value
+        return self._get(6)
 
     def getEditionBytes(self) -> bytes:
-        return _rt.utf8(self.getEdition())
+        return self._get_bytes(6)
+
+    name = _rt.getter(getName, 0)
+    fields = _rt.getter(getFieldsList, 1)
+    oneofs = _rt.getter(getOneofsList, 2)
+    options = _rt.getter(getOptionsList, 3)
+    source_context = _rt.getter(getSourceContext, 4)
+    syntax = _rt.getter(getSyntax, 5)
+    edition = _rt.getter(getEdition, 6)
 
 
 @final
@@ -188,165 +148,38 @@ class Type(TypeOrBuilder, _rt.GeneratedMessage):
         syntax: Syntax = _rt.OMITTED,
         edition: str = _rt.OMITTED,
     ) -> Type:
-        builder = cls.Builder()
-        if name is not _rt.OMITTED:
-            builder.setName(name)
-        if fields is not _rt.OMITTED:
-            builder.addAllFields(fields)
-        if oneofs is not _rt.OMITTED:
-            builder.addAllOneofs(oneofs)
-        if options is not _rt.OMITTED:
-            builder.addAllOptions(options)
-        if source_context is not _rt.OMITTED:
-            builder.setSourceContext(source_context)
-        if syntax is not _rt.OMITTED:
-            builder.setSyntax(syntax)
-        if edition is not _rt.OMITTED:
-            builder.setEdition(edition)
-        return builder.build()
+        given = (name, fields, oneofs, options, source_context, syntax, edition)
+        return cls._of(given)
 
-    name = _rt.getter(TypeOrBuilder.getName)
-    fields = _rt.getter(TypeOrBuilder.getFieldsList)
-    oneofs = _rt.getter(TypeOrBuilder.getOneofsList)
-    options = _rt.getter(TypeOrBuilder.getOptionsList)
-    source_context = _rt.getter(TypeOrBuilder.getSourceContext)
-    syntax = _rt.getter(TypeOrBuilder.getSyntax)
-    edition = _rt.getter(TypeOrBuilder.getEdition)
+    if TYPE_CHECKING:
 
-    @staticmethod
-    def newBuilder(prototype: Type = _rt.OMITTED) -> Type.Builder:
-        if prototype is _rt.OMITTED:
-            return Type.Builder()
-        Type._check_prototype(prototype)
-        return prototype.toBuilder()
-
-    def toBuilder(self) -> Type.Builder:
-        builder = _rt.new(Type.Builder)
-        builder._source = self._source
-        builder._unknown = self._unknown
-        builder._live = None
-        builder._name = self._name
-        builder._fields_ = self._fields_
-        builder._oneofs = self._oneofs
-        builder._options = self._options
-        builder._source_context = self._source_context
-        builder._syntax = self._syntax
-        builder._edition = self._edition
-        return builder
-
-    @staticmethod
-    def _wrap(source: _rt.Source, /) -> Type:
-        self = _rt.new(Type)
-        self._source = source
-        self._unknown = self._bytes = None
-        self._pristine = True
-        self._name = None
-        self._fields_ = None
-        self._oneofs = None
-        self._options = None
-        self._source_context = None
-        self._syntax = None
-        self._edition = None
-        return self
-
-    def toByteArray(self) -> bytes:
-        if self._bytes is not None:
-            return self._bytes
-        if self._source or self._unknown:
-            return _rt.Message.toByteArray(self)
-        out: list[bytes] = []
-        child: _rt.Message
-        if self._name:
-            data = self._name.encode()
-            out.append(_LENGTH_1[len(data)])
-            out.append(data)
-        for child in self._fields_ or ():
-            data = child.toByteArray()
-            out.append(_LENGTH_2[len(data)])
-            out.append(data)
-        for text in self._oneofs or ():
-            data = text.encode()
-            out.append(_LENGTH_3[len(data)])
-            out.append(data)
-        for child in self._options or ():
-            data = child.toByteArray()
-            out.append(_LENGTH_4[len(data)])
-            out.append(data)
-        if type(self._source_context) is source_context_fpb.SourceContext:
-            data = self._source_context.toByteArray()
-            out.append(_LENGTH_5[len(data)])
-            out.append(data)
-        if self._syntax:
-            out.append(_VARINT_6[self._syntax])
-        if self._edition:
-            data = self._edition.encode()
-            out.append(_LENGTH_7[len(data)])
-            out.append(data)
-        self._bytes = data = _rt.join(out)
-        return data
+        @classmethod
+        def newBuilder(cls, prototype: Self = ...) -> Type.Builder: ...
+        def toBuilder(self) -> Type.Builder: ...
 
     @final
     class Builder(TypeOrBuilder, _rt.GeneratedBuilder):
         __slots__ = ()
 
-        def __init__(self) -> None:
-            self._source = self._unknown = self._live = None
-            self._name = ""
-            self._fields_ = ()
-            self._oneofs = ()
-            self._options = ()
-            self._source_context = _rt.ABSENT
-            self._syntax = 0
-            self._edition = ""
+        if TYPE_CHECKING:
 
-        def build(self) -> Type:
-            message = _rt.new(Type)
-            message._source = self._source
-            message._unknown = self._unknown
-            message._bytes = None
-            message._pristine = False
-            message._name = self._name
-            message._fields_ = self._fields_ and _rt.freeze_list(self._fields_)
-            message._oneofs = self._oneofs and _rt.freeze_list(self._oneofs)
-            message._options = self._options and _rt.freeze_list(self._options)
-            message._source_context = self._source_context
-            message._syntax = self._syntax
-            message._edition = self._edition
-            if self._live:
-                if (
-                    type(self._source_context)
-                    is source_context_fpb.SourceContext.Builder
-                ):
-                    message._source_context = self._source_context.build()
-            return message
-
-        def buildPartial(self) -> Type:
-            return self.build()
-
-        _frozen = build
+            def build(self) -> Type: ...
+            def buildPartial(self) -> Type: ...
 
         def setName(self, value: str) -> Self:
-            if type(value) is str and value.isascii():
-                self._name = value
-            else:
-                self._fields[1].set(self, value)
-            return self
+            return self._set(0, value)
 
         def setNameBytes(self, value: _rt.Buffer) -> Self:
-            self._fields[1].raw.set(self, value)
-            return self
+            return self._set_raw(0, value)
 
         def clearName(self) -> Self:
-            self._fields[1].clear(self)
-            return self
+            return self._clear(0)
 
         def setFields(self, index: int, value: Field | Field.Builder) -> Self:
-            self._fields[2].set_at(self, index, value)
-            return self
+            return self._set_at(1, index, value)
 
         def addAllFields(self, values: Iterable[Field | Field.Builder]) -> Self:
-            self._fields[2].add_all(self, values)
-            return self
+            return self._add_all(1, values)
 
         @overload
         def addFields(self, value: Field | Field.Builder, /) -> Self: ...
@@ -355,66 +188,43 @@ class Type(TypeOrBuilder, _rt.GeneratedMessage):
         def addFields(self, index: int, value: Field | Field.Builder, /) -> Self: ...
 
         def addFields(self, first: object, second: object = _rt.OMITTED, /) -> Self:
-            values = self._fields_ if second is _rt.OMITTED else None
-            if type(values) is list and type(first) is Field:
-                values.append(first)
-            else:
-                self._fields[2].add_or_insert(self, first, second)
-            return self
+            return self._add_or_insert(1, first, second)
 
         def removeFields(self, index: int) -> Self:
-            self._fields[2].remove(self, index)
-            return self
+            return self._remove_at(1, index)
 
         def getFieldsBuilder(self, index: int) -> Field.Builder:
-            return self._fields[2].builder_at(self, index)
+            return self._builder_at(1, index)
 
         def addFieldsBuilder(self, index: int = _rt.OMITTED) -> Field.Builder:
-            values = self._fields_
-            if type(values) is _rt.WithBuilders and index is _rt.OMITTED:
-                builder = Field.Builder()
-                values.append(builder)
-                return builder
-            return self._fields[2].add_builder(self, index)
+            return self._add_builder(1, index)
 
         def getFieldsBuilderList(self) -> Sequence[Field.Builder]:
-            return self._fields[2].builders(self)
+            return self._builders(1)
 
         def clearFields(self) -> Self:
-            self._fields[2].clear(self)
-            return self
+            return self._clear(1)
 
         def setOneofs(self, index: int, value: str) -> Self:
-            self._fields[3].set_at(self, index, value)
-            return self
+            return self._set_at(2, index, value)
 
         def addAllOneofs(self, values: _rt.Strings) -> Self:
-            self._fields[3].add_all(self, values)
-            return self
+            return self._add_all(2, values)
 
         def addOneofs(self, value: str) -> Self:
-            values = self._oneofs
-            if type(values) is list and type(value) is str and value.isascii():
-                values.append(value)
-            else:
-                self._fields[3].add(self, value)
-            return self
+            return self._add(2, value)
 
         def addOneofsBytes(self, value: _rt.Buffer) -> Self:
-            self._fields[3].raw.add(self, value)
-            return self
+            return self._add(2, value, raw=True)
 
         def clearOneofs(self) -> Self:
-            self._fields[3].clear(self)
-            return self
+            return self._clear(2)
 
         def setOptions(self, index: int, value: Option | Option.Builder) -> Self:
-            self._fields[4].set_at(self, index, value)
-            return self
+            return self._set_at(3, index, value)
 
         def addAllOptions(self, values: Iterable[Option | Option.Builder]) -> Self:
-            self._fields[4].add_all(self, values)
-            return self
+            return self._add_all(3, values)
 
         @overload
         def addOptions(self, value: Option | Option.Builder, /) -> Self: ...
@@ -423,34 +233,22 @@ class Type(TypeOrBuilder, _rt.GeneratedMessage):
         def addOptions(self, index: int, value: Option | Option.Builder, /) -> Self: ...
 
         def addOptions(self, first: object, second: object = _rt.OMITTED, /) -> Self:
-            values = self._options if second is _rt.OMITTED else None
-            if type(values) is list and type(first) is Option:
-                values.append(first)
-            else:
-                self._fields[4].add_or_insert(self, first, second)
-            return self
+            return self._add_or_insert(3, first, second)
 
         def removeOptions(self, index: int) -> Self:
-            self._fields[4].remove(self, index)
-            return self
+            return self._remove_at(3, index)
 
         def getOptionsBuilder(self, index: int) -> Option.Builder:
-            return self._fields[4].builder_at(self, index)
+            return self._builder_at(3, index)
 
         def addOptionsBuilder(self, index: int = _rt.OMITTED) -> Option.Builder:
-            values = self._options
-            if type(values) is _rt.WithBuilders and index is _rt.OMITTED:
-                builder = Option.Builder()
-                values.append(builder)
-                return builder
-            return self._fields[4].add_builder(self, index)
+            return self._add_builder(3, index)
 
         def getOptionsBuilderList(self) -> Sequence[Option.Builder]:
-            return self._fields[4].builders(self)
+            return self._builders(3)
 
         def clearOptions(self) -> Self:
-            self._fields[4].clear(self)
-            return self
+            return self._clear(3)
 
         def setSourceContext(
             self,
@@ -459,187 +257,111 @@ class Type(TypeOrBuilder, _rt.GeneratedMessage):
                 | source_context_fpb.SourceContext.Builder
             ),
         ) -> Self:
-            if type(value) is source_context_fpb.SourceContext:
-                self._source_context = value
-            else:
-                self._fields[5].set(self, value)
-            return self
+            return self._set(4, value)
 
         def mergeSourceContext(self, value: source_context_fpb.SourceContext) -> Self:
-            self._fields[5].merge(self, value)
-            return self
+            return self._merge(4, value)
 
         def getSourceContextBuilder(self) -> source_context_fpb.SourceContext.Builder:
-            if self._source_context is _rt.ABSENT:
-                builder = source_context_fpb.SourceContext.Builder()
-                self._source_context = builder
-                self._live = True
-                return builder
-            return self._fields[5].builder(self)
+            return self._builder(4)
 
         def clearSourceContext(self) -> Self:
-            self._fields[5].clear(self)
-            return self
+            return self._clear(4)
 
         def setSyntax(self, value: Syntax) -> Self:
-            if type(value) is Syntax and value._value_ is not None:
-                self._syntax = value._value_
-            else:
-                self._fields[6].set(self, value)
-            return self
+            return self._set(5, value)
 
         def setSyntaxValue(self, value: SupportsIndex) -> Self:
-            self._fields[6].raw.set(self, value)
-            return self
+            return self._set_raw(5, value)
 
         def clearSyntax(self) -> Self:
-            self._fields[6].clear(self)
-            return self
+            return self._clear(5)
 
         def setEdition(self, value: str) -> Self:
-            if type(value) is str and value.isascii():
-                self._edition = value
-            else:
-                self._fields[7].set(self, value)
-            return self
+            return self._set(6, value)
 
         def setEditionBytes(self, value: _rt.Buffer) -> Self:
-            self._fields[7].raw.set(self, value)
-            return self
+            return self._set_raw(6, value)
 
         def clearEdition(self) -> Self:
-            self._fields[7].clear(self)
-            return self
+            return self._clear(6)
 
 
 class FieldOrBuilder(_rt.MessageOrBuilder):
     """The getters that `Field` and its builder share."""
 
-    __slots__ = (
-        "_kind",
-        "_cardinality",
-        "_number",
-        "_name",
-        "_type_url",
-        "_oneof_index",
-        "_packed",
-        "_options",
-        "_json_name",
-        "_default_value",
-    )
-
-    _kind: int | None
-    _cardinality: int | None
-    _number: int | None
-    _name: str | None
-    _type_url: str | None
-    _oneof_index: int | None
-    _packed: bool | None
-    _options: _rt.Repeated[Option]
-    _json_name: str | None
-    _default_value: str | None
+    __slots__ = ()
 
     def getKind(self) -> Field.Kind:
-        if (value := self._kind) is None:
-            value = self._source.f1
-            self._kind = value
-        return _KIND_BY_NUMBER[value]
+        return self._get(0)
 
     def getKindValue(self) -> int:
-        if (value := self._kind) is None:
-            value = self._source.f1
-            self._kind = value
-        return value
+        return self._get_raw(0)
 
     def getCardinality(self) -> Field.Cardinality:
-        if (value := self._cardinality) is None:
-            value = self._source.f2
-            self._cardinality = value
-        return _CARDINALITY_BY_NUMBER[value]
+        return self._get(1)
 
     def getCardinalityValue(self) -> int:
-        if (value := self._cardinality) is None:
-            value = self._source.f2
-            self._cardinality = value
-        return value
+        return self._get_raw(1)
 
     def getNumber(self) -> int:
-        if (value := self._number) is None:
-            value = self._source.f3
-            self._number = value
-        return value
+        return self._get(2)
 
     def getName(self) -> str:
-        if (value := self._name) is None:
-            value = self._source.f4
-            self._name = value
-        return value
+        return self._get(3)
 
     def getNameBytes(self) -> bytes:
-        return _rt.utf8(self.getName())
+        return self._get_bytes(3)
 
     def getTypeUrl(self) -> str:
-        if (value := self._type_url) is None:
-            value = self._source.f6
-            self._type_url = value
-        return value
+        return self._get(4)
 
     def getTypeUrlBytes(self) -> bytes:
-        return _rt.utf8(self.getTypeUrl())
+        return self._get_bytes(4)
 
     def getOneofIndex(self) -> int:
-        if (value := self._oneof_index) is None:
-            value = self._source.f7
-            self._oneof_index = value
-        return value
+        return self._get(5)
 
     def getPacked(self) -> bool:
-        if (value := self._packed) is None:
-            value = self._source.f8
-            self._packed = value
-        return value
+        return self._get(6)
 
     def getOptionsList(self) -> tuple[Option, ...]:
-        if (values := self._options) is None:
-            values = _rt.read_all(Option._wrap, self._source.f9)
-            self._options = values
-        if type(values) is tuple:
-            return values
-        return self._fields[9].value(self)
+        return self._get(7)
 
     def getOptionsCount(self) -> int:
-        values = self._options
-        return len(self._source.f9 if values is None else values)
+        return self._count(7)
 
     def getOptions(self, index: int) -> Option:
-        values = self._options
-        if values and 0 <= index < len(values):
-            return values[index]
-        return self._fields[9].element(self, index)
+        return self._at(7, index)
 
     def getOptionsOrBuilderList(self) -> tuple[OptionOrBuilder, ...]:
-        return self._fields[9].messages_or_builders(self)
+        return self._or_builders(7)
 
     def getOptionsOrBuilder(self, index: int) -> OptionOrBuilder:
-        return self._fields[9].message_or_builder_at(self, index)
+        return self._held_at(7, index)
 
     def getJsonName(self) -> str:
-        if (value := self._json_name) is None:
-            value = self._source.f10
-            self._json_name = value
-        return value
+        return self._get(8)
 
     def getJsonNameBytes(self) -> bytes:
-        return _rt.utf8(self.getJsonName())
+        return self._get_bytes(8)
 
     def getDefaultValue(self) -> str:
-        if (value := self._default_value) is None:
-            value = self._source.f11
-            self._default_value = value
-        return value
+        return self._get(9)
 
     def getDefaultValueBytes(self) -> bytes:
-        return _rt.utf8(self.getDefaultValue())
+        return self._get_bytes(9)
+
+    kind = _rt.getter(getKind, 0)
+    cardinality = _rt.getter(getCardinality, 1)
+    number = _rt.getter(getNumber, 2)
+    name = _rt.getter(getName, 3)
+    type_url = _rt.getter(getTypeUrl, 4)
+    oneof_index = _rt.getter(getOneofIndex, 5)
+    packed = _rt.getter(getPacked, 6)
+    options = _rt.getter(getOptionsList, 7)
+    json_name = _rt.getter(getJsonName, 8)
+    default_value = _rt.getter(getDefaultValue, 9)
 
 
 @final
@@ -725,262 +447,94 @@ class Field(FieldOrBuilder, _rt.GeneratedMessage):
         json_name: str = _rt.OMITTED,
         default_value: str = _rt.OMITTED,
     ) -> Field:
-        builder = cls.Builder()
-        if kind is not _rt.OMITTED:
-            builder.setKind(kind)
-        if cardinality is not _rt.OMITTED:
-            builder.setCardinality(cardinality)
-        if number is not _rt.OMITTED:
-            builder.setNumber(number)
-        if name is not _rt.OMITTED:
-            builder.setName(name)
-        if type_url is not _rt.OMITTED:
-            builder.setTypeUrl(type_url)
-        if oneof_index is not _rt.OMITTED:
-            builder.setOneofIndex(oneof_index)
-        if packed is not _rt.OMITTED:
-            builder.setPacked(packed)
-        if options is not _rt.OMITTED:
-            builder.addAllOptions(options)
-        if json_name is not _rt.OMITTED:
-            builder.setJsonName(json_name)
-        if default_value is not _rt.OMITTED:
-            builder.setDefaultValue(default_value)
-        return builder.build()
+        given = (
+            kind,
+            cardinality,
+            number,
+            name,
+            type_url,
+            oneof_index,
+            packed,
+            options,
+            json_name,
+            default_value,
+        )
+        return cls._of(given)
 
-    kind = _rt.getter(FieldOrBuilder.getKind)
-    cardinality = _rt.getter(FieldOrBuilder.getCardinality)
-    number = _rt.getter(FieldOrBuilder.getNumber)
-    name = _rt.getter(FieldOrBuilder.getName)
-    type_url = _rt.getter(FieldOrBuilder.getTypeUrl)
-    oneof_index = _rt.getter(FieldOrBuilder.getOneofIndex)
-    packed = _rt.getter(FieldOrBuilder.getPacked)
-    options = _rt.getter(FieldOrBuilder.getOptionsList)
-    json_name = _rt.getter(FieldOrBuilder.getJsonName)
-    default_value = _rt.getter(FieldOrBuilder.getDefaultValue)
+    if TYPE_CHECKING:
 
-    @staticmethod
-    def newBuilder(prototype: Field = _rt.OMITTED) -> Field.Builder:
-        if prototype is _rt.OMITTED:
-            return Field.Builder()
-        Field._check_prototype(prototype)
-        return prototype.toBuilder()
-
-    def toBuilder(self) -> Field.Builder:
-        builder = _rt.new(Field.Builder)
-        builder._source = self._source
-        builder._unknown = self._unknown
-        builder._live = None
-        builder._kind = self._kind
-        builder._cardinality = self._cardinality
-        builder._number = self._number
-        builder._name = self._name
-        builder._type_url = self._type_url
-        builder._oneof_index = self._oneof_index
-        builder._packed = self._packed
-        builder._options = self._options
-        builder._json_name = self._json_name
-        builder._default_value = self._default_value
-        return builder
-
-    @staticmethod
-    def _wrap(source: _rt.Source, /) -> Field:
-        self = _rt.new(Field)
-        self._source = source
-        self._unknown = self._bytes = None
-        self._pristine = True
-        self._kind = None
-        self._cardinality = None
-        self._number = None
-        self._name = None
-        self._type_url = None
-        self._oneof_index = None
-        self._packed = None
-        self._options = None
-        self._json_name = None
-        self._default_value = None
-        return self
-
-    def toByteArray(self) -> bytes:
-        if self._bytes is not None:
-            return self._bytes
-        if self._source or self._unknown:
-            return _rt.Message.toByteArray(self)
-        out: list[bytes] = []
-        child: _rt.Message
-        if self._kind:
-            out.append(_VARINT_1[self._kind])
-        if self._cardinality:
-            out.append(_VARINT_2[self._cardinality])
-        if self._number:
-            out.append(_VARINT_3[self._number])
-        if self._name:
-            data = self._name.encode()
-            out.append(_LENGTH_4[len(data)])
-            out.append(data)
-        if self._type_url:
-            data = self._type_url.encode()
-            out.append(_LENGTH_6[len(data)])
-            out.append(data)
-        if self._oneof_index:
-            out.append(_VARINT_7[self._oneof_index])
-        if self._packed:
-            out.append(_VARINT_8[self._packed])
-        for child in self._options or ():
-            data = child.toByteArray()
-            out.append(_LENGTH_9[len(data)])
-            out.append(data)
-        if self._json_name:
-            data = self._json_name.encode()
-            out.append(_LENGTH_10[len(data)])
-            out.append(data)
-        if self._default_value:
-            data = self._default_value.encode()
-            out.append(_LENGTH_11[len(data)])
-            out.append(data)
-        self._bytes = data = _rt.join(out)
-        return data
+        @classmethod
+        def newBuilder(cls, prototype: Self = ...) -> Field.Builder: ...
+        def toBuilder(self) -> Field.Builder: ...
 
     @final
     class Builder(FieldOrBuilder, _rt.GeneratedBuilder):
         __slots__ = ()
 
-        def __init__(self) -> None:
-            self._source = self._unknown = self._live = None
-            self._kind = 0
-            self._cardinality = 0
-            self._number = 0
-            self._name = ""
-            self._type_url = ""
-            self._oneof_index = 0
-            self._packed = False
-            self._options = ()
-            self._json_name = ""
-            self._default_value = ""
+        if TYPE_CHECKING:
 
-        def build(self) -> Field:
-            message = _rt.new(Field)
-            message._source = self._source
-            message._unknown = self._unknown
-            message._bytes = None
-            message._pristine = False
-            message._kind = self._kind
-            message._cardinality = self._cardinality
-            message._number = self._number
-            message._name = self._name
-            message._type_url = self._type_url
-            message._oneof_index = self._oneof_index
-            message._packed = self._packed
-            message._options = self._options and _rt.freeze_list(self._options)
-            message._json_name = self._json_name
-            message._default_value = self._default_value
-            return message
-
-        def buildPartial(self) -> Field:
-            return self.build()
-
-        _frozen = build
+            def build(self) -> Field: ...
+            def buildPartial(self) -> Field: ...
 
         def setKind(self, value: Field.Kind) -> Self:
-            if type(value) is Field.Kind and value._value_ is not None:
-                self._kind = value._value_
-            else:
-                self._fields[1].set(self, value)
-            return self
+            return self._set(0, value)
 
         def setKindValue(self, value: SupportsIndex) -> Self:
-            self._fields[1].raw.set(self, value)
-            return self
+            return self._set_raw(0, value)
 
         def clearKind(self) -> Self:
-            self._fields[1].clear(self)
-            return self
+            return self._clear(0)
 
         def setCardinality(self, value: Field.Cardinality) -> Self:
-            if type(value) is Field.Cardinality and value._value_ is not None:
-                self._cardinality = value._value_
-            else:
-                self._fields[2].set(self, value)
-            return self
+            return self._set(1, value)
 
         def setCardinalityValue(self, value: SupportsIndex) -> Self:
-            self._fields[2].raw.set(self, value)
-            return self
+            return self._set_raw(1, value)
 
         def clearCardinality(self) -> Self:
-            self._fields[2].clear(self)
-            return self
+            return self._clear(1)
 
         def setNumber(self, value: SupportsIndex) -> Self:
-            if type(value) is int and -(2**31) <= value < 2**31:
-                self._number = value
-            else:
-                self._fields[3].set(self, value)
-            return self
+            return self._set(2, value)
 
         def clearNumber(self) -> Self:
-            self._fields[3].clear(self)
-            return self
+            return self._clear(2)
 
         def setName(self, value: str) -> Self:
-            if type(value) is str and value.isascii():
-                self._name = value
-            else:
-                self._fields[4].set(self, value)
-            return self
+            return self._set(3, value)
 
         def setNameBytes(self, value: _rt.Buffer) -> Self:
-            self._fields[4].raw.set(self, value)
-            return self
+            return self._set_raw(3, value)
 
         def clearName(self) -> Self:
-            self._fields[4].clear(self)
-            return self
+            return self._clear(3)
 
         def setTypeUrl(self, value: str) -> Self:
-            if type(value) is str and value.isascii():
-                self._type_url = value
-            else:
-                self._fields[6].set(self, value)
-            return self
+            return self._set(4, value)
 
         def setTypeUrlBytes(self, value: _rt.Buffer) -> Self:
-            self._fields[6].raw.set(self, value)
-            return self
+            return self._set_raw(4, value)
 
         def clearTypeUrl(self) -> Self:
-            self._fields[6].clear(self)
-            return self
+            return self._clear(4)
 
         def setOneofIndex(self, value: SupportsIndex) -> Self:
-            if type(value) is int and -(2**31) <= value < 2**31:
-                self._oneof_index = value
-            else:
-                self._fields[7].set(self, value)
-            return self
+            return self._set(5, value)
 
         def clearOneofIndex(self) -> Self:
-            self._fields[7].clear(self)
-            return self
+            return self._clear(5)
 
         def setPacked(self, value: _rt.Boolean) -> Self:
-            if type(value) is bool:
-                self._packed = value
-            else:
-                self._fields[8].set(self, value)
-            return self
+            return self._set(6, value)
 
         def clearPacked(self) -> Self:
-            self._fields[8].clear(self)
-            return self
+            return self._clear(6)
 
         def setOptions(self, index: int, value: Option | Option.Builder) -> Self:
-            self._fields[9].set_at(self, index, value)
-            return self
+            return self._set_at(7, index, value)
 
         def addAllOptions(self, values: Iterable[Option | Option.Builder]) -> Self:
-            self._fields[9].add_all(self, values)
-            return self
+            return self._add_all(7, values)
 
         @overload
         def addOptions(self, value: Option | Option.Builder, /) -> Self: ...
@@ -989,179 +543,110 @@ class Field(FieldOrBuilder, _rt.GeneratedMessage):
         def addOptions(self, index: int, value: Option | Option.Builder, /) -> Self: ...
 
         def addOptions(self, first: object, second: object = _rt.OMITTED, /) -> Self:
-            values = self._options if second is _rt.OMITTED else None
-            if type(values) is list and type(first) is Option:
-                values.append(first)
-            else:
-                self._fields[9].add_or_insert(self, first, second)
-            return self
+            return self._add_or_insert(7, first, second)
 
         def removeOptions(self, index: int) -> Self:
-            self._fields[9].remove(self, index)
-            return self
+            return self._remove_at(7, index)
 
         def getOptionsBuilder(self, index: int) -> Option.Builder:
-            return self._fields[9].builder_at(self, index)
+            return self._builder_at(7, index)
 
         def addOptionsBuilder(self, index: int = _rt.OMITTED) -> Option.Builder:
-            values = self._options
-            if type(values) is _rt.WithBuilders and index is _rt.OMITTED:
-                builder = Option.Builder()
-                values.append(builder)
-                return builder
-            return self._fields[9].add_builder(self, index)
+            return self._add_builder(7, index)
 
         def getOptionsBuilderList(self) -> Sequence[Option.Builder]:
-            return self._fields[9].builders(self)
+            return self._builders(7)
 
         def clearOptions(self) -> Self:
-            self._fields[9].clear(self)
-            return self
+            return self._clear(7)
 
         def setJsonName(self, value: str) -> Self:
-            if type(value) is str and value.isascii():
-                self._json_name = value
-            else:
-                self._fields[10].set(self, value)
-            return self
+            return self._set(8, value)
 
         def setJsonNameBytes(self, value: _rt.Buffer) -> Self:
-            self._fields[10].raw.set(self, value)
-            return self
+            return self._set_raw(8, value)
 
         def clearJsonName(self) -> Self:
-            self._fields[10].clear(self)
-            return self
+            return self._clear(8)
 
         def setDefaultValue(self, value: str) -> Self:
-            if type(value) is str and value.isascii():
-                self._default_value = value
-            else:
-                self._fields[11].set(self, value)
-            return self
+            return self._set(9, value)
 
         def setDefaultValueBytes(self, value: _rt.Buffer) -> Self:
-            self._fields[11].raw.set(self, value)
-            return self
+            return self._set_raw(9, value)
 
         def clearDefaultValue(self) -> Self:
-            self._fields[11].clear(self)
-            return self
+            return self._clear(9)
 
 
 class EnumOrBuilder(_rt.MessageOrBuilder):
     """The getters that `Enum` and its builder share."""
 
-    __slots__ = (
-        "_name",
-        "_enumvalue",
-        "_options",
-        "_source_context",
-        "_syntax",
-        "_edition",
-    )
-
-    _name: str | None
-    _enumvalue: _rt.Repeated[EnumValue]
-    _options: _rt.Repeated[Option]
-    _source_context: _rt.Child[source_context_fpb.SourceContext]
-    _syntax: int | None
-    _edition: str | None
+    __slots__ = ()
 
     def getName(self) -> str:
-        if (value := self._name) is None:
-            value = self._source.f1
-            self._name = value
-        return value
+        return self._get(0)
 
     def getNameBytes(self) -> bytes:
-        return _rt.utf8(self.getName())
+        return self._get_bytes(0)
 
     def getEnumvalueList(self) -> tuple[EnumValue, ...]:
-        if (values := self._enumvalue) is None:
-            values = _rt.read_all(EnumValue._wrap, self._source.f2)
-            self._enumvalue = values
-        if type(values) is tuple:
-            return values
-        return self._fields[2].value(self)
+        return self._get(1)
 
     def getEnumvalueCount(self) -> int:
-        values = self._enumvalue
-        return len(self._source.f2 if values is None else values)
+        return self._count(1)
 
     def getEnumvalue(self, index: int) -> EnumValue:
-        values = self._enumvalue
-        if values and 0 <= index < len(values):
-            return values[index]
-        return self._fields[2].element(self, index)
+        return self._at(1, index)
 
     def getEnumvalueOrBuilderList(self) -> tuple[EnumValueOrBuilder, ...]:
-        return self._fields[2].messages_or_builders(self)
+        return self._or_builders(1)
 
     def getEnumvalueOrBuilder(self, index: int) -> EnumValueOrBuilder:
-        return self._fields[2].message_or_builder_at(self, index)
+        return self._held_at(1, index)
 
     def getOptionsList(self) -> tuple[Option, ...]:
-        if (values := self._options) is None:
-            values = _rt.read_all(Option._wrap, self._source.f3)
-            self._options = values
-        if type(values) is tuple:
-            return values
-        return self._fields[3].value(self)
+        return self._get(2)
 
     def getOptionsCount(self) -> int:
-        values = self._options
-        return len(self._source.f3 if values is None else values)
+        return self._count(2)
 
     def getOptions(self, index: int) -> Option:
-        values = self._options
-        if values and 0 <= index < len(values):
-            return values[index]
-        return self._fields[3].element(self, index)
+        return self._at(2, index)
 
     def getOptionsOrBuilderList(self) -> tuple[OptionOrBuilder, ...]:
-        return self._fields[3].messages_or_builders(self)
+        return self._or_builders(2)
 
     def getOptionsOrBuilder(self, index: int) -> OptionOrBuilder:
-        return self._fields[3].message_or_builder_at(self, index)
+        return self._held_at(2, index)
 
     def hasSourceContext(self) -> bool:
-        if (value := self._source_context) is None:
-            value = source_context_fpb.SourceContext._child(self._source, "f4")
-            self._source_context = value
-        return value is not _rt.ABSENT
+        return self._has(3)
 
     def getSourceContext(self) -> source_context_fpb.SourceContext:
-        if (value := self._source_context) is None:
-            value = source_context_fpb.SourceContext._child(self._source, "f4")
-            self._source_context = value
-        if type(value) is source_context_fpb.SourceContext:
-            return value
-        return source_context_fpb.SourceContext._settle(value)
+        return self._get(3)
 
     def getSourceContextOrBuilder(self) -> source_context_fpb.SourceContextOrBuilder:
-        return self._fields[4].message_or_builder(self)
+        return self._or_builder(3)
 
     def getSyntax(self) -> Syntax:
-        if (value := self._syntax) is None:
-            value = self._source.f5
-            self._syntax = value
-        return _SYNTAX_BY_NUMBER[value]
+        return self._get(4)
 
     def getSyntaxValue(self) -> int:
-        if (value := self._syntax) is None:
-            value = self._source.f5
-            self._syntax = value
-        return value
+        return self._get_raw(4)
 
     def getEdition(self) -> str:
-        if (value := self._edition) is None:
-            value = self._source.f6
-            self._edition = value
-        return value
+        return self._get(5)
 
     def getEditionBytes(self) -> bytes:
-        return _rt.utf8(self.getEdition())
+        return self._get_bytes(5)
+
+    name = _rt.getter(getName, 0)
+    enumvalue = _rt.getter(getEnumvalueList, 1)
+    options = _rt.getter(getOptionsList, 2)
+    source_context = _rt.getter(getSourceContext, 3)
+    syntax = _rt.getter(getSyntax, 4)
+    edition = _rt.getter(getEdition, 5)
 
 
 @final
@@ -1187,204 +672,80 @@ class Enum(EnumOrBuilder, _rt.GeneratedMessage):
         syntax: Syntax = _rt.OMITTED,
         edition: str = _rt.OMITTED,
     ) -> Enum:
-        builder = cls.Builder()
-        if name is not _rt.OMITTED:
-            builder.setName(name)
-        if enumvalue is not _rt.OMITTED:
-            builder.addAllEnumvalue(enumvalue)
-        if options is not _rt.OMITTED:
-            builder.addAllOptions(options)
-        if source_context is not _rt.OMITTED:
-            builder.setSourceContext(source_context)
-        if syntax is not _rt.OMITTED:
-            builder.setSyntax(syntax)
-        if edition is not _rt.OMITTED:
-            builder.setEdition(edition)
-        return builder.build()
+        given = (name, enumvalue, options, source_context, syntax, edition)
+        return cls._of(given)
 
-    name = _rt.getter(EnumOrBuilder.getName)
-    enumvalue = _rt.getter(EnumOrBuilder.getEnumvalueList)
-    options = _rt.getter(EnumOrBuilder.getOptionsList)
-    source_context = _rt.getter(EnumOrBuilder.getSourceContext)
-    syntax = _rt.getter(EnumOrBuilder.getSyntax)
-    edition = _rt.getter(EnumOrBuilder.getEdition)
+    if TYPE_CHECKING:
 
-    @staticmethod
-    def newBuilder(prototype: Enum = _rt.OMITTED) -> Enum.Builder:
-        if prototype is _rt.OMITTED:
-            return Enum.Builder()
-        Enum._check_prototype(prototype)
-        return prototype.toBuilder()
-
-    def toBuilder(self) -> Enum.Builder:
-        builder = _rt.new(Enum.Builder)
-        builder._source = self._source
-        builder._unknown = self._unknown
-        builder._live = None
-        builder._name = self._name
-        builder._enumvalue = self._enumvalue
-        builder._options = self._options
-        builder._source_context = self._source_context
-        builder._syntax = self._syntax
-        builder._edition = self._edition
-        return builder
-
-    @staticmethod
-    def _wrap(source: _rt.Source, /) -> Enum:
-        self = _rt.new(Enum)
-        self._source = source
-        self._unknown = self._bytes = None
-        self._pristine = True
-        self._name = None
-        self._enumvalue = None
-        self._options = None
-        self._source_context = None
-        self._syntax = None
-        self._edition = None
-        return self
-
-    def toByteArray(self) -> bytes:
-        if self._bytes is not None:
-            return self._bytes
-        if self._source or self._unknown:
-            return _rt.Message.toByteArray(self)
-        out: list[bytes] = []
-        child: _rt.Message
-        if self._name:
-            data = self._name.encode()
-            out.append(_LENGTH_1[len(data)])
-            out.append(data)
-        for child in self._enumvalue or ():
-            data = child.toByteArray()
-            out.append(_LENGTH_2[len(data)])
-            out.append(data)
-        for child in self._options or ():
-            data = child.toByteArray()
-            out.append(_LENGTH_3[len(data)])
-            out.append(data)
-        if type(self._source_context) is source_context_fpb.SourceContext:
-            data = self._source_context.toByteArray()
-            out.append(_LENGTH_4[len(data)])
-            out.append(data)
-        if self._syntax:
-            out.append(_VARINT_5[self._syntax])
-        if self._edition:
-            data = self._edition.encode()
-            out.append(_LENGTH_6[len(data)])
-            out.append(data)
-        self._bytes = data = _rt.join(out)
-        return data
+        @classmethod
+        def newBuilder(cls, prototype: Self = ...) -> Enum.Builder: ...
+        def toBuilder(self) -> Enum.Builder: ...
 
     @final
     class Builder(EnumOrBuilder, _rt.GeneratedBuilder):
         __slots__ = ()
 
-        def __init__(self) -> None:
-            self._source = self._unknown = self._live = None
-            self._name = ""
-            self._enumvalue = ()
-            self._options = ()
-            self._source_context = _rt.ABSENT
-            self._syntax = 0
-            self._edition = ""
+        if TYPE_CHECKING:
 
-        def build(self) -> Enum:
-            message = _rt.new(Enum)
-            message._source = self._source
-            message._unknown = self._unknown
-            message._bytes = None
-            message._pristine = False
-            message._name = self._name
-            message._enumvalue = self._enumvalue and _rt.freeze_list(self._enumvalue)
-            message._options = self._options and _rt.freeze_list(self._options)
-            message._source_context = self._source_context
-            message._syntax = self._syntax
-            message._edition = self._edition
-            if self._live:
-                if (
-                    type(self._source_context)
-                    is source_context_fpb.SourceContext.Builder
-                ):
-                    message._source_context = self._source_context.build()
-            return message
-
-        def buildPartial(self) -> Enum:
-            return self.build()
-
-        _frozen = build
+            def build(self) -> Enum: ...
+            def buildPartial(self) -> Enum: ...
 
         def setName(self, value: str) -> Self:
-            if type(value) is str and value.isascii():
-                self._name = value
-            else:
-                self._fields[1].set(self, value)
-            return self
+            return self._set(0, value)
 
         def setNameBytes(self, value: _rt.Buffer) -> Self:
-            self._fields[1].raw.set(self, value)
-            return self
+            return self._set_raw(0, value)
 
         def clearName(self) -> Self:
-            self._fields[1].clear(self)
-            return self
+            return self._clear(0)
 
         def setEnumvalue(
-            self, index: int, value: EnumValue | EnumValue.Builder
+            self,
+            index: int,
+            value: EnumValue | EnumValue.Builder,
         ) -> Self:
-            self._fields[2].set_at(self, index, value)
-            return self
+            return self._set_at(1, index, value)
 
         def addAllEnumvalue(
-            self, values: Iterable[EnumValue | EnumValue.Builder]
+            self,
+            values: Iterable[EnumValue | EnumValue.Builder],
         ) -> Self:
-            self._fields[2].add_all(self, values)
-            return self
+            return self._add_all(1, values)
 
         @overload
         def addEnumvalue(self, value: EnumValue | EnumValue.Builder, /) -> Self: ...
 
         @overload
         def addEnumvalue(
-            self, index: int, value: EnumValue | EnumValue.Builder, /
+            self,
+            index: int,
+            value: EnumValue | EnumValue.Builder,
+            /,
         ) -> Self: ...
 
         def addEnumvalue(self, first: object, second: object = _rt.OMITTED, /) -> Self:
-            values = self._enumvalue if second is _rt.OMITTED else None
-            if type(values) is list and type(first) is EnumValue:
-                values.append(first)
-            else:
-                self._fields[2].add_or_insert(self, first, second)
-            return self
+            return self._add_or_insert(1, first, second)
 
         def removeEnumvalue(self, index: int) -> Self:
-            self._fields[2].remove(self, index)
-            return self
+            return self._remove_at(1, index)
 
         def getEnumvalueBuilder(self, index: int) -> EnumValue.Builder:
-            return self._fields[2].builder_at(self, index)
+            return self._builder_at(1, index)
 
         def addEnumvalueBuilder(self, index: int = _rt.OMITTED) -> EnumValue.Builder:
-            values = self._enumvalue
-            if type(values) is _rt.WithBuilders and index is _rt.OMITTED:
-                builder = EnumValue.Builder()
-                values.append(builder)
-                return builder
-            return self._fields[2].add_builder(self, index)
+            return self._add_builder(1, index)
 
         def getEnumvalueBuilderList(self) -> Sequence[EnumValue.Builder]:
-            return self._fields[2].builders(self)
+            return self._builders(1)
 
         def clearEnumvalue(self) -> Self:
-            self._fields[2].clear(self)
-            return self
+            return self._clear(1)
 
         def setOptions(self, index: int, value: Option | Option.Builder) -> Self:
-            self._fields[3].set_at(self, index, value)
-            return self
+            return self._set_at(2, index, value)
 
         def addAllOptions(self, values: Iterable[Option | Option.Builder]) -> Self:
-            self._fields[3].add_all(self, values)
-            return self
+            return self._add_all(2, values)
 
         @overload
         def addOptions(self, value: Option | Option.Builder, /) -> Self: ...
@@ -1393,34 +754,22 @@ class Enum(EnumOrBuilder, _rt.GeneratedMessage):
         def addOptions(self, index: int, value: Option | Option.Builder, /) -> Self: ...
 
         def addOptions(self, first: object, second: object = _rt.OMITTED, /) -> Self:
-            values = self._options if second is _rt.OMITTED else None
-            if type(values) is list and type(first) is Option:
-                values.append(first)
-            else:
-                self._fields[3].add_or_insert(self, first, second)
-            return self
+            return self._add_or_insert(2, first, second)
 
         def removeOptions(self, index: int) -> Self:
-            self._fields[3].remove(self, index)
-            return self
+            return self._remove_at(2, index)
 
         def getOptionsBuilder(self, index: int) -> Option.Builder:
-            return self._fields[3].builder_at(self, index)
+            return self._builder_at(2, index)
 
         def addOptionsBuilder(self, index: int = _rt.OMITTED) -> Option.Builder:
-            values = self._options
-            if type(values) is _rt.WithBuilders and index is _rt.OMITTED:
-                builder = Option.Builder()
-                values.append(builder)
-                return builder
-            return self._fields[3].add_builder(self, index)
+            return self._add_builder(2, index)
 
         def getOptionsBuilderList(self) -> Sequence[Option.Builder]:
-            return self._fields[3].builders(self)
+            return self._builders(2)
 
         def clearOptions(self) -> Self:
-            self._fields[3].clear(self)
-            return self
+            return self._clear(2)
 
         def setSourceContext(
             self,
@@ -1429,110 +778,68 @@ class Enum(EnumOrBuilder, _rt.GeneratedMessage):
                 | source_context_fpb.SourceContext.Builder
             ),
         ) -> Self:
-            if type(value) is source_context_fpb.SourceContext:
-                self._source_context = value
-            else:
-                self._fields[4].set(self, value)
-            return self
+            return self._set(3, value)
 
         def mergeSourceContext(self, value: source_context_fpb.SourceContext) -> Self:
-            self._fields[4].merge(self, value)
-            return self
+            return self._merge(3, value)
 
         def getSourceContextBuilder(self) -> source_context_fpb.SourceContext.Builder:
-            if self._source_context is _rt.ABSENT:
-                builder = source_context_fpb.SourceContext.Builder()
-                self._source_context = builder
-                self._live = True
-                return builder
-            return self._fields[4].builder(self)
+            return self._builder(3)
 
         def clearSourceContext(self) -> Self:
-            self._fields[4].clear(self)
-            return self
+            return self._clear(3)
 
         def setSyntax(self, value: Syntax) -> Self:
-            if type(value) is Syntax and value._value_ is not None:
-                self._syntax = value._value_
-            else:
-                self._fields[5].set(self, value)
-            return self
+            return self._set(4, value)
 
         def setSyntaxValue(self, value: SupportsIndex) -> Self:
-            self._fields[5].raw.set(self, value)
-            return self
+            return self._set_raw(4, value)
 
         def clearSyntax(self) -> Self:
-            self._fields[5].clear(self)
-            return self
+            return self._clear(4)
 
         def setEdition(self, value: str) -> Self:
-            if type(value) is str and value.isascii():
-                self._edition = value
-            else:
-                self._fields[6].set(self, value)
-            return self
+            return self._set(5, value)
 
         def setEditionBytes(self, value: _rt.Buffer) -> Self:
-            self._fields[6].raw.set(self, value)
-            return self
+            return self._set_raw(5, value)
 
         def clearEdition(self) -> Self:
-            self._fields[6].clear(self)
-            return self
+            return self._clear(5)
 
 
 class EnumValueOrBuilder(_rt.MessageOrBuilder):
     """The getters that `EnumValue` and its builder share."""
 
-    __slots__ = (
-        "_name",
-        "_number",
-        "_options",
-    )
-
-    _name: str | None
-    _number: int | None
-    _options: _rt.Repeated[Option]
+    __slots__ = ()
 
     def getName(self) -> str:
-        if (value := self._name) is None:
-            value = self._source.f1
-            self._name = value
-        return value
+        return self._get(0)
 
     def getNameBytes(self) -> bytes:
-        return _rt.utf8(self.getName())
+        return self._get_bytes(0)
 
     def getNumber(self) -> int:
-        if (value := self._number) is None:
-            value = self._source.f2
-            self._number = value
-        return value
+        return self._get(1)
 
     def getOptionsList(self) -> tuple[Option, ...]:
-        if (values := self._options) is None:
-            values = _rt.read_all(Option._wrap, self._source.f3)
-            self._options = values
-        if type(values) is tuple:
-            return values
-        return self._fields[3].value(self)
+        return self._get(2)
 
     def getOptionsCount(self) -> int:
-        values = self._options
-        return len(self._source.f3 if values is None else values)
+        return self._count(2)
 
     def getOptions(self, index: int) -> Option:
-        values = self._options
-        if values and 0 <= index < len(values):
-            return values[index]
-        return self._fields[3].element(self, index)
+        return self._at(2, index)
 
     def getOptionsOrBuilderList(self) -> tuple[OptionOrBuilder, ...]:
-        return self._fields[3].messages_or_builders(self)
+        return self._or_builders(2)
 
     def getOptionsOrBuilder(self, index: int) -> OptionOrBuilder:
-        return self._fields[3].message_or_builder_at(self, index)
+        return self._held_at(2, index)
+
+    name = _rt.getter(getName, 0)
+    number = _rt.getter(getNumber, 1)
+    options = _rt.getter(getOptionsList, 2)
 
 
 @final
@@ -1550,126 +857,44 @@ class EnumValue(EnumValueOrBuilder, _rt.GeneratedMessage):
         number: SupportsIndex = _rt.OMITTED,
         options: Iterable[Option | Option.Builder] = _rt.OMITTED,
     ) -> EnumValue:
-        builder = cls.Builder()
-        if name is not _rt.OMITTED:
-            builder.setName(name)
-        if number is not _rt.OMITTED:
-            builder.setNumber(number)
-        if options is not _rt.OMITTED:
-            builder.addAllOptions(options)
-        return builder.build()
+        given = (name, number, options)
+        return cls._of(given)
 
-    name = _rt.getter(EnumValueOrBuilder.getName)
-    number = _rt.getter(EnumValueOrBuilder.getNumber)
-    options = _rt.getter(EnumValueOrBuilder.getOptionsList)
+    if TYPE_CHECKING:
 
-    @staticmethod
-    def newBuilder(prototype: EnumValue = _rt.OMITTED) -> EnumValue.Builder:
-        if prototype is _rt.OMITTED:
-            return EnumValue.Builder()
-        EnumValue._check_prototype(prototype)
-        return prototype.toBuilder()
-
-    def toBuilder(self) -> EnumValue.Builder:
-        builder = _rt.new(EnumValue.Builder)
-        builder._source = self._source
-        builder._unknown = self._unknown
-        builder._live = None
-        builder._name = self._name
-        builder._number = self._number
-        builder._options = self._options
-        return builder
-
-    @staticmethod
-    def _wrap(source: _rt.Source, /) -> EnumValue:
-        self = _rt.new(EnumValue)
-        self._source = source
-        self._unknown = self._bytes = None
-        self._pristine = True
-        self._name = None
-        self._number = None
-        self._options = None
-        return self
-
-    def toByteArray(self) -> bytes:
-        if self._bytes is not None:
-            return self._bytes
-        if self._source or self._unknown:
-            return _rt.Message.toByteArray(self)
-        out: list[bytes] = []
-        child: _rt.Message
-        if self._name:
-            data = self._name.encode()
-            out.append(_LENGTH_1[len(data)])
-            out.append(data)
-        if self._number:
-            out.append(_VARINT_2[self._number])
-        for child in self._options or ():
-            data = child.toByteArray()
-            out.append(_LENGTH_3[len(data)])
-            out.append(data)
-        self._bytes = data = _rt.join(out)
-        return data
+        @classmethod
+        def newBuilder(cls, prototype: Self = ...) -> EnumValue.Builder: ...
+        def toBuilder(self) -> EnumValue.Builder: ...
 
     @final
     class Builder(EnumValueOrBuilder, _rt.GeneratedBuilder):
         __slots__ = ()
 
-        def __init__(self) -> None:
-            self._source = self._unknown = self._live = None
-            self._name = ""
-            self._number = 0
-            self._options = ()
+        if TYPE_CHECKING:
 
-        def build(self) -> EnumValue:
-            message = _rt.new(EnumValue)
-            message._source = self._source
-            message._unknown = self._unknown
-            message._bytes = None
-            message._pristine = False
-            message._name = self._name
-            message._number = self._number
-            message._options = self._options and _rt.freeze_list(self._options)
-            return message
-
-        def buildPartial(self) -> EnumValue:
-            return self.build()
-
-        _frozen = build
+            def build(self) -> EnumValue: ...
+            def buildPartial(self) -> EnumValue: ...
 
         def setName(self, value: str) -> Self:
-            if type(value) is str and value.isascii():
-                self._name = value
-            else:
-                self._fields[1].set(self, value)
-            return self
+            return self._set(0, value)
 
         def setNameBytes(self, value: _rt.Buffer) -> Self:
-            self._fields[1].raw.set(self, value)
-            return self
+            return self._set_raw(0, value)
 
         def clearName(self) -> Self:
-            self._fields[1].clear(self)
-            return self
+            return self._clear(0)
 
         def setNumber(self, value: SupportsIndex) -> Self:
-            if type(value) is int and -(2**31) <= value < 2**31:
-                self._number = value
-            else:
-                self._fields[2].set(self, value)
-            return self
+            return self._set(1, value)
 
         def clearNumber(self) -> Self:
-            self._fields[2].clear(self)
-            return self
+            return self._clear(1)
 
         def setOptions(self, index: int, value: Option | Option.Builder) -> Self:
-            self._fields[3].set_at(self, index, value)
-            return self
+            return self._set_at(2, index, value)
 
         def addAllOptions(self, values: Iterable[Option | Option.Builder]) -> Self:
-            self._fields[3].add_all(self, values)
-            return self
+            return self._add_all(2, values)
 
         @overload
         def addOptions(self, value: Option | Option.Builder, /) -> Self: ...
@@ -1678,72 +903,46 @@ class EnumValue(EnumValueOrBuilder, _rt.GeneratedMessage):
         def addOptions(self, index: int, value: Option | Option.Builder, /) -> Self: ...
 
         def addOptions(self, first: object, second: object = _rt.OMITTED, /) -> Self:
-            values = self._options if second is _rt.OMITTED else None
-            if type(values) is list and type(first) is Option:
-                values.append(first)
-            else:
-                self._fields[3].add_or_insert(self, first, second)
-            return self
+            return self._add_or_insert(2, first, second)
 
         def removeOptions(self, index: int) -> Self:
-            self._fields[3].remove(self, index)
-            return self
+            return self._remove_at(2, index)
 
         def getOptionsBuilder(self, index: int) -> Option.Builder:
-            return self._fields[3].builder_at(self, index)
+            return self._builder_at(2, index)
 
         def addOptionsBuilder(self, index: int = _rt.OMITTED) -> Option.Builder:
-            values = self._options
-            if type(values) is _rt.WithBuilders and index is _rt.OMITTED:
-                builder = Option.Builder()
-                values.append(builder)
-                return builder
-            return self._fields[3].add_builder(self, index)
+            return self._add_builder(2, index)
 
         def getOptionsBuilderList(self) -> Sequence[Option.Builder]:
-            return self._fields[3].builders(self)
+            return self._builders(2)
 
         def clearOptions(self) -> Self:
-            self._fields[3].clear(self)
-            return self
+            return self._clear(2)
 
 
 class OptionOrBuilder(_rt.MessageOrBuilder):
     """The getters that `Option` and its builder share."""
 
-    __slots__ = (
-        "_name",
-        "_value",
-    )
-
-    _name: str | None
-    _value: _rt.Child[any_fpb.Any]
+    __slots__ = ()
 
     def getName(self) -> str:
-        if (value := self._name) is None:
-            value = self._source.f1
-            self._name = value
-        return value
+        return self._get(0)
 
     def getNameBytes(self) -> bytes:
-        return _rt.utf8(self.getName())
+        return self._get_bytes(0)
 
     def hasValue(self) -> bool:
-        if (value := self._value) is None:
-            value = any_fpb.Any._child(self._source, "f2")
-            self._value = value
-        return value is not _rt.ABSENT
+        return self._has(1)
 
     def getValue(self) -> any_fpb.Any:
-        if (value := self._value) is None:
-            value = any_fpb.Any._child(self._source, "f2")
-            self._value = value
-        if type(value) is any_fpb.Any:
-            return value
-        return any_fpb.Any._settle(value)
+        return self._get(1)
 
     def getValueOrBuilder(self) -> any_fpb.AnyOrBuilder:
-        return self._fields[2].message_or_builder(self)
+        return self._or_builder(1)
+
+    name = _rt.getter(getName, 0)
+    value = _rt.getter(getValue, 1)
 
 
 @final
@@ -1759,126 +958,44 @@ class Option(OptionOrBuilder, _rt.GeneratedMessage):
         name: str = _rt.OMITTED,
         value: any_fpb.Any | any_fpb.Any.Builder = _rt.OMITTED,
     ) -> Option:
-        builder = cls.Builder()
-        if name is not _rt.OMITTED:
-            builder.setName(name)
-        if value is not _rt.OMITTED:
-            builder.setValue(value)
-        return builder.build()
+        given = (name, value)
+        return cls._of(given)
 
-    name = _rt.getter(OptionOrBuilder.getName)
-    value = _rt.getter(OptionOrBuilder.getValue)
+    if TYPE_CHECKING:
 
-    @staticmethod
-    def newBuilder(prototype: Option = _rt.OMITTED) -> Option.Builder:
-        if prototype is _rt.OMITTED:
-            return Option.Builder()
-        Option._check_prototype(prototype)
-        return prototype.toBuilder()
-
-    def toBuilder(self) -> Option.Builder:
-        builder = _rt.new(Option.Builder)
-        builder._source = self._source
-        builder._unknown = self._unknown
-        builder._live = None
-        builder._name = self._name
-        builder._value = self._value
-        return builder
-
-    @staticmethod
-    def _wrap(source: _rt.Source, /) -> Option:
-        self = _rt.new(Option)
-        self._source = source
-        self._unknown = self._bytes = None
-        self._pristine = True
-        self._name = None
-        self._value = None
-        return self
-
-    def toByteArray(self) -> bytes:
-        if self._bytes is not None:
-            return self._bytes
-        if self._source or self._unknown:
-            return _rt.Message.toByteArray(self)
-        out: list[bytes] = []
-        if self._name:
-            data = self._name.encode()
-            out.append(_LENGTH_1[len(data)])
-            out.append(data)
-        if type(self._value) is any_fpb.Any:
-            data = self._value.toByteArray()
-            out.append(_LENGTH_2[len(data)])
-            out.append(data)
-        data = b"".join(out)
-        if len(data) > _rt.ROOMY:
-            _rt.check_size(len(data))
-        self._bytes = data
-        return data
+        @classmethod
+        def newBuilder(cls, prototype: Self = ...) -> Option.Builder: ...
+        def toBuilder(self) -> Option.Builder: ...
 
     @final
     class Builder(OptionOrBuilder, _rt.GeneratedBuilder):
         __slots__ = ()
 
-        def __init__(self) -> None:
-            self._source = self._unknown = self._live = None
-            self._name = ""
-            self._value = _rt.ABSENT
+        if TYPE_CHECKING:
 
-        def build(self) -> Option:
-            message = _rt.new(Option)
-            message._source = self._source
-            message._unknown = self._unknown
-            message._bytes = None
-            message._pristine = False
-            message._name = self._name
-            message._value = self._value
-            if self._live:
-                if type(self._value) is any_fpb.Any.Builder:
-                    message._value = self._value.build()
-            return message
-
-        def buildPartial(self) -> Option:
-            return self.build()
-
-        _frozen = build
+            def build(self) -> Option: ...
+            def buildPartial(self) -> Option: ...
 
         def setName(self, value: str) -> Self:
-            if type(value) is str and value.isascii():
-                self._name = value
-            else:
-                self._fields[1].set(self, value)
-            return self
+            return self._set(0, value)
 
         def setNameBytes(self, value: _rt.Buffer) -> Self:
-            self._fields[1].raw.set(self, value)
-            return self
+            return self._set_raw(0, value)
 
         def clearName(self) -> Self:
-            self._fields[1].clear(self)
-            return self
+            return self._clear(0)
 
         def setValue(self, value: any_fpb.Any | any_fpb.Any.Builder) -> Self:
-            if type(value) is any_fpb.Any:
-                self._value = value
-            else:
-                self._fields[2].set(self, value)
-            return self
+            return self._set(1, value)
 
         def mergeValue(self, value: any_fpb.Any) -> Self:
-            self._fields[2].merge(self, value)
-            return self
+            return self._merge(1, value)
 
         def getValueBuilder(self) -> any_fpb.Any.Builder:
-            if self._value is _rt.ABSENT:
-                builder = any_fpb.Any.Builder()
-                self._value = builder
-                self._live = True
-                return builder
-            return self._fields[2].builder(self)
+            return self._builder(1)
 
         def clearValue(self) -> Self:
-            self._fields[2].clear(self)
-            return self
+            return self._clear(1)
 
 
 class TypeProto(_rt.OuterClass):
@@ -1886,28 +1003,6 @@ class TypeProto(_rt.OuterClass):
 
     __slots__ = ()
 
-
-_SYNTAX_BY_NUMBER = _rt.ByNumber(Syntax)
-_KIND_BY_NUMBER = _rt.ByNumber(Field.Kind)
-_CARDINALITY_BY_NUMBER = _rt.ByNumber(Field.Cardinality)
-
-_LENGTH_1 = _rt.VARINT.after(b"\x0a")
-_LENGTH_2 = _rt.VARINT.after(b"\x12")
-_LENGTH_3 = _rt.VARINT.after(b"\x1a")
-_LENGTH_4 = _rt.VARINT.after(b"\x22")
-_LENGTH_5 = _rt.VARINT.after(b"\x2a")
-_VARINT_6 = _rt.VARINT.after(b"\x30")
-_LENGTH_7 = _rt.VARINT.after(b"\x3a")
-_VARINT_1 = _rt.VARINT.after(b"\x08")
-_VARINT_2 = _rt.VARINT.after(b"\x10")
-_VARINT_3 = _rt.VARINT.after(b"\x18")
-_LENGTH_6 = _rt.VARINT.after(b"\x32")
-_VARINT_7 = _rt.VARINT.after(b"\x38")
-_VARINT_8 = _rt.VARINT.after(b"\x40")
-_LENGTH_9 = _rt.VARINT.after(b"\x4a")
-_LENGTH_10 = _rt.VARINT.after(b"\x52")
-_LENGTH_11 = _rt.VARINT.after(b"\x5a")
-_VARINT_5 = _rt.VARINT.after(b"\x28")
 
 _FILE = _rt.GeneratedFile(
     TypeProto,

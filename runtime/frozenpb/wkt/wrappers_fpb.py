@@ -4,25 +4,44 @@
 
 from __future__ import annotations
 
-from typing import Final, Self, SupportsFloat, SupportsIndex, final
+from typing import TYPE_CHECKING, Final, Self, SupportsFloat, SupportsIndex, final
 
 from .. import gencode as _rt
 
-_rt.require_format(2, __name__)
+_rt.require_format(3, __name__)
+
+__all__ = [
+    "BoolValue",
+    "BoolValueOrBuilder",
+    "BytesValue",
+    "BytesValueOrBuilder",
+    "DoubleValue",
+    "DoubleValueOrBuilder",
+    "FloatValue",
+    "FloatValueOrBuilder",
+    "Int32Value",
+    "Int32ValueOrBuilder",
+    "Int64Value",
+    "Int64ValueOrBuilder",
+    "StringValue",
+    "StringValueOrBuilder",
+    "UInt32Value",
+    "UInt32ValueOrBuilder",
+    "UInt64Value",
+    "UInt64ValueOrBuilder",
+    "WrappersProto",
+]
 
 
 class DoubleValueOrBuilder(_rt.MessageOrBuilder):
     """The getters that `DoubleValue` and its builder share."""
 
-    __slots__ = ("_value",)
-
-    _value: float | None
+    __slots__ = ()
 
     def getValue(self) -> float:
-        if (value := self._value) is None:
-            value = self._source.f1
-            self._value = value
-        return value
+        return self._get(0)
+
+    value = _rt.getter(getValue, 0)
 
 
 @final
@@ -32,99 +51,39 @@ class DoubleValue(DoubleValueOrBuilder, _rt.GeneratedMessage):
     VALUE_FIELD_NUMBER: Final = 1
 
     def __new__(cls, *, value: SupportsFloat = _rt.OMITTED) -> DoubleValue:
-        builder = cls.Builder()
-        if value is not _rt.OMITTED:
-            builder.setValue(value)
-        return builder.build()
+        return cls._of((value,))
 
-    value = _rt.getter(DoubleValueOrBuilder.getValue)
+    if TYPE_CHECKING:
 
-    @staticmethod
-    def newBuilder(prototype: DoubleValue = _rt.OMITTED) -> DoubleValue.Builder:
-        if prototype is _rt.OMITTED:
-            return DoubleValue.Builder()
-        DoubleValue._check_prototype(prototype)
-        return prototype.toBuilder()
-
-    def toBuilder(self) -> DoubleValue.Builder:
-        builder = _rt.new(DoubleValue.Builder)
-        builder._source = self._source
-        builder._unknown = self._unknown
-        builder._live = None
-        builder._value = self._value
-        return builder
-
-    @staticmethod
-    def _wrap(source: _rt.Source, /) -> DoubleValue:
-        self = _rt.new(DoubleValue)
-        self._source = source
-        self._unknown = self._bytes = None
-        self._pristine = True
-        self._value = None
-        return self
-
-    def toByteArray(self) -> bytes:
-        if self._bytes is not None:
-            return self._bytes
-        if self._source or self._unknown:
-            return _rt.Message.toByteArray(self)
-        out: list[bytes] = []
-        data = _rt.pack_double(self._value)
-        if data != _rt.ZERO_DOUBLE:
-            out.append(b"\x09")
-            out.append(data)
-        data = b"".join(out)
-        if len(data) > _rt.ROOMY:
-            _rt.check_size(len(data))
-        self._bytes = data
-        return data
+        @classmethod
+        def newBuilder(cls, prototype: Self = ...) -> DoubleValue.Builder: ...
+        def toBuilder(self) -> DoubleValue.Builder: ...
 
     @final
     class Builder(DoubleValueOrBuilder, _rt.GeneratedBuilder):
         __slots__ = ()
 
-        def __init__(self) -> None:
-            self._source = self._unknown = self._live = None
-            self._value = _rt.ZERO
+        if TYPE_CHECKING:
 
-        def build(self) -> DoubleValue:
-            message = _rt.new(DoubleValue)
-            message._source = self._source
-            message._unknown = self._unknown
-            message._bytes = None
-            message._pristine = False
-            message._value = self._value
-            return message
-
-        def buildPartial(self) -> DoubleValue:
-            return self.build()
-
-        _frozen = build
+            def build(self) -> DoubleValue: ...
+            def buildPartial(self) -> DoubleValue: ...
 
         def setValue(self, value: SupportsFloat) -> Self:
-            if type(value) is float:
-                self._value = value
-            else:
-                self._fields[1].set(self, value)
-            return self
+            return self._set(0, value)
 
         def clearValue(self) -> Self:
-            self._fields[1].clear(self)
-            return self
+            return self._clear(0)
 
 
 class FloatValueOrBuilder(_rt.MessageOrBuilder):
     """The getters that `FloatValue` and its builder share."""
 
-    __slots__ = ("_value",)
-
-    _value: float | None
+    __slots__ = ()
 
     def getValue(self) -> float:
-        if (value := self._value) is None:
-            value = self._source.f1
-            self._value = value
-        return value
+        return self._get(0)
+
+    value = _rt.getter(getValue, 0)
 
 
 @final
@@ -134,99 +93,39 @@ class FloatValue(FloatValueOrBuilder, _rt.GeneratedMessage):
     VALUE_FIELD_NUMBER: Final = 1
 
     def __new__(cls, *, value: SupportsFloat = _rt.OMITTED) -> FloatValue:
-        builder = cls.Builder()
-        if value is not _rt.OMITTED:
-            builder.setValue(value)
-        return builder.build()
+        return cls._of((value,))
 
-    value = _rt.getter(FloatValueOrBuilder.getValue)
+    if TYPE_CHECKING:
 
-    @staticmethod
-    def newBuilder(prototype: FloatValue = _rt.OMITTED) -> FloatValue.Builder:
-        if prototype is _rt.OMITTED:
-            return FloatValue.Builder()
-        FloatValue._check_prototype(prototype)
-        return prototype.toBuilder()
-
-    def toBuilder(self) -> FloatValue.Builder:
-        builder = _rt.new(FloatValue.Builder)
-        builder._source = self._source
-        builder._unknown = self._unknown
-        builder._live = None
-        builder._value = self._value
-        return builder
-
-    @staticmethod
-    def _wrap(source: _rt.Source, /) -> FloatValue:
-        self = _rt.new(FloatValue)
-        self._source = source
-        self._unknown = self._bytes = None
-        self._pristine = True
-        self._value = None
-        return self
-
-    def toByteArray(self) -> bytes:
-        if self._bytes is not None:
-            return self._bytes
-        if self._source or self._unknown:
-            return _rt.Message.toByteArray(self)
-        out: list[bytes] = []
-        data = _rt.pack_float(self._value)
-        if data != _rt.ZERO_FLOAT:
-            out.append(b"\x0d")
-            out.append(data)
-        data = b"".join(out)
-        if len(data) > _rt.ROOMY:
-            _rt.check_size(len(data))
-        self._bytes = data
-        return data
+        @classmethod
+        def newBuilder(cls, prototype: Self = ...) -> FloatValue.Builder: ...
+        def toBuilder(self) -> FloatValue.Builder: ...
 
     @final
     class Builder(FloatValueOrBuilder, _rt.GeneratedBuilder):
         __slots__ = ()
 
-        def __init__(self) -> None:
-            self._source = self._unknown = self._live = None
-            self._value = _rt.ZERO
+        if TYPE_CHECKING:
 
-        def build(self) -> FloatValue:
-            message = _rt.new(FloatValue)
-            message._source = self._source
-            message._unknown = self._unknown
-            message._bytes = None
-            message._pristine = False
-            message._value = self._value
-            return message
-
-        def buildPartial(self) -> FloatValue:
-            return self.build()
-
-        _frozen = build
+            def build(self) -> FloatValue: ...
+            def buildPartial(self) -> FloatValue: ...
 
         def setValue(self, value: SupportsFloat) -> Self:
-            if type(value) is float:
-                self._value = _rt.narrow(value)
-            else:
-                self._fields[1].set(self, value)
-            return self
+            return self._set(0, value)
 
         def clearValue(self) -> Self:
-            self._fields[1].clear(self)
-            return self
+            return self._clear(0)
 
 
 class Int64ValueOrBuilder(_rt.MessageOrBuilder):
     """The getters that `Int64Value` and its builder share."""
 
-    __slots__ = ("_value",)
-
-    _value: int | None
+    __slots__ = ()
 
     def getValue(self) -> int:
-        if (value := self._value) is None:
-            value = self._source.f1
-            self._value = value
-        return value
+        return self._get(0)
+
+    value = _rt.getter(getValue, 0)
 
 
 @final
@@ -236,97 +135,39 @@ class Int64Value(Int64ValueOrBuilder, _rt.GeneratedMessage):
     VALUE_FIELD_NUMBER: Final = 1
 
     def __new__(cls, *, value: SupportsIndex = _rt.OMITTED) -> Int64Value:
-        builder = cls.Builder()
-        if value is not _rt.OMITTED:
-            builder.setValue(value)
-        return builder.build()
+        return cls._of((value,))
 
-    value = _rt.getter(Int64ValueOrBuilder.getValue)
+    if TYPE_CHECKING:
 
-    @staticmethod
-    def newBuilder(prototype: Int64Value = _rt.OMITTED) -> Int64Value.Builder:
-        if prototype is _rt.OMITTED:
-            return Int64Value.Builder()
-        Int64Value._check_prototype(prototype)
-        return prototype.toBuilder()
-
-    def toBuilder(self) -> Int64Value.Builder:
-        builder = _rt.new(Int64Value.Builder)
-        builder._source = self._source
-        builder._unknown = self._unknown
-        builder._live = None
-        builder._value = self._value
-        return builder
-
-    @staticmethod
-    def _wrap(source: _rt.Source, /) -> Int64Value:
-        self = _rt.new(Int64Value)
-        self._source = source
-        self._unknown = self._bytes = None
-        self._pristine = True
-        self._value = None
-        return self
-
-    def toByteArray(self) -> bytes:
-        if self._bytes is not None:
-            return self._bytes
-        if self._source or self._unknown:
-            return _rt.Message.toByteArray(self)
-        out: list[bytes] = []
-        if self._value:
-            out.append(_VARINT_1[self._value])
-        data = b"".join(out)
-        if len(data) > _rt.ROOMY:
-            _rt.check_size(len(data))
-        self._bytes = data
-        return data
+        @classmethod
+        def newBuilder(cls, prototype: Self = ...) -> Int64Value.Builder: ...
+        def toBuilder(self) -> Int64Value.Builder: ...
 
     @final
     class Builder(Int64ValueOrBuilder, _rt.GeneratedBuilder):
         __slots__ = ()
 
-        def __init__(self) -> None:
-            self._source = self._unknown = self._live = None
-            self._value = 0
+        if TYPE_CHECKING:
 
-        def build(self) -> Int64Value:
-            message = _rt.new(Int64Value)
-            message._source = self._source
-            message._unknown = self._unknown
-            message._bytes = None
-            message._pristine = False
-            message._value = self._value
-            return message
-
-        def buildPartial(self) -> Int64Value:
-            return self.build()
-
-        _frozen = build
+            def build(self) -> Int64Value: ...
+            def buildPartial(self) -> Int64Value: ...
 
         def setValue(self, value: SupportsIndex) -> Self:
-            if type(value) is int and -(2**63) <= value < 2**63:
-                self._value = value
-            else:
-                self._fields[1].set(self, value)
-            return self
+            return self._set(0, value)
 
         def clearValue(self) -> Self:
-            self._fields[1].clear(self)
-            return self
+            return self._clear(0)
 
 
 class UInt64ValueOrBuilder(_rt.MessageOrBuilder):
     """The getters that `UInt64Value` and its builder share."""
 
-    __slots__ = ("_value",)
-
-    _value: int | None
+    __slots__ = ()
 
     def getValue(self) -> int:
-        if (value := self._value) is None:
-            value = self._source.f1
-            self._value = value
-        return value
+        return self._get(0)
+
+    value = _rt.getter(getValue, 0)
 
 
 @final
@@ -336,97 +177,39 @@ class UInt64Value(UInt64ValueOrBuilder, _rt.GeneratedMessage):
     VALUE_FIELD_NUMBER: Final = 1
 
     def __new__(cls, *, value: SupportsIndex = _rt.OMITTED) -> UInt64Value:
-        builder = cls.Builder()
-        if value is not _rt.OMITTED:
-            builder.setValue(value)
-        return builder.build()
+        return cls._of((value,))
 
-    value = _rt.getter(UInt64ValueOrBuilder.getValue)
+    if TYPE_CHECKING:
 
-    @staticmethod
-    def newBuilder(prototype: UInt64Value = _rt.OMITTED) -> UInt64Value.Builder:
-        if prototype is _rt.OMITTED:
-            return UInt64Value.Builder()
-        UInt64Value._check_prototype(prototype)
-        return prototype.toBuilder()
-
-    def toBuilder(self) -> UInt64Value.Builder:
-        builder = _rt.new(UInt64Value.Builder)
-        builder._source = self._source
-        builder._unknown = self._unknown
-        builder._live = None
-        builder._value = self._value
-        return builder
-
-    @staticmethod
-    def _wrap(source: _rt.Source, /) -> UInt64Value:
-        self = _rt.new(UInt64Value)
-        self._source = source
-        self._unknown = self._bytes = None
-        self._pristine = True
-        self._value = None
-        return self
-
-    def toByteArray(self) -> bytes:
-        if self._bytes is not None:
-            return self._bytes
-        if self._source or self._unknown:
-            return _rt.Message.toByteArray(self)
-        out: list[bytes] = []
-        if self._value:
-            out.append(_VARINT_1[self._value])
-        data = b"".join(out)
-        if len(data) > _rt.ROOMY:
-            _rt.check_size(len(data))
-        self._bytes = data
-        return data
+        @classmethod
+        def newBuilder(cls, prototype: Self = ...) -> UInt64Value.Builder: ...
+        def toBuilder(self) -> UInt64Value.Builder: ...
 
     @final
     class Builder(UInt64ValueOrBuilder, _rt.GeneratedBuilder):
         __slots__ = ()
 
-        def __init__(self) -> None:
-            self._source = self._unknown = self._live = None
-            self._value = 0
+        if TYPE_CHECKING:
 
-        def build(self) -> UInt64Value:
-            message = _rt.new(UInt64Value)
-            message._source = self._source
-            message._unknown = self._unknown
-            message._bytes = None
-            message._pristine = False
-            message._value = self._value
-            return message
-
-        def buildPartial(self) -> UInt64Value:
-            return self.build()
-
-        _frozen = build
+            def build(self) -> UInt64Value: ...
+            def buildPartial(self) -> UInt64Value: ...
 
         def setValue(self, value: SupportsIndex) -> Self:
-            if type(value) is int and 0 <= value < 2**64:
-                self._value = value
-            else:
-                self._fields[1].set(self, value)
-            return self
+            return self._set(0, value)
 
         def clearValue(self) -> Self:
-            self._fields[1].clear(self)
-            return self
+            return self._clear(0)
 
 
 class Int32ValueOrBuilder(_rt.MessageOrBuilder):
     """The getters that `Int32Value` and its builder share."""
 
-    __slots__ = ("_value",)
-
-    _value: int | None
+    __slots__ = ()
 
     def getValue(self) -> int:
-        if (value := self._value) is None:
-            value = self._source.f1
-            self._value = value
-        return value
+        return self._get(0)
+
+    value = _rt.getter(getValue, 0)
 
 
 @final
@@ -436,97 +219,39 @@ class Int32Value(Int32ValueOrBuilder, _rt.GeneratedMessage):
     VALUE_FIELD_NUMBER: Final = 1
 
     def __new__(cls, *, value: SupportsIndex = _rt.OMITTED) -> Int32Value:
-        builder = cls.Builder()
-        if value is not _rt.OMITTED:
-            builder.setValue(value)
-        return builder.build()
+        return cls._of((value,))
 
-    value = _rt.getter(Int32ValueOrBuilder.getValue)
+    if TYPE_CHECKING:
 
-    @staticmethod
-    def newBuilder(prototype: Int32Value = _rt.OMITTED) -> Int32Value.Builder:
-        if prototype is _rt.OMITTED:
-            return Int32Value.Builder()
-        Int32Value._check_prototype(prototype)
-        return prototype.toBuilder()
-
-    def toBuilder(self) -> Int32Value.Builder:
-        builder = _rt.new(Int32Value.Builder)
-        builder._source = self._source
-        builder._unknown = self._unknown
-        builder._live = None
-        builder._value = self._value
-        return builder
-
-    @staticmethod
-    def _wrap(source: _rt.Source, /) -> Int32Value:
-        self = _rt.new(Int32Value)
-        self._source = source
-        self._unknown = self._bytes = None
-        self._pristine = True
-        self._value = None
-        return self
-
-    def toByteArray(self) -> bytes:
-        if self._bytes is not None:
-            return self._bytes
-        if self._source or self._unknown:
-            return _rt.Message.toByteArray(self)
-        out: list[bytes] = []
-        if self._value:
-            out.append(_VARINT_1[self._value])
-        data = b"".join(out)
-        if len(data) > _rt.ROOMY:
-            _rt.check_size(len(data))
-        self._bytes = data
-        return data
+        @classmethod
+        def newBuilder(cls, prototype: Self = ...) -> Int32Value.Builder: ...
+        def toBuilder(self) -> Int32Value.Builder: ...
 
     @final
     class Builder(Int32ValueOrBuilder, _rt.GeneratedBuilder):
         __slots__ = ()
 
-        def __init__(self) -> None:
-            self._source = self._unknown = self._live = None
-            self._value = 0
+        if TYPE_CHECKING:
 
-        def build(self) -> Int32Value:
-            message = _rt.new(Int32Value)
-            message._source = self._source
-            message._unknown = self._unknown
-            message._bytes = None
-            message._pristine = False
-            message._value = self._value
-            return message
-
-        def buildPartial(self) -> Int32Value:
-            return self.build()
-
-        _frozen = build
+            def build(self) -> Int32Value: ...
+            def buildPartial(self) -> Int32Value: ...
 
         def setValue(self, value: SupportsIndex) -> Self:
-            if type(value) is int and -(2**31) <= value < 2**31:
-                self._value = value
-            else:
-                self._fields[1].set(self, value)
-            return self
+            return self._set(0, value)
 
         def clearValue(self) -> Self:
-            self._fields[1].clear(self)
-            return self
+            return self._clear(0)
 
 
 class UInt32ValueOrBuilder(_rt.MessageOrBuilder):
     """The getters that `UInt32Value` and its builder share."""
 
-    __slots__ = ("_value",)
-
-    _value: int | None
+    __slots__ = ()
 
     def getValue(self) -> int:
-        if (value := self._value) is None:
-            value = self._source.f1
-            self._value = value
-        return value
+        return self._get(0)
+
+    value = _rt.getter(getValue, 0)
 
 
 @final
@@ -536,97 +261,39 @@ class UInt32Value(UInt32ValueOrBuilder, _rt.GeneratedMessage):
     VALUE_FIELD_NUMBER: Final = 1
 
     def __new__(cls, *, value: SupportsIndex = _rt.OMITTED) -> UInt32Value:
-        builder = cls.Builder()
-        if value is not _rt.OMITTED:
-            builder.setValue(value)
-        return builder.build()
+        return cls._of((value,))
 
-    value = _rt.getter(UInt32ValueOrBuilder.getValue)
+    if TYPE_CHECKING:
 
-    @staticmethod
-    def newBuilder(prototype: UInt32Value = _rt.OMITTED) -> UInt32Value.Builder:
-        if prototype is _rt.OMITTED:
-            return UInt32Value.Builder()
-        UInt32Value._check_prototype(prototype)
-        return prototype.toBuilder()
-
-    def toBuilder(self) -> UInt32Value.Builder:
-        builder = _rt.new(UInt32Value.Builder)
-        builder._source = self._source
-        builder._unknown = self._unknown
-        builder._live = None
-        builder._value = self._value
-        return builder
-
-    @staticmethod
-    def _wrap(source: _rt.Source, /) -> UInt32Value:
-        self = _rt.new(UInt32Value)
-        self._source = source
-        self._unknown = self._bytes = None
-        self._pristine = True
-        self._value = None
-        return self
-
-    def toByteArray(self) -> bytes:
-        if self._bytes is not None:
-            return self._bytes
-        if self._source or self._unknown:
-            return _rt.Message.toByteArray(self)
-        out: list[bytes] = []
-        if self._value:
-            out.append(_VARINT_1[self._value])
-        data = b"".join(out)
-        if len(data) > _rt.ROOMY:
-            _rt.check_size(len(data))
-        self._bytes = data
-        return data
+        @classmethod
+        def newBuilder(cls, prototype: Self = ...) -> UInt32Value.Builder: ...
+        def toBuilder(self) -> UInt32Value.Builder: ...
 
     @final
     class Builder(UInt32ValueOrBuilder, _rt.GeneratedBuilder):
         __slots__ = ()
 
-        def __init__(self) -> None:
-            self._source = self._unknown = self._live = None
-            self._value = 0
+        if TYPE_CHECKING:
 
-        def build(self) -> UInt32Value:
-            message = _rt.new(UInt32Value)
-            message._source = self._source
-            message._unknown = self._unknown
-            message._bytes = None
-            message._pristine = False
-            message._value = self._value
-            return message
-
-        def buildPartial(self) -> UInt32Value:
-            return self.build()
-
-        _frozen = build
+            def build(self) -> UInt32Value: ...
+            def buildPartial(self) -> UInt32Value: ...
 
         def setValue(self, value: SupportsIndex) -> Self:
-            if type(value) is int and 0 <= value < 2**32:
-                self._value = value
-            else:
-                self._fields[1].set(self, value)
-            return self
+            return self._set(0, value)
 
         def clearValue(self) -> Self:
-            self._fields[1].clear(self)
-            return self
+            return self._clear(0)
 
 
 class BoolValueOrBuilder(_rt.MessageOrBuilder):
     """The getters that `BoolValue` and its builder share."""
 
-    __slots__ = ("_value",)
-
-    _value: bool | None
+    __slots__ = ()
 
     def getValue(self) -> bool:
-        if (value := self._value) is None:
-            value = self._source.f1
-            self._value = value
-        return value
+        return self._get(0)
+
+    value = _rt.getter(getValue, 0)
 
 
 @final
@@ -636,100 +303,42 @@ class BoolValue(BoolValueOrBuilder, _rt.GeneratedMessage):
     VALUE_FIELD_NUMBER: Final = 1
 
     def __new__(cls, *, value: _rt.Boolean = _rt.OMITTED) -> BoolValue:
-        builder = cls.Builder()
-        if value is not _rt.OMITTED:
-            builder.setValue(value)
-        return builder.build()
+        return cls._of((value,))
 
-    value = _rt.getter(BoolValueOrBuilder.getValue)
+    if TYPE_CHECKING:
 
-    @staticmethod
-    def newBuilder(prototype: BoolValue = _rt.OMITTED) -> BoolValue.Builder:
-        if prototype is _rt.OMITTED:
-            return BoolValue.Builder()
-        BoolValue._check_prototype(prototype)
-        return prototype.toBuilder()
-
-    def toBuilder(self) -> BoolValue.Builder:
-        builder = _rt.new(BoolValue.Builder)
-        builder._source = self._source
-        builder._unknown = self._unknown
-        builder._live = None
-        builder._value = self._value
-        return builder
-
-    @staticmethod
-    def _wrap(source: _rt.Source, /) -> BoolValue:
-        self = _rt.new(BoolValue)
-        self._source = source
-        self._unknown = self._bytes = None
-        self._pristine = True
-        self._value = None
-        return self
-
-    def toByteArray(self) -> bytes:
-        if self._bytes is not None:
-            return self._bytes
-        if self._source or self._unknown:
-            return _rt.Message.toByteArray(self)
-        out: list[bytes] = []
-        if self._value:
-            out.append(_VARINT_1[self._value])
-        data = b"".join(out)
-        if len(data) > _rt.ROOMY:
-            _rt.check_size(len(data))
-        self._bytes = data
-        return data
+        @classmethod
+        def newBuilder(cls, prototype: Self = ...) -> BoolValue.Builder: ...
+        def toBuilder(self) -> BoolValue.Builder: ...
 
     @final
     class Builder(BoolValueOrBuilder, _rt.GeneratedBuilder):
         __slots__ = ()
 
-        def __init__(self) -> None:
-            self._source = self._unknown = self._live = None
-            self._value = False
+        if TYPE_CHECKING:
 
-        def build(self) -> BoolValue:
-            message = _rt.new(BoolValue)
-            message._source = self._source
-            message._unknown = self._unknown
-            message._bytes = None
-            message._pristine = False
-            message._value = self._value
-            return message
-
-        def buildPartial(self) -> BoolValue:
-            return self.build()
-
-        _frozen = build
+            def build(self) -> BoolValue: ...
+            def buildPartial(self) -> BoolValue: ...
 
         def setValue(self, value: _rt.Boolean) -> Self:
-            if type(value) is bool:
-                self._value = value
-            else:
-                self._fields[1].set(self, value)
-            return self
+            return self._set(0, value)
 
         def clearValue(self) -> Self:
-            self._fields[1].clear(self)
-            return self
+            return self._clear(0)
 
 
 class StringValueOrBuilder(_rt.MessageOrBuilder):
     """The getters that `StringValue` and its builder share."""
 
-    __slots__ = ("_value",)
-
-    _value: str | None
+    __slots__ = ()
 
     def getValue(self) -> str:
-        if (value := self._value) is None:
-            value = self._source.f1
-            self._value = value
-        return value
+        return self._get(0)
 
     def getValueBytes(self) -> bytes:
-        return _rt.utf8(self.getValue())
+        return self._get_bytes(0)
+
+    value = _rt.getter(getValue, 0)
 
 
 @final
@@ -739,103 +348,42 @@ class StringValue(StringValueOrBuilder, _rt.GeneratedMessage):
     VALUE_FIELD_NUMBER: Final = 1
 
     def __new__(cls, *, value: str = _rt.OMITTED) -> StringValue:
-        builder = cls.Builder()
-        if value is not _rt.OMITTED:
-            builder.setValue(value)
-        return builder.build()
+        return cls._of((value,))
 
-    value = _rt.getter(StringValueOrBuilder.getValue)
+    if TYPE_CHECKING:
 
-    @staticmethod
-    def newBuilder(prototype: StringValue = _rt.OMITTED) -> StringValue.Builder:
-        if prototype is _rt.OMITTED:
-            return StringValue.Builder()
-        StringValue._check_prototype(prototype)
-        return prototype.toBuilder()
-
-    def toBuilder(self) -> StringValue.Builder:
-        builder = _rt.new(StringValue.Builder)
-        builder._source = self._source
-        builder._unknown = self._unknown
-        builder._live = None
-        builder._value = self._value
-        return builder
-
-    @staticmethod
-    def _wrap(source: _rt.Source, /) -> StringValue:
-        self = _rt.new(StringValue)
-        self._source = source
-        self._unknown = self._bytes = None
-        self._pristine = True
-        self._value = None
-        return self
-
-    def toByteArray(self) -> bytes:
-        if self._bytes is not None:
-            return self._bytes
-        if self._source or self._unknown:
-            return _rt.Message.toByteArray(self)
-        out: list[bytes] = []
-        if self._value:
-            data = self._value.encode()
-            out.append(_LENGTH_1[len(data)])
-            out.append(data)
-        data = b"".join(out)
-        if len(data) > _rt.ROOMY:
-            _rt.check_size(len(data))
-        self._bytes = data
-        return data
+        @classmethod
+        def newBuilder(cls, prototype: Self = ...) -> StringValue.Builder: ...
+        def toBuilder(self) -> StringValue.Builder: ...
 
     @final
     class Builder(StringValueOrBuilder, _rt.GeneratedBuilder):
         __slots__ = ()
 
-        def __init__(self) -> None:
-            self._source = self._unknown = self._live = None
-            self._value = ""
+        if TYPE_CHECKING:
 
-        def build(self) -> StringValue:
-            message = _rt.new(StringValue)
-            message._source = self._source
-            message._unknown = self._unknown
-            message._bytes = None
-            message._pristine = False
-            message._value = self._value
-            return message
-
-        def buildPartial(self) -> StringValue:
-            return self.build()
-
-        _frozen = build
+            def build(self) -> StringValue: ...
+            def buildPartial(self) -> StringValue: ...
 
         def setValue(self, value: str) -> Self:
-            if type(value) is str and value.isascii():
-                self._value = value
-            else:
-                self._fields[1].set(self, value)
-            return self
+            return self._set(0, value)
 
         def setValueBytes(self, value: _rt.Buffer) -> Self:
-            self._fields[1].raw.set(self, value)
-            return self
+            return self._set_raw(0, value)
 
         def clearValue(self) -> Self:
-            self._fields[1].clear(self)
-            return self
+            return self._clear(0)
 
 
 class BytesValueOrBuilder(_rt.MessageOrBuilder):
     """The getters that `BytesValue` and its builder share."""
 
-    __slots__ = ("_value",)
-
-    _value: bytes | None
+    __slots__ = ()
 
     def getValue(self) -> bytes:
-        if (value := self._value) is None:
-            value = self._source.f1
-            self._value = value
-        return value
+        return self._get(0)
+
+    value = _rt.getter(getValue, 0)
 
 
 @final
@@ -845,85 +393,28 @@ class BytesValue(BytesValueOrBuilder, _rt.GeneratedMessage):
     VALUE_FIELD_NUMBER: Final = 1
 
     def __new__(cls, *, value: _rt.Buffer = _rt.OMITTED) -> BytesValue:
-        builder = cls.Builder()
-        if value is not _rt.OMITTED:
-            builder.setValue(value)
-        return builder.build()
+        return cls._of((value,))
 
-    value = _rt.getter(BytesValueOrBuilder.getValue)
+    if TYPE_CHECKING:
 
-    @staticmethod
-    def newBuilder(prototype: BytesValue = _rt.OMITTED) -> BytesValue.Builder:
-        if prototype is _rt.OMITTED:
-            return BytesValue.Builder()
-        BytesValue._check_prototype(prototype)
-        return prototype.toBuilder()
-
-    def toBuilder(self) -> BytesValue.Builder:
-        builder = _rt.new(BytesValue.Builder)
-        builder._source = self._source
-        builder._unknown = self._unknown
-        builder._live = None
-        builder._value = self._value
-        return builder
-
-    @staticmethod
-    def _wrap(source: _rt.Source, /) -> BytesValue:
-        self = _rt.new(BytesValue)
-        self._source = source
-        self._unknown = self._bytes = None
-        self._pristine = True
-        self._value = None
-        return self
-
-    def toByteArray(self) -> bytes:
-        if self._bytes is not None:
-            return self._bytes
-        if self._source or self._unknown:
-            return _rt.Message.toByteArray(self)
-        out: list[bytes] = []
-        if self._value:
-            data = self._value
-            out.append(_LENGTH_1[len(data)])
-            out.append(data)
-        data = b"".join(out)
-        if len(data) > _rt.ROOMY:
-            _rt.check_size(len(data))
-        self._bytes = data
-        return data
+        @classmethod
+        def newBuilder(cls, prototype: Self = ...) -> BytesValue.Builder: ...
+        def toBuilder(self) -> BytesValue.Builder: ...
 
     @final
     class Builder(BytesValueOrBuilder, _rt.GeneratedBuilder):
         __slots__ = ()
 
-        def __init__(self) -> None:
-            self._source = self._unknown = self._live = None
-            self._value = b""
+        if TYPE_CHECKING:
 
-        def build(self) -> BytesValue:
-            message = _rt.new(BytesValue)
-            message._source = self._source
-            message._unknown = self._unknown
-            message._bytes = None
-            message._pristine = False
-            message._value = self._value
-            return message
-
-        def buildPartial(self) -> BytesValue:
-            return self.build()
-
-        _frozen = build
+            def build(self) -> BytesValue: ...
+            def buildPartial(self) -> BytesValue: ...
 
         def setValue(self, value: _rt.Buffer) -> Self:
-            if type(value) is bytes:
-                self._value = value
-            else:
-                self._fields[1].set(self, value)
-            return self
+            return self._set(0, value)
 
         def clearValue(self) -> Self:
-            self._fields[1].clear(self)
-            return self
+            return self._clear(0)
 
 
 class WrappersProto(_rt.OuterClass):
@@ -931,9 +422,6 @@ class WrappersProto(_rt.OuterClass):
 
     __slots__ = ()
 
-
-_VARINT_1 = _rt.VARINT.after(b"\x08")
-_LENGTH_1 = _rt.VARINT.after(b"\x0a")
 
 _FILE = _rt.GeneratedFile(
     WrappersProto,

@@ -5,9 +5,8 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Mapping, MutableMapping, Sequence
-from types import MappingProxyType
 from typing import (
-    Any,
+    TYPE_CHECKING,
     Final,
     Self,
     SupportsFloat,
@@ -21,374 +20,242 @@ from frozenpb import gencode as _rt
 
 from . import tensor_fpb, tensor_shape_fpb, types_fpb
 
-_rt.require_format(2, __name__)
+_rt.require_format(3, __name__)
+
+__all__ = [
+    "AttrValue",
+    "AttrValueOrBuilder",
+    "AttrValueProtos",
+    "NameAttrList",
+    "NameAttrListOrBuilder",
+]
 
 
 class AttrValueOrBuilder(_rt.MessageOrBuilder):
     """The getters that `AttrValue` and its builder share."""
 
-    __slots__ = (
-        "_value",
-        "_value_case",
-    )
-
-    _value: Any
-    _value_case: int | None
+    __slots__ = ()
 
     def hasList(self) -> bool:
-        if (case := self._value_case) is None:
-            case = self._fields[1].oneof.load(self)
-        return case == 1
+        return self._has(0)
 
     def getList(self) -> AttrValue.ListValue:
-        if (case := self._value_case) is None:
-            case = self._fields[1].oneof.load(self)
-        value = self._value if case == 1 else _rt.ABSENT
-        if type(value) is AttrValue.ListValue:
-            return value
-        return AttrValue.ListValue._settle(value)
+        return self._get(0)
 
     def getListOrBuilder(self) -> AttrValue.ListValueOrBuilder:
-        return self._fields[1].message_or_builder(self)
+        return self._or_builder(0)
 
     def hasS(self) -> bool:
-        if (case := self._value_case) is None:
-            case = self._fields[2].oneof.load(self)
-        return case == 2
+        return self._has(1)
 
     def getS(self) -> bytes:
-        if (case := self._value_case) is None:
-            case = self._fields[2].oneof.load(self)
-        value: bytes = self._value if case == 2 else b""
-        return value
+        return self._get(1)
 
     def hasI(self) -> bool:
-        if (case := self._value_case) is None:
-            case = self._fields[3].oneof.load(self)
-        return case == 3
+        return self._has(2)
 
     def getI(self) -> int:
-        if (case := self._value_case) is None:
-            case = self._fields[3].oneof.load(self)
-        value: int = self._value if case == 3 else 0
-        return value
+        return self._get(2)
 
     def hasF(self) -> bool:
-        if (case := self._value_case) is None:
-            case = self._fields[4].oneof.load(self)
-        return case == 4
+        return self._has(3)
 
     def getF(self) -> float:
-        if (case := self._value_case) is None:
-            case = self._fields[4].oneof.load(self)
-        value: float = self._value if case == 4 else 0.0
-        return value
+        return self._get(3)
 
     def hasB(self) -> bool:
-        if (case := self._value_case) is None:
-            case = self._fields[5].oneof.load(self)
-        return case == 5
+        return self._has(4)
 
     def getB(self) -> bool:
-        if (case := self._value_case) is None:
-            case = self._fields[5].oneof.load(self)
-        value: bool = self._value if case == 5 else False
-        return value
+        return self._get(4)
 
     def hasType(self) -> bool:
-        if (case := self._value_case) is None:
-            case = self._fields[6].oneof.load(self)
-        return case == 6
+        return self._has(5)
 
     def getType(self) -> types_fpb.DataType:
-        if (case := self._value_case) is None:
-            case = self._fields[6].oneof.load(self)
-        value: int = self._value if case == 6 else 0
-        return _DATA_TYPE_BY_NUMBER[value]
+        return self._get(5)
 
     def getTypeValue(self) -> int:
-        if (case := self._value_case) is None:
-            case = self._fields[6].oneof.load(self)
-        value: int = self._value if case == 6 else 0
-        return value
+        return self._get_raw(5)
 
     def hasShape(self) -> bool:
-        if (case := self._value_case) is None:
-            case = self._fields[7].oneof.load(self)
-        return case == 7
+        return self._has(6)
 
     def getShape(self) -> tensor_shape_fpb.TensorShapeProto:
-        if (case := self._value_case) is None:
-            case = self._fields[7].oneof.load(self)
-        value = self._value if case == 7 else _rt.ABSENT
-        if type(value) is tensor_shape_fpb.TensorShapeProto:
-            return value
-        return tensor_shape_fpb.TensorShapeProto._settle(value)
+        return self._get(6)
 
     def getShapeOrBuilder(self) -> tensor_shape_fpb.TensorShapeProtoOrBuilder:
-        return self._fields[7].message_or_builder(self)
+        return self._or_builder(6)
 
     def hasTensor(self) -> bool:
-        if (case := self._value_case) is None:
-            case = self._fields[8].oneof.load(self)
-        return case == 8
+        return self._has(7)
 
     def getTensor(self) -> tensor_fpb.TensorProto:
-        if (case := self._value_case) is None:
-            case = self._fields[8].oneof.load(self)
-        value = self._value if case == 8 else _rt.ABSENT
-        if type(value) is tensor_fpb.TensorProto:
-            return value
-        return tensor_fpb.TensorProto._settle(value)
+        return self._get(7)
 
     def getTensorOrBuilder(self) -> tensor_fpb.TensorProtoOrBuilder:
-        return self._fields[8].message_or_builder(self)
+        return self._or_builder(7)
 
     def hasPlaceholder(self) -> bool:
-        if (case := self._value_case) is None:
-            case = self._fields[9].oneof.load(self)
-        return case == 9
+        return self._has(8)
 
     def getPlaceholder(self) -> str:
         """Stands for a setting of the function that holds the node."""
-        if (case := self._value_case) is None:
-            case = self._fields[9].oneof.load(self)
-        value: str = self._value if case == 9 else ""
-        return value
+        return self._get(8)
 
     def getPlaceholderBytes(self) -> bytes:
-        return _rt.utf8(self.getPlaceholder())
+        return self._get_bytes(8)
 
     def hasFunc(self) -> bool:
-        if (case := self._value_case) is None:
-            case = self._fields[10].oneof.load(self)
-        return case == 10
+        return self._has(9)
 
     def getFunc(self) -> NameAttrList:
-        if (case := self._value_case) is None:
-            case = self._fields[10].oneof.load(self)
-        value = self._value if case == 10 else _rt.ABSENT
-        if type(value) is NameAttrList:
-            return value
-        return NameAttrList._settle(value)
+        return self._get(9)
 
     def getFuncOrBuilder(self) -> NameAttrListOrBuilder:
-        return self._fields[10].message_or_builder(self)
+        return self._or_builder(9)
 
     def getValueCase(self) -> AttrValue.ValueCase:
-        if (case := self._value_case) is None:
-            case = self._fields[1].oneof.load(self)
-        return _VALUE_CASE_BY_NUMBER[case]
+        return self._case(0)
+
+    list = _rt.getter(getList, 0)
+    s = _rt.getter(getS, 1)
+    i = _rt.getter(getI, 2)
+    f = _rt.getter(getF, 3)
+    b = _rt.getter(getB, 4)
+    type = _rt.getter(getType, 5)
+    shape = _rt.getter(getShape, 6)
+    tensor = _rt.getter(getTensor, 7)
+    placeholder = _rt.getter(getPlaceholder, 8)
+    """Stands for a setting of the function that holds the node."""
+
+    func = _rt.getter(getFunc, 9)
+    value_case = _rt.getter(getValueCase, 0, case=True)
 
 
 class _AttrValue_ListValueOrBuilder(_rt.MessageOrBuilder):
     """The getters that `ListValue` and its builder share."""
 
-    __slots__ = (
-        "_s",
-        "_i",
-        "_f",
-        "_b",
-        "_type",
-        "_shape",
-        "_tensor",
-        "_func",
-    )
-
-    _s: _rt.Repeated[bytes]
-    _i: _rt.Repeated[int]
-    _f: _rt.Repeated[float]
-    _b: _rt.Repeated[bool]
-    _type: _rt.Repeated[int]
-    _shape: _rt.Repeated[tensor_shape_fpb.TensorShapeProto]
-    _tensor: _rt.Repeated[tensor_fpb.TensorProto]
-    _func: _rt.Repeated[NameAttrList]
+    __slots__ = ()
 
     def getSList(self) -> tuple[bytes, ...]:
-        if (values := self._s) is None:
-            values = tuple(self._source.f2[:])
-            self._s = values
-        if type(values) is tuple:
-            return values
-        return self._fields[2].value(self)
+        return self._get(0)
 
     def getSCount(self) -> int:
-        values = self._s
-        return len(self._source.f2 if values is None else values)
+        return self._count(0)
 
     def getS(self, index: int) -> bytes:
-        values = self._s
-        if values and 0 <= index < len(values):
-            return values[index]
-        return self._fields[2].element(self, index)
+        return self._at(0, index)
 
     def getIList(self) -> tuple[int, ...]:
-        if (values := self._i) is None:
-            values = tuple(self._source.f3[:])
-            self._i = values
-        if type(values) is tuple:
-            return values
-        return self._fields[3].value(self)
+        return self._get(1)
 
     def getICount(self) -> int:
-        values = self._i
-        return len(self._source.f3 if values is None else values)
+        return self._count(1)
 
     def getI(self, index: int) -> int:
-        values = self._i
-        if values and 0 <= index < len(values):
-            return values[index]
-        return self._fields[3].element(self, index)
+        return self._at(1, index)
 
     def getIBuffer(self) -> memoryview[int]:
-        return self._fields[3].buffer(self)
+        return self._buffer(1)
 
     def getFList(self) -> tuple[float, ...]:
-        if (values := self._f) is None:
-            values = tuple(self._source.f4[:])
-            self._f = values
-        if type(values) is tuple:
-            return values
-        return self._fields[4].value(self)
+        return self._get(2)
 
     def getFCount(self) -> int:
-        values = self._f
-        return len(self._source.f4 if values is None else values)
+        return self._count(2)
 
     def getF(self, index: int) -> float:
-        values = self._f
-        if values and 0 <= index < len(values):
-            return values[index]
-        return self._fields[4].element(self, index)
+        return self._at(2, index)
 
     def getFBuffer(self) -> memoryview[float]:
-        return self._fields[4].buffer(self)
+        return self._buffer(2)
 
     def getBList(self) -> tuple[bool, ...]:
-        if (values := self._b) is None:
-            values = tuple(self._source.f5[:])
-            self._b = values
-        if type(values) is tuple:
-            return values
-        return self._fields[5].value(self)
+        return self._get(3)
 
     def getBCount(self) -> int:
-        values = self._b
-        return len(self._source.f5 if values is None else values)
+        return self._count(3)
 
     def getB(self, index: int) -> bool:
-        values = self._b
-        if values and 0 <= index < len(values):
-            return values[index]
-        return self._fields[5].element(self, index)
+        return self._at(3, index)
 
     def getBBuffer(self) -> memoryview[bool]:
-        return self._fields[5].buffer(self)
+        return self._buffer(3)
 
     def getTypeList(self) -> tuple[types_fpb.DataType, ...]:
-        if (values := self._type) is None:
-            values = tuple(self._source.f6[:])
-            self._type = values
-        return _DATA_TYPE_BY_NUMBER.all(values)
+        return self._get(4)
 
     def getTypeCount(self) -> int:
-        values = self._type
-        return len(self._source.f6 if values is None else values)
+        return self._count(4)
 
     def getType(self, index: int) -> types_fpb.DataType:
-        values = self._type
-        if values and 0 <= index < len(values):
-            return _DATA_TYPE_BY_NUMBER[values[index]]
-        return self._fields[6].element(self, index)
+        return self._at(4, index)
 
     def getTypeValueList(self) -> tuple[int, ...]:
-        if (values := self._type) is None:
-            values = tuple(self._source.f6[:])
-            self._type = values
-        if type(values) is tuple:
-            return values
-        return self._fields[6].value(self)
+        return self._get_raw(4)
 
     def getTypeValue(self, index: int) -> int:
-        return self._fields[6].raw.element(self, index)
+        return self._held_at(4, index)
 
     def getShapeList(self) -> tuple[tensor_shape_fpb.TensorShapeProto, ...]:
-        if (values := self._shape) is None:
-            values = _rt.read_all(
-                tensor_shape_fpb.TensorShapeProto._wrap, self._source.f7
-            )
-            self._shape = values
-        if type(values) is tuple:
-            return values
-        return self._fields[7].value(self)
+        return self._get(5)
 
     def getShapeCount(self) -> int:
-        values = self._shape
-        return len(self._source.f7 if values is None else values)
+        return self._count(5)
 
     def getShape(self, index: int) -> tensor_shape_fpb.TensorShapeProto:
-        values = self._shape
-        if values and 0 <= index < len(values):
-            return values[index]
-        return self._fields[7].element(self, index)
+        return self._at(5, index)
 
     def getShapeOrBuilderList(
         self,
     ) -> tuple[tensor_shape_fpb.TensorShapeProtoOrBuilder, ...]:
-        return self._fields[7].messages_or_builders(self)
+        return self._or_builders(5)
 
     def getShapeOrBuilder(
-        self, index: int
+        self,
+        index: int,
     ) -> tensor_shape_fpb.TensorShapeProtoOrBuilder:
-        return self._fields[7].message_or_builder_at(self, index)
+        return self._held_at(5, index)
 
     def getTensorList(self) -> tuple[tensor_fpb.TensorProto, ...]:
-        if (values := self._tensor) is None:
-            values = _rt.read_all(tensor_fpb.TensorProto._wrap, self._source.f8)
-            self._tensor = values
-        if type(values) is tuple:
-            return values
-        return self._fields[8].value(self)
+        return self._get(6)
 
     def getTensorCount(self) -> int:
-        values = self._tensor
-        return len(self._source.f8 if values is None else values)
+        return self._count(6)
 
     def getTensor(self, index: int) -> tensor_fpb.TensorProto:
-        values = self._tensor
-        if values and 0 <= index < len(values):
-            return values[index]
-        return self._fields[8].element(self, index)
+        return self._at(6, index)
 
     def getTensorOrBuilderList(self) -> tuple[tensor_fpb.TensorProtoOrBuilder, ...]:
-        return self._fields[8].messages_or_builders(self)
+        return self._or_builders(6)
 
     def getTensorOrBuilder(self, index: int) -> tensor_fpb.TensorProtoOrBuilder:
-        return self._fields[8].message_or_builder_at(self, index)
+        return self._held_at(6, index)
 
     def getFuncList(self) -> tuple[NameAttrList, ...]:
-        if (values := self._func) is None:
-            values = _rt.read_all(NameAttrList._wrap, self._source.f9)
-            self._func = values
-        if type(values) is tuple:
-            return values
-        return self._fields[9].value(self)
+        return self._get(7)
 
     def getFuncCount(self) -> int:
-        values = self._func
-        return len(self._source.f9 if values is None else values)
+        return self._count(7)
 
     def getFunc(self, index: int) -> NameAttrList:
-        values = self._func
-        if values and 0 <= index < len(values):
-            return values[index]
-        return self._fields[9].element(self, index)
+        return self._at(7, index)
 
     def getFuncOrBuilderList(self) -> tuple[NameAttrListOrBuilder, ...]:
-        return self._fields[9].messages_or_builders(self)
+        return self._or_builders(7)
 
     def getFuncOrBuilder(self, index: int) -> NameAttrListOrBuilder:
-        return self._fields[9].message_or_builder_at(self, index)
+        return self._held_at(7, index)
+
+    s = _rt.getter(getSList, 0)
+    i = _rt.getter(getIList, 1)
+    f = _rt.getter(getFList, 2)
+    b = _rt.getter(getBList, 3)
+    type = _rt.getter(getTypeList, 4)
+    shape = _rt.getter(getShapeList, 5)
+    tensor = _rt.getter(getTensorList, 6)
+    func = _rt.getter(getFuncList, 7)
 
 
 @final
@@ -457,266 +324,95 @@ class AttrValue(AttrValueOrBuilder, _rt.GeneratedMessage):
             ] = _rt.OMITTED,
             func: Iterable[NameAttrList | NameAttrList.Builder] = _rt.OMITTED,
         ) -> AttrValue.ListValue:
-            builder = cls.Builder()
-            if s is not _rt.OMITTED:
-                builder.addAllS(s)
-            if i is not _rt.OMITTED:
-                builder.addAllI(i)
-            if f is not _rt.OMITTED:
-                builder.addAllF(f)
-            if b is not _rt.OMITTED:
-                builder.addAllB(b)
-            if type is not _rt.OMITTED:
-                builder.addAllType(type)
-            if shape is not _rt.OMITTED:
-                builder.addAllShape(shape)
-            if tensor is not _rt.OMITTED:
-                builder.addAllTensor(tensor)
-            if func is not _rt.OMITTED:
-                builder.addAllFunc(func)
-            return builder.build()
+            given = (s, i, f, b, type, shape, tensor, func)
+            return cls._of(given)
 
-        s = _rt.getter(_AttrValue_ListValueOrBuilder.getSList)
-        i = _rt.getter(_AttrValue_ListValueOrBuilder.getIList)
-        f = _rt.getter(_AttrValue_ListValueOrBuilder.getFList)
-        b = _rt.getter(_AttrValue_ListValueOrBuilder.getBList)
-        type = _rt.getter(_AttrValue_ListValueOrBuilder.getTypeList)
-        shape = _rt.getter(_AttrValue_ListValueOrBuilder.getShapeList)
-        tensor = _rt.getter(_AttrValue_ListValueOrBuilder.getTensorList)
-        func = _rt.getter(_AttrValue_ListValueOrBuilder.getFuncList)
+        if TYPE_CHECKING:
 
-        @staticmethod
-        def newBuilder(
-            prototype: AttrValue.ListValue = _rt.OMITTED,
-        ) -> AttrValue.ListValue.Builder:
-            if prototype is _rt.OMITTED:
-                return AttrValue.ListValue.Builder()
-            AttrValue.ListValue._check_prototype(prototype)
-            return prototype.toBuilder()
-
-        def toBuilder(self) -> AttrValue.ListValue.Builder:
-            builder = _rt.new(AttrValue.ListValue.Builder)
-            builder._source = self._source
-            builder._unknown = self._unknown
-            builder._live = None
-            builder._s = self._s
-            builder._i = self._i
-            builder._f = self._f
-            builder._b = self._b
-            builder._type = self._type
-            builder._shape = self._shape
-            builder._tensor = self._tensor
-            builder._func = self._func
-            return builder
-
-        @staticmethod
-        def _wrap(source: _rt.Source, /) -> AttrValue.ListValue:
-            self = _rt.new(AttrValue.ListValue)
-            self._source = source
-            self._unknown = self._bytes = None
-            self._pristine = True
-            self._s = None
-            self._i = None
-            self._f = None
-            self._b = None
-            self._type = None
-            self._shape = None
-            self._tensor = None
-            self._func = None
-            return self
-
-        def toByteArray(self) -> bytes:
-            if self._bytes is not None:
-                return self._bytes
-            if self._source or self._unknown:
-                return _rt.Message.toByteArray(self)
-            out: list[bytes] = []
-            child: _rt.Message
-            try:
-                for value in self._s or ():
-                    data = value
-                    out.append(_LENGTH_2[len(data)])
-                    out.append(data)
-                if self._i:
-                    self._fields[3].write_values(out, self._i)
-                if self._f:
-                    self._fields[4].write_values(out, self._f)
-                if self._b:
-                    self._fields[5].write_values(out, self._b)
-                if self._type:
-                    self._fields[6].write_values(out, self._type)
-                for child in self._shape or ():
-                    data = child.toByteArray()
-                    out.append(_LENGTH_7[len(data)])
-                    out.append(data)
-                for child in self._tensor or ():
-                    data = child.toByteArray()
-                    out.append(_LENGTH_8[len(data)])
-                    out.append(data)
-                for child in self._func or ():
-                    data = child.toByteArray()
-                    out.append(_LENGTH_9[len(data)])
-                    out.append(data)
-            except RecursionError:
-                raise _rt.too_deep("write") from None
-            self._bytes = data = _rt.join(out)
-            return data
+            @classmethod
+            def newBuilder(
+                cls,
+                prototype: Self = ...,
+            ) -> AttrValue.ListValue.Builder: ...
+            def toBuilder(self) -> AttrValue.ListValue.Builder: ...
 
         @final
         class Builder(_AttrValue_ListValueOrBuilder, _rt.GeneratedBuilder):
             __slots__ = ()
 
-            def __init__(self) -> None:
-                self._source = self._unknown = self._live = None
-                self._s = ()
-                self._i = ()
-                self._f = ()
-                self._b = ()
-                self._type = ()
-                self._shape = ()
-                self._tensor = ()
-                self._func = ()
+            if TYPE_CHECKING:
 
-            def build(self) -> AttrValue.ListValue:
-                message = _rt.new(AttrValue.ListValue)
-                message._source = self._source
-                message._unknown = self._unknown
-                message._bytes = None
-                message._pristine = False
-                message._s = self._s and _rt.freeze_list(self._s)
-                message._i = self._i and _rt.freeze_list(self._i)
-                message._f = self._f and _rt.freeze_list(self._f)
-                message._b = self._b and _rt.freeze_list(self._b)
-                message._type = self._type and _rt.freeze_list(self._type)
-                message._shape = self._shape and _rt.freeze_list(self._shape)
-                message._tensor = self._tensor and _rt.freeze_list(self._tensor)
-                message._func = self._func and _rt.freeze_list(self._func)
-                return message
-
-            def buildPartial(self) -> AttrValue.ListValue:
-                return self.build()
-
-            _frozen = build
+                def build(self) -> AttrValue.ListValue: ...
+                def buildPartial(self) -> AttrValue.ListValue: ...
 
             def setS(self, index: int, value: _rt.Buffer) -> Self:
-                self._fields[2].set_at(self, index, value)
-                return self
+                return self._set_at(0, index, value)
 
             def addAllS(self, values: Iterable[_rt.Buffer]) -> Self:
-                self._fields[2].add_all(self, values)
-                return self
+                return self._add_all(0, values)
 
             def addS(self, value: _rt.Buffer) -> Self:
-                values = self._s
-                if type(values) is list and type(value) is bytes:
-                    values.append(value)
-                else:
-                    self._fields[2].add(self, value)
-                return self
+                return self._add(0, value)
 
             def clearS(self) -> Self:
-                self._fields[2].clear(self)
-                return self
+                return self._clear(0)
 
             def setI(self, index: int, value: SupportsIndex) -> Self:
-                self._fields[3].set_at(self, index, value)
-                return self
+                return self._set_at(1, index, value)
 
             def addAllI(self, values: Iterable[SupportsIndex]) -> Self:
-                self._fields[3].add_all(self, values)
-                return self
+                return self._add_all(1, values)
 
             def addI(self, value: SupportsIndex) -> Self:
-                values = self._i
-                if (
-                    type(values) is list
-                    and type(value) is int
-                    and -(2**63) <= value < 2**63
-                ):
-                    values.append(value)
-                else:
-                    self._fields[3].add(self, value)
-                return self
+                return self._add(1, value)
 
             def clearI(self) -> Self:
-                self._fields[3].clear(self)
-                return self
+                return self._clear(1)
 
             def setF(self, index: int, value: SupportsFloat) -> Self:
-                self._fields[4].set_at(self, index, value)
-                return self
+                return self._set_at(2, index, value)
 
             def addAllF(self, values: Iterable[SupportsFloat]) -> Self:
-                self._fields[4].add_all(self, values)
-                return self
+                return self._add_all(2, values)
 
             def addF(self, value: SupportsFloat) -> Self:
-                values = self._f
-                if type(values) is list and type(value) is float:
-                    values.append(_rt.narrow(value))
-                else:
-                    self._fields[4].add(self, value)
-                return self
+                return self._add(2, value)
 
             def clearF(self) -> Self:
-                self._fields[4].clear(self)
-                return self
+                return self._clear(2)
 
             def setB(self, index: int, value: _rt.Boolean) -> Self:
-                self._fields[5].set_at(self, index, value)
-                return self
+                return self._set_at(3, index, value)
 
             def addAllB(self, values: Iterable[_rt.Boolean]) -> Self:
-                self._fields[5].add_all(self, values)
-                return self
+                return self._add_all(3, values)
 
             def addB(self, value: _rt.Boolean) -> Self:
-                values = self._b
-                if type(values) is list and type(value) is bool:
-                    values.append(value)
-                else:
-                    self._fields[5].add(self, value)
-                return self
+                return self._add(3, value)
 
             def clearB(self) -> Self:
-                self._fields[5].clear(self)
-                return self
+                return self._clear(3)
 
             def setType(self, index: int, value: types_fpb.DataType) -> Self:
-                self._fields[6].set_at(self, index, value)
-                return self
+                return self._set_at(4, index, value)
 
             def addAllType(self, values: Iterable[types_fpb.DataType]) -> Self:
-                self._fields[6].add_all(self, values)
-                return self
+                return self._add_all(4, values)
 
             def addType(self, value: types_fpb.DataType) -> Self:
-                values = self._type
-                if (
-                    type(values) is list
-                    and type(value) is types_fpb.DataType
-                    and value._value_ is not None
-                ):
-                    values.append(value._value_)
-                else:
-                    self._fields[6].add(self, value)
-                return self
+                return self._add(4, value)
 
             def setTypeValue(self, index: int, value: SupportsIndex) -> Self:
-                self._fields[6].raw.set_at(self, index, value)
-                return self
+                return self._set_at(4, index, value, raw=True)
 
             def addTypeValue(self, value: SupportsIndex) -> Self:
-                self._fields[6].raw.add(self, value)
-                return self
+                return self._add(4, value, raw=True)
 
             def addAllTypeValue(self, values: Iterable[SupportsIndex]) -> Self:
-                self._fields[6].raw.add_all(self, values)
-                return self
+                return self._add_all(4, values, raw=True)
 
             def clearType(self) -> Self:
-                self._fields[6].clear(self)
-                return self
+                return self._clear(4)
 
             def setShape(
                 self,
@@ -726,8 +422,7 @@ class AttrValue(AttrValueOrBuilder, _rt.GeneratedMessage):
                     | tensor_shape_fpb.TensorShapeProto.Builder
                 ),
             ) -> Self:
-                self._fields[7].set_at(self, index, value)
-                return self
+                return self._set_at(5, index, value)
 
             def addAllShape(
                 self,
@@ -736,8 +431,7 @@ class AttrValue(AttrValueOrBuilder, _rt.GeneratedMessage):
                     | tensor_shape_fpb.TensorShapeProto.Builder
                 ],
             ) -> Self:
-                self._fields[7].add_all(self, values)
-                return self
+                return self._add_all(5, values)
 
             @overload
             def addShape(
@@ -761,51 +455,37 @@ class AttrValue(AttrValueOrBuilder, _rt.GeneratedMessage):
             ) -> Self: ...
 
             def addShape(self, first: object, second: object = _rt.OMITTED, /) -> Self:
-                values = self._shape if second is _rt.OMITTED else None
-                if (
-                    type(values) is list
-                    and type(first) is tensor_shape_fpb.TensorShapeProto
-                ):
-                    values.append(first)
-                else:
-                    self._fields[7].add_or_insert(self, first, second)
-                return self
+                return self._add_or_insert(5, first, second)
 
             def removeShape(self, index: int) -> Self:
-                self._fields[7].remove(self, index)
-                return self
+                return self._remove_at(5, index)
 
             def getShapeBuilder(
-                self, index: int
+                self,
+                index: int,
             ) -> tensor_shape_fpb.TensorShapeProto.Builder:
-                return self._fields[7].builder_at(self, index)
+                return self._builder_at(5, index)
 
             def addShapeBuilder(
-                self, index: int = _rt.OMITTED
+                self,
+                index: int = _rt.OMITTED,
             ) -> tensor_shape_fpb.TensorShapeProto.Builder:
-                values = self._shape
-                if type(values) is _rt.WithBuilders and index is _rt.OMITTED:
-                    builder = tensor_shape_fpb.TensorShapeProto.Builder()
-                    values.append(builder)
-                    return builder
-                return self._fields[7].add_builder(self, index)
+                return self._add_builder(5, index)
 
             def getShapeBuilderList(
                 self,
             ) -> Sequence[tensor_shape_fpb.TensorShapeProto.Builder]:
-                return self._fields[7].builders(self)
+                return self._builders(5)
 
             def clearShape(self) -> Self:
-                self._fields[7].clear(self)
-                return self
+                return self._clear(5)
 
             def setTensor(
                 self,
                 index: int,
                 value: tensor_fpb.TensorProto | tensor_fpb.TensorProto.Builder,
             ) -> Self:
-                self._fields[8].set_at(self, index, value)
-                return self
+                return self._set_at(6, index, value)
 
             def addAllTensor(
                 self,
@@ -813,12 +493,13 @@ class AttrValue(AttrValueOrBuilder, _rt.GeneratedMessage):
                     tensor_fpb.TensorProto | tensor_fpb.TensorProto.Builder
                 ],
             ) -> Self:
-                self._fields[8].add_all(self, values)
-                return self
+                return self._add_all(6, values)
 
             @overload
             def addTensor(
-                self, value: tensor_fpb.TensorProto | tensor_fpb.TensorProto.Builder, /
+                self,
+                value: tensor_fpb.TensorProto | tensor_fpb.TensorProto.Builder,
+                /,
             ) -> Self: ...
 
             @overload
@@ -830,88 +511,71 @@ class AttrValue(AttrValueOrBuilder, _rt.GeneratedMessage):
             ) -> Self: ...
 
             def addTensor(self, first: object, second: object = _rt.OMITTED, /) -> Self:
-                values = self._tensor if second is _rt.OMITTED else None
-                if type(values) is list and type(first) is tensor_fpb.TensorProto:
-                    values.append(first)
-                else:
-                    self._fields[8].add_or_insert(self, first, second)
-                return self
+                return self._add_or_insert(6, first, second)
 
             def removeTensor(self, index: int) -> Self:
-                self._fields[8].remove(self, index)
-                return self
+                return self._remove_at(6, index)
 
             def getTensorBuilder(self, index: int) -> tensor_fpb.TensorProto.Builder:
-                return self._fields[8].builder_at(self, index)
+                return self._builder_at(6, index)
 
             def addTensorBuilder(
-                self, index: int = _rt.OMITTED
+                self,
+                index: int = _rt.OMITTED,
             ) -> tensor_fpb.TensorProto.Builder:
-                values = self._tensor
-                if type(values) is _rt.WithBuilders and index is _rt.OMITTED:
-                    builder = tensor_fpb.TensorProto.Builder()
-                    values.append(builder)
-                    return builder
-                return self._fields[8].add_builder(self, index)
+                return self._add_builder(6, index)
 
             def getTensorBuilderList(self) -> Sequence[tensor_fpb.TensorProto.Builder]:
-                return self._fields[8].builders(self)
+                return self._builders(6)
 
             def clearTensor(self) -> Self:
-                self._fields[8].clear(self)
-                return self
+                return self._clear(6)
 
             def setFunc(
-                self, index: int, value: NameAttrList | NameAttrList.Builder
+                self,
+                index: int,
+                value: NameAttrList | NameAttrList.Builder,
             ) -> Self:
-                self._fields[9].set_at(self, index, value)
-                return self
+                return self._set_at(7, index, value)
 
             def addAllFunc(
-                self, values: Iterable[NameAttrList | NameAttrList.Builder]
+                self,
+                values: Iterable[NameAttrList | NameAttrList.Builder],
             ) -> Self:
-                self._fields[9].add_all(self, values)
-                return self
+                return self._add_all(7, values)
 
             @overload
             def addFunc(
-                self, value: NameAttrList | NameAttrList.Builder, /
+                self,
+                value: NameAttrList | NameAttrList.Builder,
+                /,
             ) -> Self: ...
 
             @overload
             def addFunc(
-                self, index: int, value: NameAttrList | NameAttrList.Builder, /
+                self,
+                index: int,
+                value: NameAttrList | NameAttrList.Builder,
+                /,
             ) -> Self: ...
 
             def addFunc(self, first: object, second: object = _rt.OMITTED, /) -> Self:
-                values = self._func if second is _rt.OMITTED else None
-                if type(values) is list and type(first) is NameAttrList:
-                    values.append(first)
-                else:
-                    self._fields[9].add_or_insert(self, first, second)
-                return self
+                return self._add_or_insert(7, first, second)
 
             def removeFunc(self, index: int) -> Self:
-                self._fields[9].remove(self, index)
-                return self
+                return self._remove_at(7, index)
 
             def getFuncBuilder(self, index: int) -> NameAttrList.Builder:
-                return self._fields[9].builder_at(self, index)
+                return self._builder_at(7, index)
 
             def addFuncBuilder(self, index: int = _rt.OMITTED) -> NameAttrList.Builder:
-                values = self._func
-                if type(values) is _rt.WithBuilders and index is _rt.OMITTED:
-                    builder = NameAttrList.Builder()
-                    values.append(builder)
-                    return builder
-                return self._fields[9].add_builder(self, index)
+                return self._add_builder(7, index)
 
             def getFuncBuilderList(self) -> Sequence[NameAttrList.Builder]:
-                return self._fields[9].builders(self)
+                return self._builders(7)
 
             def clearFunc(self) -> Self:
-                self._fields[9].clear(self)
-                return self
+                return self._clear(7)
 
     def __new__(
         cls,
@@ -930,254 +594,71 @@ class AttrValue(AttrValueOrBuilder, _rt.GeneratedMessage):
         placeholder: str = _rt.OMITTED,
         func: NameAttrList | NameAttrList.Builder = _rt.OMITTED,
     ) -> AttrValue:
-        _rt.at_most_one(
-            "tensorflow.AttrValue.value",
-            list=list,
-            s=s,
-            i=i,
-            f=f,
-            b=b,
-            type=type,
-            shape=shape,
-            tensor=tensor,
-            placeholder=placeholder,
-            func=func,
-        )
-        builder = cls.Builder()
-        if list is not _rt.OMITTED:
-            builder.setList(list)
-        if s is not _rt.OMITTED:
-            builder.setS(s)
-        if i is not _rt.OMITTED:
-            builder.setI(i)
-        if f is not _rt.OMITTED:
-            builder.setF(f)
-        if b is not _rt.OMITTED:
-            builder.setB(b)
-        if type is not _rt.OMITTED:
-            builder.setType(type)
-        if shape is not _rt.OMITTED:
-            builder.setShape(shape)
-        if tensor is not _rt.OMITTED:
-            builder.setTensor(tensor)
-        if placeholder is not _rt.OMITTED:
-            builder.setPlaceholder(placeholder)
-        if func is not _rt.OMITTED:
-            builder.setFunc(func)
-        return builder.build()
+        given = (list, s, i, f, b, type, shape, tensor, placeholder, func)
+        return cls._of(given)
 
-    list = _rt.getter(AttrValueOrBuilder.getList)
-    s = _rt.getter(AttrValueOrBuilder.getS)
-    i = _rt.getter(AttrValueOrBuilder.getI)
-    f = _rt.getter(AttrValueOrBuilder.getF)
-    b = _rt.getter(AttrValueOrBuilder.getB)
-    type = _rt.getter(AttrValueOrBuilder.getType)
-    shape = _rt.getter(AttrValueOrBuilder.getShape)
-    tensor = _rt.getter(AttrValueOrBuilder.getTensor)
-    placeholder = _rt.getter(AttrValueOrBuilder.getPlaceholder)
-    func = _rt.getter(AttrValueOrBuilder.getFunc)
-    value_case = _rt.getter(AttrValueOrBuilder.getValueCase)
+    if TYPE_CHECKING:
 
-    @staticmethod
-    def newBuilder(prototype: AttrValue = _rt.OMITTED) -> AttrValue.Builder:
-        if prototype is _rt.OMITTED:
-            return AttrValue.Builder()
-        AttrValue._check_prototype(prototype)
-        return prototype.toBuilder()
-
-    def toBuilder(self) -> AttrValue.Builder:
-        builder = _rt.new(AttrValue.Builder)
-        builder._source = self._source
-        builder._unknown = self._unknown
-        builder._live = None
-        builder._value = self._value
-        builder._value_case = self._value_case
-        return builder
-
-    @staticmethod
-    def _wrap(source: _rt.Source, /) -> AttrValue:
-        self = _rt.new(AttrValue)
-        self._source = source
-        self._unknown = self._bytes = None
-        self._pristine = True
-        self._value = None
-        self._value_case = None
-        return self
-
-    def toByteArray(self) -> bytes:
-        if self._bytes is not None:
-            return self._bytes
-        if self._source or self._unknown:
-            return _rt.Message.toByteArray(self)
-        out: list[bytes] = []
-        try:
-            if self._value_case == 1:
-                data = self._value.toByteArray()
-                out.append(_LENGTH_1[len(data)])
-                out.append(data)
-            if self._value_case == 2:
-                data = self._value
-                out.append(_LENGTH_2[len(data)])
-                out.append(data)
-            if self._value_case == 3:
-                out.append(_VARINT_3[self._value])
-            if self._value_case == 4:
-                out.append(b"\x25")
-                out.append(_rt.pack_float(self._value))
-            if self._value_case == 5:
-                out.append(_VARINT_5[self._value])
-            if self._value_case == 6:
-                out.append(_VARINT_6[self._value])
-            if self._value_case == 7:
-                data = self._value.toByteArray()
-                out.append(_LENGTH_7[len(data)])
-                out.append(data)
-            if self._value_case == 8:
-                data = self._value.toByteArray()
-                out.append(_LENGTH_8[len(data)])
-                out.append(data)
-            if self._value_case == 9:
-                data = self._value.encode()
-                out.append(_LENGTH_9[len(data)])
-                out.append(data)
-            if self._value_case == 10:
-                data = self._value.toByteArray()
-                out.append(_LENGTH_10[len(data)])
-                out.append(data)
-        except RecursionError:
-            raise _rt.too_deep("write") from None
-        data = b"".join(out)
-        if len(data) > _rt.ROOMY:
-            _rt.check_size(len(data))
-        self._bytes = data
-        return data
+        @classmethod
+        def newBuilder(cls, prototype: Self = ...) -> AttrValue.Builder: ...
+        def toBuilder(self) -> AttrValue.Builder: ...
 
     @final
     class Builder(AttrValueOrBuilder, _rt.GeneratedBuilder):
         __slots__ = ()
 
-        def __init__(self) -> None:
-            self._source = self._unknown = self._live = None
-            self._value = None
-            self._value_case = 0
+        if TYPE_CHECKING:
 
-        def build(self) -> AttrValue:
-            message = _rt.new(AttrValue)
-            message._source = self._source
-            message._unknown = self._unknown
-            message._bytes = None
-            message._pristine = False
-            message._value = self._value
-            message._value_case = self._value_case
-            if self._live:
-                try:
-                    if type(self._value) is AttrValue.ListValue.Builder:
-                        message._value = self._value.build()
-                    if type(self._value) is tensor_shape_fpb.TensorShapeProto.Builder:
-                        message._value = self._value.build()
-                    if type(self._value) is tensor_fpb.TensorProto.Builder:
-                        message._value = self._value.build()
-                    if type(self._value) is NameAttrList.Builder:
-                        message._value = self._value.build()
-                except RecursionError:
-                    raise _rt.too_deep("build through nested builders") from None
-            return message
-
-        def buildPartial(self) -> AttrValue:
-            return self.build()
-
-        _frozen = build
+            def build(self) -> AttrValue: ...
+            def buildPartial(self) -> AttrValue: ...
 
         def setList(
-            self, value: AttrValue.ListValue | AttrValue.ListValue.Builder
+            self,
+            value: AttrValue.ListValue | AttrValue.ListValue.Builder,
         ) -> Self:
-            if type(value) is AttrValue.ListValue:
-                self._value = value
-                self._value_case = 1
-            else:
-                self._fields[1].set(self, value)
-            return self
+            return self._set(0, value)
 
         def mergeList(self, value: AttrValue.ListValue) -> Self:
-            self._fields[1].merge(self, value)
-            return self
+            return self._merge(0, value)
 
         def getListBuilder(self) -> AttrValue.ListValue.Builder:
-            if self._value_case == 0:
-                self._value_case = 1
-                builder = AttrValue.ListValue.Builder()
-                self._value = builder
-                self._live = True
-                return builder
-            return self._fields[1].builder(self)
+            return self._builder(0)
 
         def clearList(self) -> Self:
-            self._fields[1].clear(self)
-            return self
+            return self._clear(0)
 
         def setS(self, value: _rt.Buffer) -> Self:
-            if type(value) is bytes:
-                self._value = value
-                self._value_case = 2
-            else:
-                self._fields[2].set(self, value)
-            return self
+            return self._set(1, value)
 
         def clearS(self) -> Self:
-            self._fields[2].clear(self)
-            return self
+            return self._clear(1)
 
         def setI(self, value: SupportsIndex) -> Self:
-            if type(value) is int and -(2**63) <= value < 2**63:
-                self._value = value
-                self._value_case = 3
-            else:
-                self._fields[3].set(self, value)
-            return self
+            return self._set(2, value)
 
         def clearI(self) -> Self:
-            self._fields[3].clear(self)
-            return self
+            return self._clear(2)
 
         def setF(self, value: SupportsFloat) -> Self:
-            if type(value) is float:
-                self._value = _rt.narrow(value)
-                self._value_case = 4
-            else:
-                self._fields[4].set(self, value)
-            return self
+            return self._set(3, value)
 
         def clearF(self) -> Self:
-            self._fields[4].clear(self)
-            return self
+            return self._clear(3)
 
         def setB(self, value: _rt.Boolean) -> Self:
-            if type(value) is bool:
-                self._value = value
-                self._value_case = 5
-            else:
-                self._fields[5].set(self, value)
-            return self
+            return self._set(4, value)
 
         def clearB(self) -> Self:
-            self._fields[5].clear(self)
-            return self
+            return self._clear(4)
 
         def setType(self, value: types_fpb.DataType) -> Self:
-            if type(value) is types_fpb.DataType and value._value_ is not None:
-                self._value = value._value_
-                self._value_case = 6
-            else:
-                self._fields[6].set(self, value)
-            return self
+            return self._set(5, value)
 
         def setTypeValue(self, value: SupportsIndex) -> Self:
-            self._fields[6].raw.set(self, value)
-            return self
+            return self._set_raw(5, value)
 
         def clearType(self) -> Self:
-            self._fields[6].clear(self)
-            return self
+            return self._clear(5)
 
         def setShape(
             self,
@@ -1186,147 +667,94 @@ class AttrValue(AttrValueOrBuilder, _rt.GeneratedMessage):
                 | tensor_shape_fpb.TensorShapeProto.Builder
             ),
         ) -> Self:
-            if type(value) is tensor_shape_fpb.TensorShapeProto:
-                self._value = value
-                self._value_case = 7
-            else:
-                self._fields[7].set(self, value)
-            return self
+            return self._set(6, value)
 
         def mergeShape(self, value: tensor_shape_fpb.TensorShapeProto) -> Self:
-            self._fields[7].merge(self, value)
-            return self
+            return self._merge(6, value)
 
         def getShapeBuilder(self) -> tensor_shape_fpb.TensorShapeProto.Builder:
-            if self._value_case == 0:
-                self._value_case = 7
-                builder = tensor_shape_fpb.TensorShapeProto.Builder()
-                self._value = builder
-                self._live = True
-                return builder
-            return self._fields[7].builder(self)
+            return self._builder(6)
 
         def clearShape(self) -> Self:
-            self._fields[7].clear(self)
-            return self
+            return self._clear(6)
 
         def setTensor(
-            self, value: tensor_fpb.TensorProto | tensor_fpb.TensorProto.Builder
+            self,
+            value: tensor_fpb.TensorProto | tensor_fpb.TensorProto.Builder,
         ) -> Self:
-            if type(value) is tensor_fpb.TensorProto:
-                self._value = value
-                self._value_case = 8
-            else:
-                self._fields[8].set(self, value)
-            return self
+            return self._set(7, value)
 
         def mergeTensor(self, value: tensor_fpb.TensorProto) -> Self:
-            self._fields[8].merge(self, value)
-            return self
+            return self._merge(7, value)
 
         def getTensorBuilder(self) -> tensor_fpb.TensorProto.Builder:
-            if self._value_case == 0:
-                self._value_case = 8
-                builder = tensor_fpb.TensorProto.Builder()
-                self._value = builder
-                self._live = True
-                return builder
-            return self._fields[8].builder(self)
+            return self._builder(7)
 
         def clearTensor(self) -> Self:
-            self._fields[8].clear(self)
-            return self
+            return self._clear(7)
 
         def setPlaceholder(self, value: str) -> Self:
             """Stands for a setting of the function that holds the node."""
-            if type(value) is str and value.isascii():
-                self._value = value
-                self._value_case = 9
-            else:
-                self._fields[9].set(self, value)
-            return self
+            return self._set(8, value)
 
         def setPlaceholderBytes(self, value: _rt.Buffer) -> Self:
-            self._fields[9].raw.set(self, value)
-            return self
+            return self._set_raw(8, value)
 
         def clearPlaceholder(self) -> Self:
-            self._fields[9].clear(self)
-            return self
+            return self._clear(8)
 
         def setFunc(self, value: NameAttrList | NameAttrList.Builder) -> Self:
-            if type(value) is NameAttrList:
-                self._value = value
-                self._value_case = 10
-            else:
-                self._fields[10].set(self, value)
-            return self
+            return self._set(9, value)
 
         def mergeFunc(self, value: NameAttrList) -> Self:
-            self._fields[10].merge(self, value)
-            return self
+            return self._merge(9, value)
 
         def getFuncBuilder(self) -> NameAttrList.Builder:
-            if self._value_case == 0:
-                self._value_case = 10
-                builder = NameAttrList.Builder()
-                self._value = builder
-                self._live = True
-                return builder
-            return self._fields[10].builder(self)
+            return self._builder(9)
 
         def clearFunc(self) -> Self:
-            self._fields[10].clear(self)
-            return self
+            return self._clear(9)
 
         def clearValue(self) -> Self:
-            self._value = None
-            self._value_case = 0
-            return self
+            return self._clear_oneof(0)
 
 
 class NameAttrListOrBuilder(_rt.MessageOrBuilder):
     """The getters that `NameAttrList` and its builder share."""
 
-    __slots__ = (
-        "_name",
-        "_attr",
-    )
-
-    _name: str | None
-    _attr: _rt.Map[str, AttrValue]
+    __slots__ = ()
 
     def getName(self) -> str:
-        if (value := self._name) is None:
-            value = self._source.f1
-            self._name = value
-        return value
+        return self._get(0)
 
     def getNameBytes(self) -> bytes:
-        return _rt.utf8(self.getName())
+        return self._get_bytes(0)
 
     def getAttrMap(self) -> Mapping[str, AttrValue]:
-        if type(values := self._attr) is MappingProxyType:
-            return values
-        return self._fields[2].value(self)
+        return self._get(1)
 
     def getAttrOrDefault(
-        self, key: str, default: _rt.Fallback
+        self,
+        key: str,
+        default: _rt.Fallback,
     ) -> AttrValue | _rt.Fallback:
-        return self._fields[2].or_default(self, key, default)
+        return self._or_default(1, key, default)
 
     def getAttrOrThrow(self, key: str) -> AttrValue:
-        return self._fields[2].or_throw(self, key)
+        return self._or_throw(1, key)
 
     @_rt.deprecated("Use getAttrMap.")
     def getAttr(self) -> Mapping[str, AttrValue]:
-        return self.getAttrMap()
+        return self._get(1)
 
     def getAttrCount(self) -> int:
-        return len(self.getAttrMap())
+        return self._count(1)
 
     def containsAttr(self, key: str) -> bool:
-        return self._fields[2].contains(self, key)
+        return self._contains(1, key)
+
+    name = _rt.getter(getName, 0)
+    attr = _rt.getter(getAttrMap, 1)
 
 
 @final
@@ -1339,129 +767,56 @@ class NameAttrList(NameAttrListOrBuilder, _rt.GeneratedMessage):
     ATTR_FIELD_NUMBER: Final = 2
 
     def __new__(
-        cls, *, name: str = _rt.OMITTED, attr: Mapping[str, AttrValue] = _rt.OMITTED
+        cls,
+        *,
+        name: str = _rt.OMITTED,
+        attr: Mapping[str, AttrValue] = _rt.OMITTED,
     ) -> NameAttrList:
-        builder = cls.Builder()
-        if name is not _rt.OMITTED:
-            builder.setName(name)
-        if attr is not _rt.OMITTED:
-            builder.putAllAttr(attr)
-        return builder.build()
+        given = (name, attr)
+        return cls._of(given)
 
-    name = _rt.getter(NameAttrListOrBuilder.getName)
-    attr = _rt.getter(NameAttrListOrBuilder.getAttrMap)
+    if TYPE_CHECKING:
 
-    @staticmethod
-    def newBuilder(prototype: NameAttrList = _rt.OMITTED) -> NameAttrList.Builder:
-        if prototype is _rt.OMITTED:
-            return NameAttrList.Builder()
-        NameAttrList._check_prototype(prototype)
-        return prototype.toBuilder()
-
-    def toBuilder(self) -> NameAttrList.Builder:
-        builder = _rt.new(NameAttrList.Builder)
-        builder._source = self._source
-        builder._unknown = self._unknown
-        builder._live = None
-        builder._name = self._name
-        builder._attr = self._attr
-        return builder
-
-    @staticmethod
-    def _wrap(source: _rt.Source, /) -> NameAttrList:
-        self = _rt.new(NameAttrList)
-        self._source = source
-        self._unknown = self._bytes = None
-        self._pristine = True
-        self._name = None
-        self._attr = None
-        return self
-
-    def toByteArray(self) -> bytes:
-        if self._bytes is not None:
-            return self._bytes
-        if self._source or self._unknown:
-            return _rt.Message.toByteArray(self)
-        out: list[bytes] = []
-        try:
-            if self._name:
-                data = self._name.encode()
-                out.append(_LENGTH_1[len(data)])
-                out.append(data)
-            if self._attr:
-                self._fields[2].write_values(out, self._attr)
-        except RecursionError:
-            raise _rt.too_deep("write") from None
-        self._bytes = data = _rt.join(out)
-        return data
+        @classmethod
+        def newBuilder(cls, prototype: Self = ...) -> NameAttrList.Builder: ...
+        def toBuilder(self) -> NameAttrList.Builder: ...
 
     @final
     class Builder(NameAttrListOrBuilder, _rt.GeneratedBuilder):
         __slots__ = ()
 
-        def __init__(self) -> None:
-            self._source = self._unknown = self._live = None
-            self._name = ""
-            self._attr = _rt.EMPTY_MAP
+        if TYPE_CHECKING:
 
-        def build(self) -> NameAttrList:
-            message = _rt.new(NameAttrList)
-            message._source = self._source
-            message._unknown = self._unknown
-            message._bytes = None
-            message._pristine = False
-            message._name = self._name
-            message._attr = self._attr and _rt.freeze_map(self._attr)
-            return message
-
-        def buildPartial(self) -> NameAttrList:
-            return self.build()
-
-        _frozen = build
+            def build(self) -> NameAttrList: ...
+            def buildPartial(self) -> NameAttrList: ...
 
         def setName(self, value: str) -> Self:
-            if type(value) is str and value.isascii():
-                self._name = value
-            else:
-                self._fields[1].set(self, value)
-            return self
+            return self._set(0, value)
 
         def setNameBytes(self, value: _rt.Buffer) -> Self:
-            self._fields[1].raw.set(self, value)
-            return self
+            return self._set_raw(0, value)
 
         def clearName(self) -> Self:
-            self._fields[1].clear(self)
-            return self
+            return self._clear(0)
 
         def putAttr(self, key: str, value: AttrValue) -> Self:
-            values = self._attr
-            if (
-                type(values) is dict
-                and type(key) is str
-                and key.isascii()
-                and type(value) is AttrValue
-            ):
-                values[key] = value
-            else:
-                self._fields[2].put(self, key, value)
-            return self
+            return self._put(1, key, value)
 
         def putAllAttr(self, values: Mapping[str, AttrValue]) -> Self:
-            self._fields[2].put_all(self, values)
-            return self
+            return self._put_all(1, values)
 
         @_rt.deprecated("Use putAttr.")
         def getMutableAttr(self) -> MutableMapping[str, AttrValue]:
-            return self._fields[2].editor(self)
+            return self._mutable(1)
 
         def removeAttr(self, key: str) -> Self:
-            self._fields[2].remove(self, key)
-            return self
+            return self._remove(1, key)
+
+        def putAttrBuilderIfAbsent(self, key: str) -> AttrValue.Builder:
+            return self._builder_for(1, key)
 
         def clearAttr(self) -> Self:
-            self._fields[2].clear(self)
-            return self
+            return self._clear(1)
 
 
 class AttrValueProtos(_rt.OuterClass):
@@ -1470,25 +825,13 @@ class AttrValueProtos(_rt.OuterClass):
     __slots__ = ()
 
 
-_VALUE_CASE_BY_NUMBER = _rt.ByNumber(AttrValue.ValueCase)
-_DATA_TYPE_BY_NUMBER = _rt.ByNumber(types_fpb.DataType)
-
-_LENGTH_1 = _rt.VARINT.after(b"\x0a")
-_LENGTH_2 = _rt.VARINT.after(b"\x12")
-_VARINT_3 = _rt.VARINT.after(b"\x18")
-_VARINT_5 = _rt.VARINT.after(b"\x28")
-_VARINT_6 = _rt.VARINT.after(b"\x30")
-_LENGTH_7 = _rt.VARINT.after(b"\x3a")
-_LENGTH_8 = _rt.VARINT.after(b"\x42")
-_LENGTH_9 = _rt.VARINT.after(b"\x4a")
-_LENGTH_10 = _rt.VARINT.after(b"\x52")
-
 _FILE = _rt.GeneratedFile(
     AttrValueProtos,
     declarations={
         AttrValue: "tensorflow.AttrValue",
         AttrValue.ListValue: "tensorflow.AttrValue.ListValue",
         NameAttrList: "tensorflow.NameAttrList",
+        AttrValue.ValueCase: "tensorflow.AttrValue.value",
     },
     uses=[
         tensor_fpb,

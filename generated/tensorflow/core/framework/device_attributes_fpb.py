@@ -4,35 +4,34 @@
 
 from __future__ import annotations
 
-from typing import Final, Self, SupportsIndex, final
+from typing import TYPE_CHECKING, Final, Self, SupportsIndex, final
 
 from frozenpb import gencode as _rt
 
-_rt.require_format(2, __name__)
+_rt.require_format(3, __name__)
+
+__all__ = [
+    "DeviceAttributes",
+    "DeviceAttributesOrBuilder",
+    "DeviceAttributesProtos",
+    "DeviceLocality",
+    "DeviceLocalityOrBuilder",
+]
 
 
 class DeviceLocalityOrBuilder(_rt.MessageOrBuilder):
     """The getters that `DeviceLocality` and its builder share."""
 
-    __slots__ = (
-        "_bus_id",
-        "_numa_node",
-    )
-
-    _bus_id: int | None
-    _numa_node: int | None
+    __slots__ = ()
 
     def getBusId(self) -> int:
-        if (value := self._bus_id) is None:
-            value = self._source.f1
-            self._bus_id = value
-        return value
+        return self._get(0)
 
     def getNumaNode(self) -> int:
-        if (value := self._numa_node) is None:
-            value = self._source.f2
-            self._numa_node = value
-        return value
+        return self._get(1)
+
+    bus_id = _rt.getter(getBusId, 0)
+    numa_node = _rt.getter(getNumaNode, 1)
 
 
 @final
@@ -50,183 +49,93 @@ class DeviceLocality(DeviceLocalityOrBuilder, _rt.GeneratedMessage):
         bus_id: SupportsIndex = _rt.OMITTED,
         numa_node: SupportsIndex = _rt.OMITTED,
     ) -> DeviceLocality:
-        builder = cls.Builder()
-        if bus_id is not _rt.OMITTED:
-            builder.setBusId(bus_id)
-        if numa_node is not _rt.OMITTED:
-            builder.setNumaNode(numa_node)
-        return builder.build()
+        given = (bus_id, numa_node)
+        return cls._of(given)
 
-    bus_id = _rt.getter(DeviceLocalityOrBuilder.getBusId)
-    numa_node = _rt.getter(DeviceLocalityOrBuilder.getNumaNode)
+    if TYPE_CHECKING:
 
-    @staticmethod
-    def newBuilder(prototype: DeviceLocality = _rt.OMITTED) -> DeviceLocality.Builder:
-        if prototype is _rt.OMITTED:
-            return DeviceLocality.Builder()
-        DeviceLocality._check_prototype(prototype)
-        return prototype.toBuilder()
-
-    def toBuilder(self) -> DeviceLocality.Builder:
-        builder = _rt.new(DeviceLocality.Builder)
-        builder._source = self._source
-        builder._unknown = self._unknown
-        builder._live = None
-        builder._bus_id = self._bus_id
-        builder._numa_node = self._numa_node
-        return builder
-
-    @staticmethod
-    def _wrap(source: _rt.Source, /) -> DeviceLocality:
-        self = _rt.new(DeviceLocality)
-        self._source = source
-        self._unknown = self._bytes = None
-        self._pristine = True
-        self._bus_id = None
-        self._numa_node = None
-        return self
-
-    def toByteArray(self) -> bytes:
-        if self._bytes is not None:
-            return self._bytes
-        if self._source or self._unknown:
-            return _rt.Message.toByteArray(self)
-        out: list[bytes] = []
-        if self._bus_id:
-            out.append(_VARINT_1[self._bus_id])
-        if self._numa_node:
-            out.append(_VARINT_2[self._numa_node])
-        data = b"".join(out)
-        if len(data) > _rt.ROOMY:
-            _rt.check_size(len(data))
-        self._bytes = data
-        return data
+        @classmethod
+        def newBuilder(cls, prototype: Self = ...) -> DeviceLocality.Builder: ...
+        def toBuilder(self) -> DeviceLocality.Builder: ...
 
     @final
     class Builder(DeviceLocalityOrBuilder, _rt.GeneratedBuilder):
         __slots__ = ()
 
-        def __init__(self) -> None:
-            self._source = self._unknown = self._live = None
-            self._bus_id = 0
-            self._numa_node = 0
+        if TYPE_CHECKING:
 
-        def build(self) -> DeviceLocality:
-            message = _rt.new(DeviceLocality)
-            message._source = self._source
-            message._unknown = self._unknown
-            message._bytes = None
-            message._pristine = False
-            message._bus_id = self._bus_id
-            message._numa_node = self._numa_node
-            return message
-
-        def buildPartial(self) -> DeviceLocality:
-            return self.build()
-
-        _frozen = build
+            def build(self) -> DeviceLocality: ...
+            def buildPartial(self) -> DeviceLocality: ...
 
         def setBusId(self, value: SupportsIndex) -> Self:
-            if type(value) is int and -(2**31) <= value < 2**31:
-                self._bus_id = value
-            else:
-                self._fields[1].set(self, value)
-            return self
+            return self._set(0, value)
 
         def clearBusId(self) -> Self:
-            self._fields[1].clear(self)
-            return self
+            return self._clear(0)
 
         def setNumaNode(self, value: SupportsIndex) -> Self:
-            if type(value) is int and -(2**31) <= value < 2**31:
-                self._numa_node = value
-            else:
-                self._fields[2].set(self, value)
-            return self
+            return self._set(1, value)
 
         def clearNumaNode(self) -> Self:
-            self._fields[2].clear(self)
-            return self
+            return self._clear(1)
 
 
 class DeviceAttributesOrBuilder(_rt.MessageOrBuilder):
     """The getters that `DeviceAttributes` and its builder share."""
 
-    __slots__ = (
-        "_name",
-        "_device_type",
-        "_memory_limit",
-        "_locality",
-        "_incarnation",
-        "_physical_device_desc",
-    )
-
-    _name: str | None
-    _device_type: str | None
-    _memory_limit: int | None
-    _locality: _rt.Child[DeviceLocality]
-    _incarnation: int | None
-    _physical_device_desc: str | None
+    __slots__ = ()
 
     def getName(self) -> str:
         """Such as "/job:worker/replica:0/task:0/device:GPU:0"."""
-        if (value := self._name) is None:
-            value = self._source.f1
-            self._name = value
-        return value
+        return self._get(0)
 
     def getNameBytes(self) -> bytes:
-        return _rt.utf8(self.getName())
+        return self._get_bytes(0)
 
     def getDeviceType(self) -> str:
         """Such as "CPU" or "GPU"."""
-        if (value := self._device_type) is None:
-            value = self._source.f2
-            self._device_type = value
-        return value
+        return self._get(1)
 
     def getDeviceTypeBytes(self) -> bytes:
-        return _rt.utf8(self.getDeviceType())
+        return self._get_bytes(1)
 
     def getMemoryLimit(self) -> int:
         """In bytes."""
-        if (value := self._memory_limit) is None:
-            value = self._source.f4
-            self._memory_limit = value
-        return value
+        return self._get(2)
 
     def hasLocality(self) -> bool:
-        if (value := self._locality) is None:
-            value = DeviceLocality._child(self._source, "f5")
-            self._locality = value
-        return value is not _rt.ABSENT
+        return self._has(3)
 
     def getLocality(self) -> DeviceLocality:
-        if (value := self._locality) is None:
-            value = DeviceLocality._child(self._source, "f5")
-            self._locality = value
-        if type(value) is DeviceLocality:
-            return value
-        return DeviceLocality._settle(value)
+        return self._get(3)
 
     def getLocalityOrBuilder(self) -> DeviceLocalityOrBuilder:
-        return self._fields[5].message_or_builder(self)
+        return self._or_builder(3)
 
     def getIncarnation(self) -> int:
         """Changes whenever the device restarts."""
-        if (value := self._incarnation) is None:
-            value = self._source.f6
-            self._incarnation = value
-        return value
+        return self._get(4)
 
     def getPhysicalDeviceDesc(self) -> str:
-        if (value := self._physical_device_desc) is None:
-            value = self._source.f7
-            self._physical_device_desc = value
-        return value
+        return self._get(5)
 
     def getPhysicalDeviceDescBytes(self) -> bytes:
-        return _rt.utf8(self.getPhysicalDeviceDesc())
+        return self._get_bytes(5)
+
+    name = _rt.getter(getName, 0)
+    """Such as "/job:worker/replica:0/task:0/device:GPU:0"."""
+
+    device_type = _rt.getter(getDeviceType, 1)
+    """Such as "CPU" or "GPU"."""
+
+    memory_limit = _rt.getter(getMemoryLimit, 2)
+    """In bytes."""
+
+    locality = _rt.getter(getLocality, 3)
+    incarnation = _rt.getter(getIncarnation, 4)
+    """Changes whenever the device restarts."""
+
+    physical_device_desc = _rt.getter(getPhysicalDeviceDesc, 5)
 
 
 @final
@@ -252,225 +161,85 @@ class DeviceAttributes(DeviceAttributesOrBuilder, _rt.GeneratedMessage):
         incarnation: SupportsIndex = _rt.OMITTED,
         physical_device_desc: str = _rt.OMITTED,
     ) -> DeviceAttributes:
-        builder = cls.Builder()
-        if name is not _rt.OMITTED:
-            builder.setName(name)
-        if device_type is not _rt.OMITTED:
-            builder.setDeviceType(device_type)
-        if memory_limit is not _rt.OMITTED:
-            builder.setMemoryLimit(memory_limit)
-        if locality is not _rt.OMITTED:
-            builder.setLocality(locality)
-        if incarnation is not _rt.OMITTED:
-            builder.setIncarnation(incarnation)
-        if physical_device_desc is not _rt.OMITTED:
-            builder.setPhysicalDeviceDesc(physical_device_desc)
-        return builder.build()
+        given = (
+            name,
+            device_type,
+            memory_limit,
+            locality,
+            incarnation,
+            physical_device_desc,
+        )
+        return cls._of(given)
 
-    name = _rt.getter(DeviceAttributesOrBuilder.getName)
-    device_type = _rt.getter(DeviceAttributesOrBuilder.getDeviceType)
-    memory_limit = _rt.getter(DeviceAttributesOrBuilder.getMemoryLimit)
-    locality = _rt.getter(DeviceAttributesOrBuilder.getLocality)
-    incarnation = _rt.getter(DeviceAttributesOrBuilder.getIncarnation)
-    physical_device_desc = _rt.getter(DeviceAttributesOrBuilder.getPhysicalDeviceDesc)
+    if TYPE_CHECKING:
 
-    @staticmethod
-    def newBuilder(
-        prototype: DeviceAttributes = _rt.OMITTED,
-    ) -> DeviceAttributes.Builder:
-        if prototype is _rt.OMITTED:
-            return DeviceAttributes.Builder()
-        DeviceAttributes._check_prototype(prototype)
-        return prototype.toBuilder()
-
-    def toBuilder(self) -> DeviceAttributes.Builder:
-        builder = _rt.new(DeviceAttributes.Builder)
-        builder._source = self._source
-        builder._unknown = self._unknown
-        builder._live = None
-        builder._name = self._name
-        builder._device_type = self._device_type
-        builder._memory_limit = self._memory_limit
-        builder._locality = self._locality
-        builder._incarnation = self._incarnation
-        builder._physical_device_desc = self._physical_device_desc
-        return builder
-
-    @staticmethod
-    def _wrap(source: _rt.Source, /) -> DeviceAttributes:
-        self = _rt.new(DeviceAttributes)
-        self._source = source
-        self._unknown = self._bytes = None
-        self._pristine = True
-        self._name = None
-        self._device_type = None
-        self._memory_limit = None
-        self._locality = None
-        self._incarnation = None
-        self._physical_device_desc = None
-        return self
-
-    def toByteArray(self) -> bytes:
-        if self._bytes is not None:
-            return self._bytes
-        if self._source or self._unknown:
-            return _rt.Message.toByteArray(self)
-        out: list[bytes] = []
-        if self._name:
-            data = self._name.encode()
-            out.append(_LENGTH_1[len(data)])
-            out.append(data)
-        if self._device_type:
-            data = self._device_type.encode()
-            out.append(_LENGTH_2[len(data)])
-            out.append(data)
-        if self._memory_limit:
-            out.append(_VARINT_4[self._memory_limit])
-        if type(self._locality) is DeviceLocality:
-            data = self._locality.toByteArray()
-            out.append(_LENGTH_5[len(data)])
-            out.append(data)
-        if self._incarnation:
-            out.append(b"\x31")
-            out.append(_rt.pack_fixed64(self._incarnation))
-        if self._physical_device_desc:
-            data = self._physical_device_desc.encode()
-            out.append(_LENGTH_7[len(data)])
-            out.append(data)
-        data = b"".join(out)
-        if len(data) > _rt.ROOMY:
-            _rt.check_size(len(data))
-        self._bytes = data
-        return data
+        @classmethod
+        def newBuilder(cls, prototype: Self = ...) -> DeviceAttributes.Builder: ...
+        def toBuilder(self) -> DeviceAttributes.Builder: ...
 
     @final
     class Builder(DeviceAttributesOrBuilder, _rt.GeneratedBuilder):
         __slots__ = ()
 
-        def __init__(self) -> None:
-            self._source = self._unknown = self._live = None
-            self._name = ""
-            self._device_type = ""
-            self._memory_limit = 0
-            self._locality = _rt.ABSENT
-            self._incarnation = 0
-            self._physical_device_desc = ""
+        if TYPE_CHECKING:
 
-        def build(self) -> DeviceAttributes:
-            message = _rt.new(DeviceAttributes)
-            message._source = self._source
-            message._unknown = self._unknown
-            message._bytes = None
-            message._pristine = False
-            message._name = self._name
-            message._device_type = self._device_type
-            message._memory_limit = self._memory_limit
-            message._locality = self._locality
-            message._incarnation = self._incarnation
-            message._physical_device_desc = self._physical_device_desc
-            if self._live:
-                if type(self._locality) is DeviceLocality.Builder:
-                    message._locality = self._locality.build()
-            return message
-
-        def buildPartial(self) -> DeviceAttributes:
-            return self.build()
-
-        _frozen = build
+            def build(self) -> DeviceAttributes: ...
+            def buildPartial(self) -> DeviceAttributes: ...
 
         def setName(self, value: str) -> Self:
             """Such as "/job:worker/replica:0/task:0/device:GPU:0"."""
-            if type(value) is str and value.isascii():
-                self._name = value
-            else:
-                self._fields[1].set(self, value)
-            return self
+            return self._set(0, value)
 
         def setNameBytes(self, value: _rt.Buffer) -> Self:
-            self._fields[1].raw.set(self, value)
-            return self
+            return self._set_raw(0, value)
 
         def clearName(self) -> Self:
-            self._fields[1].clear(self)
-            return self
+            return self._clear(0)
 
         def setDeviceType(self, value: str) -> Self:
             """Such as "CPU" or "GPU"."""
-            if type(value) is str and value.isascii():
-                self._device_type = value
-            else:
-                self._fields[2].set(self, value)
-            return self
+            return self._set(1, value)
 
         def setDeviceTypeBytes(self, value: _rt.Buffer) -> Self:
-            self._fields[2].raw.set(self, value)
-            return self
+            return self._set_raw(1, value)
 
         def clearDeviceType(self) -> Self:
-            self._fields[2].clear(self)
-            return self
+            return self._clear(1)
 
         def setMemoryLimit(self, value: SupportsIndex) -> Self:
             """In bytes."""
-            if type(value) is int and -(2**63) <= value < 2**63:
-                self._memory_limit = value
-            else:
-                self._fields[4].set(self, value)
-            return self
+            return self._set(2, value)
 
         def clearMemoryLimit(self) -> Self:
-            self._fields[4].clear(self)
-            return self
+            return self._clear(2)
 
         def setLocality(self, value: DeviceLocality | DeviceLocality.Builder) -> Self:
-            if type(value) is DeviceLocality:
-                self._locality = value
-            else:
-                self._fields[5].set(self, value)
-            return self
+            return self._set(3, value)
 
         def mergeLocality(self, value: DeviceLocality) -> Self:
-            self._fields[5].merge(self, value)
-            return self
+            return self._merge(3, value)
 
         def getLocalityBuilder(self) -> DeviceLocality.Builder:
-            if self._locality is _rt.ABSENT:
-                builder = DeviceLocality.Builder()
-                self._locality = builder
-                self._live = True
-                return builder
-            return self._fields[5].builder(self)
+            return self._builder(3)
 
         def clearLocality(self) -> Self:
-            self._fields[5].clear(self)
-            return self
+            return self._clear(3)
 
         def setIncarnation(self, value: SupportsIndex) -> Self:
             """Changes whenever the device restarts."""
-            if type(value) is int and 0 <= value < 2**64:
-                self._incarnation = value
-            else:
-                self._fields[6].set(self, value)
-            return self
+            return self._set(4, value)
 
         def clearIncarnation(self) -> Self:
-            self._fields[6].clear(self)
-            return self
+            return self._clear(4)
 
         def setPhysicalDeviceDesc(self, value: str) -> Self:
-            if type(value) is str and value.isascii():
-                self._physical_device_desc = value
-            else:
-                self._fields[7].set(self, value)
-            return self
+            return self._set(5, value)
 
         def setPhysicalDeviceDescBytes(self, value: _rt.Buffer) -> Self:
-            self._fields[7].raw.set(self, value)
-            return self
+            return self._set_raw(5, value)
 
         def clearPhysicalDeviceDesc(self) -> Self:
-            self._fields[7].clear(self)
-            return self
+            return self._clear(5)
 
 
 class DeviceAttributesProtos(_rt.OuterClass):
@@ -478,14 +247,6 @@ class DeviceAttributesProtos(_rt.OuterClass):
 
     __slots__ = ()
 
-
-_VARINT_1 = _rt.VARINT.after(b"\x08")
-_VARINT_2 = _rt.VARINT.after(b"\x10")
-_LENGTH_1 = _rt.VARINT.after(b"\x0a")
-_LENGTH_2 = _rt.VARINT.after(b"\x12")
-_VARINT_4 = _rt.VARINT.after(b"\x20")
-_LENGTH_5 = _rt.VARINT.after(b"\x2a")
-_LENGTH_7 = _rt.VARINT.after(b"\x3a")
 
 _FILE = _rt.GeneratedFile(
     DeviceAttributesProtos,

@@ -5,76 +5,59 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
-from typing import Final, Self, SupportsIndex, final, overload
+from typing import TYPE_CHECKING, Final, Self, SupportsIndex, final, overload
 
 from frozenpb import gencode as _rt
 
 from . import node_def_fpb, versions_fpb
 
-_rt.require_format(2, __name__)
+_rt.require_format(3, __name__)
+
+__all__ = ["GraphDef", "GraphDefOrBuilder", "GraphProtos"]
 
 
 class GraphDefOrBuilder(_rt.MessageOrBuilder):
     """The getters that `GraphDef` and its builder share."""
 
-    __slots__ = (
-        "_node",
-        "_version",
-        "_versions",
-    )
-
-    _node: _rt.Repeated[node_def_fpb.NodeDef]
-    _version: int | None
-    _versions: _rt.Child[versions_fpb.VersionDef]
+    __slots__ = ()
 
     def getNodeList(self) -> tuple[node_def_fpb.NodeDef, ...]:
-        if (values := self._node) is None:
-            values = _rt.read_all(node_def_fpb.NodeDef._wrap, self._source.f1)
-            self._node = values
-        if type(values) is tuple:
-            return values
-        return self._fields[1].value(self)
+        return self._get(0)
 
     def getNodeCount(self) -> int:
-        values = self._node
-        return len(self._source.f1 if values is None else values)
+        return self._count(0)
 
     def getNode(self, index: int) -> node_def_fpb.NodeDef:
-        values = self._node
-        if values and 0 <= index < len(values):
-            return values[index]
-        return self._fields[1].element(self, index)
+        return self._at(0, index)
 
     def getNodeOrBuilderList(self) -> tuple[node_def_fpb.NodeDefOrBuilder, ...]:
-        return self._fields[1].messages_or_builders(self)
+        return self._or_builders(0)
 
     def getNodeOrBuilder(self, index: int) -> node_def_fpb.NodeDefOrBuilder:
-        return self._fields[1].message_or_builder_at(self, index)
+        return self._held_at(0, index)
 
     @_rt.deprecated("The schema deprecates it.")
     def getVersion(self) -> int:
         """Superseded by `versions`."""
-        if (value := self._version) is None:
-            value = self._source.f3
-            self._version = value
-        return value
+        return self._get(1)
 
     def hasVersions(self) -> bool:
-        if (value := self._versions) is None:
-            value = versions_fpb.VersionDef._child(self._source, "f4")
-            self._versions = value
-        return value is not _rt.ABSENT
+        return self._has(2)
 
     def getVersions(self) -> versions_fpb.VersionDef:
-        if (value := self._versions) is None:
-            value = versions_fpb.VersionDef._child(self._source, "f4")
-            self._versions = value
-        if type(value) is versions_fpb.VersionDef:
-            return value
-        return versions_fpb.VersionDef._settle(value)
+        return self._get(2)
 
     def getVersionsOrBuilder(self) -> versions_fpb.VersionDefOrBuilder:
-        return self._fields[4].message_or_builder(self)
+        return self._or_builder(2)
+
+    node = _rt.getter(getNodeList, 0)
+    versions = _rt.getter(getVersions, 2)
+
+    @property
+    @_rt.deprecated("The schema deprecates it.")
+    def version(self) -> int:
+        """Superseded by `versions`."""
+        return self._get(1)
 
 
 @final
@@ -98,121 +81,42 @@ class GraphDef(GraphDefOrBuilder, _rt.GeneratedMessage):
             versions_fpb.VersionDef | versions_fpb.VersionDef.Builder
         ) = _rt.OMITTED,
     ) -> GraphDef:
-        builder = cls.Builder()
-        if node is not _rt.OMITTED:
-            builder.addAllNode(node)
-        if version is not _rt.OMITTED:
-            builder.setVersion(version)
-        if versions is not _rt.OMITTED:
-            builder.setVersions(versions)
-        return builder.build()
+        given = (node, version, versions)
+        return cls._of(given)
 
-    node = _rt.getter(GraphDefOrBuilder.getNodeList)
-    versions = _rt.getter(GraphDefOrBuilder.getVersions)
+    if TYPE_CHECKING:
 
-    @property
-    @_rt.deprecated("The schema deprecates it.")
-    def version(self) -> int:
-        return self.getVersion()
-
-    @staticmethod
-    def newBuilder(prototype: GraphDef = _rt.OMITTED) -> GraphDef.Builder:
-        if prototype is _rt.OMITTED:
-            return GraphDef.Builder()
-        GraphDef._check_prototype(prototype)
-        return prototype.toBuilder()
-
-    def toBuilder(self) -> GraphDef.Builder:
-        builder = _rt.new(GraphDef.Builder)
-        builder._source = self._source
-        builder._unknown = self._unknown
-        builder._live = None
-        builder._node = self._node
-        builder._version = self._version
-        builder._versions = self._versions
-        return builder
-
-    @staticmethod
-    def _wrap(source: _rt.Source, /) -> GraphDef:
-        self = _rt.new(GraphDef)
-        self._source = source
-        self._unknown = self._bytes = None
-        self._pristine = True
-        self._node = None
-        self._version = None
-        self._versions = None
-        return self
-
-    def toByteArray(self) -> bytes:
-        if self._bytes is not None:
-            return self._bytes
-        if self._source or self._unknown:
-            return _rt.Message.toByteArray(self)
-        out: list[bytes] = []
-        child: _rt.Message
-        try:
-            for child in self._node or ():
-                data = child.toByteArray()
-                out.append(_LENGTH_1[len(data)])
-                out.append(data)
-            if self._version:
-                out.append(_VARINT_3[self._version])
-            if type(self._versions) is versions_fpb.VersionDef:
-                data = self._versions.toByteArray()
-                out.append(_LENGTH_4[len(data)])
-                out.append(data)
-        except RecursionError:
-            raise _rt.too_deep("write") from None
-        self._bytes = data = _rt.join(out)
-        return data
+        @classmethod
+        def newBuilder(cls, prototype: Self = ...) -> GraphDef.Builder: ...
+        def toBuilder(self) -> GraphDef.Builder: ...
 
     @final
     class Builder(GraphDefOrBuilder, _rt.GeneratedBuilder):
         __slots__ = ()
 
-        def __init__(self) -> None:
-            self._source = self._unknown = self._live = None
-            self._node = ()
-            self._version = 0
-            self._versions = _rt.ABSENT
+        if TYPE_CHECKING:
 
-        def build(self) -> GraphDef:
-            message = _rt.new(GraphDef)
-            message._source = self._source
-            message._unknown = self._unknown
-            message._bytes = None
-            message._pristine = False
-            message._node = self._node and _rt.freeze_list(self._node)
-            message._version = self._version
-            message._versions = self._versions
-            if self._live:
-                try:
-                    if type(self._versions) is versions_fpb.VersionDef.Builder:
-                        message._versions = self._versions.build()
-                except RecursionError:
-                    raise _rt.too_deep("build through nested builders") from None
-            return message
-
-        def buildPartial(self) -> GraphDef:
-            return self.build()
-
-        _frozen = build
+            def build(self) -> GraphDef: ...
+            def buildPartial(self) -> GraphDef: ...
 
         def setNode(
-            self, index: int, value: node_def_fpb.NodeDef | node_def_fpb.NodeDef.Builder
+            self,
+            index: int,
+            value: node_def_fpb.NodeDef | node_def_fpb.NodeDef.Builder,
         ) -> Self:
-            self._fields[1].set_at(self, index, value)
-            return self
+            return self._set_at(0, index, value)
 
         def addAllNode(
-            self, values: Iterable[node_def_fpb.NodeDef | node_def_fpb.NodeDef.Builder]
+            self,
+            values: Iterable[node_def_fpb.NodeDef | node_def_fpb.NodeDef.Builder],
         ) -> Self:
-            self._fields[1].add_all(self, values)
-            return self
+            return self._add_all(0, values)
 
         @overload
         def addNode(
-            self, value: node_def_fpb.NodeDef | node_def_fpb.NodeDef.Builder, /
+            self,
+            value: node_def_fpb.NodeDef | node_def_fpb.NodeDef.Builder,
+            /,
         ) -> Self: ...
 
         @overload
@@ -224,75 +128,49 @@ class GraphDef(GraphDefOrBuilder, _rt.GeneratedMessage):
         ) -> Self: ...
 
         def addNode(self, first: object, second: object = _rt.OMITTED, /) -> Self:
-            values = self._node if second is _rt.OMITTED else None
-            if type(values) is list and type(first) is node_def_fpb.NodeDef:
-                values.append(first)
-            else:
-                self._fields[1].add_or_insert(self, first, second)
-            return self
+            return self._add_or_insert(0, first, second)
 
         def removeNode(self, index: int) -> Self:
-            self._fields[1].remove(self, index)
-            return self
+            return self._remove_at(0, index)
 
         def getNodeBuilder(self, index: int) -> node_def_fpb.NodeDef.Builder:
-            return self._fields[1].builder_at(self, index)
+            return self._builder_at(0, index)
 
         def addNodeBuilder(
-            self, index: int = _rt.OMITTED
+            self,
+            index: int = _rt.OMITTED,
         ) -> node_def_fpb.NodeDef.Builder:
-            values = self._node
-            if type(values) is _rt.WithBuilders and index is _rt.OMITTED:
-                builder = node_def_fpb.NodeDef.Builder()
-                values.append(builder)
-                return builder
-            return self._fields[1].add_builder(self, index)
+            return self._add_builder(0, index)
 
         def getNodeBuilderList(self) -> Sequence[node_def_fpb.NodeDef.Builder]:
-            return self._fields[1].builders(self)
+            return self._builders(0)
 
         def clearNode(self) -> Self:
-            self._fields[1].clear(self)
-            return self
+            return self._clear(0)
 
         @_rt.deprecated("The schema deprecates it.")
         def setVersion(self, value: SupportsIndex) -> Self:
             """Superseded by `versions`."""
-            if type(value) is int and -(2**31) <= value < 2**31:
-                self._version = value
-            else:
-                self._fields[3].set(self, value)
-            return self
+            return self._set(1, value)
 
         @_rt.deprecated("The schema deprecates it.")
         def clearVersion(self) -> Self:
-            self._fields[3].clear(self)
-            return self
+            return self._clear(1)
 
         def setVersions(
-            self, value: versions_fpb.VersionDef | versions_fpb.VersionDef.Builder
+            self,
+            value: versions_fpb.VersionDef | versions_fpb.VersionDef.Builder,
         ) -> Self:
-            if type(value) is versions_fpb.VersionDef:
-                self._versions = value
-            else:
-                self._fields[4].set(self, value)
-            return self
+            return self._set(2, value)
 
         def mergeVersions(self, value: versions_fpb.VersionDef) -> Self:
-            self._fields[4].merge(self, value)
-            return self
+            return self._merge(2, value)
 
         def getVersionsBuilder(self) -> versions_fpb.VersionDef.Builder:
-            if self._versions is _rt.ABSENT:
-                builder = versions_fpb.VersionDef.Builder()
-                self._versions = builder
-                self._live = True
-                return builder
-            return self._fields[4].builder(self)
+            return self._builder(2)
 
         def clearVersions(self) -> Self:
-            self._fields[4].clear(self)
-            return self
+            return self._clear(2)
 
 
 class GraphProtos(_rt.OuterClass):
@@ -300,10 +178,6 @@ class GraphProtos(_rt.OuterClass):
 
     __slots__ = ()
 
-
-_LENGTH_1 = _rt.VARINT.after(b"\x0a")
-_VARINT_3 = _rt.VARINT.after(b"\x18")
-_LENGTH_4 = _rt.VARINT.after(b"\x22")
 
 _FILE = _rt.GeneratedFile(
     GraphProtos,

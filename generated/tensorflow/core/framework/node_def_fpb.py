@@ -5,106 +5,89 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, MutableMapping
-from types import MappingProxyType
-from typing import Final, Self, final
+from typing import TYPE_CHECKING, Final, Self, final
 
 from frozenpb import gencode as _rt
 
 from . import attr_value_fpb
 
-_rt.require_format(2, __name__)
+_rt.require_format(3, __name__)
+
+__all__ = ["NodeDef", "NodeDefOrBuilder", "NodeProto"]
 
 
 class NodeDefOrBuilder(_rt.MessageOrBuilder):
     """The getters that `NodeDef` and its builder share."""
 
-    __slots__ = (
-        "_name",
-        "_op",
-        "_input",
-        "_device",
-        "_attr",
-    )
-
-    _name: str | None
-    _op: str | None
-    _input: _rt.Repeated[str]
-    _device: str | None
-    _attr: _rt.Map[str, attr_value_fpb.AttrValue]
+    __slots__ = ()
 
     def getName(self) -> str:
         """Unique within the graph."""
-        if (value := self._name) is None:
-            value = self._source.f1
-            self._name = value
-        return value
+        return self._get(0)
 
     def getNameBytes(self) -> bytes:
-        return _rt.utf8(self.getName())
+        return self._get_bytes(0)
 
     def getOp(self) -> str:
         """What it does, such as "MatMul"."""
-        if (value := self._op) is None:
-            value = self._source.f2
-            self._op = value
-        return value
+        return self._get(1)
 
     def getOpBytes(self) -> bytes:
-        return _rt.utf8(self.getOp())
+        return self._get_bytes(1)
 
     def getInputList(self) -> tuple[str, ...]:
         """ "node", "node:output", or "^node" to wait for a node without reading it."""
-        if (values := self._input) is None:
-            values = tuple(self._source.f3[:])
-            self._input = values
-        if type(values) is tuple:
-            return values
-        return self._fields[3].value(self)
+        return self._get(2)
 
     def getInputCount(self) -> int:
-        values = self._input
-        return len(self._source.f3 if values is None else values)
+        return self._count(2)
 
     def getInput(self, index: int) -> str:
-        values = self._input
-        if values and 0 <= index < len(values):
-            return values[index]
-        return self._fields[3].element(self, index)
+        return self._at(2, index)
 
     def getInputBytes(self, index: int) -> bytes:
-        return _rt.utf8(self.getInput(index))
+        return self._bytes_at(2, index)
 
     def getDevice(self) -> str:
-        if (value := self._device) is None:
-            value = self._source.f4
-            self._device = value
-        return value
+        return self._get(3)
 
     def getDeviceBytes(self) -> bytes:
-        return _rt.utf8(self.getDevice())
+        return self._get_bytes(3)
 
     def getAttrMap(self) -> Mapping[str, attr_value_fpb.AttrValue]:
-        if type(values := self._attr) is MappingProxyType:
-            return values
-        return self._fields[5].value(self)
+        return self._get(4)
 
     def getAttrOrDefault(
-        self, key: str, default: _rt.Fallback
+        self,
+        key: str,
+        default: _rt.Fallback,
     ) -> attr_value_fpb.AttrValue | _rt.Fallback:
-        return self._fields[5].or_default(self, key, default)
+        return self._or_default(4, key, default)
 
     def getAttrOrThrow(self, key: str) -> attr_value_fpb.AttrValue:
-        return self._fields[5].or_throw(self, key)
+        return self._or_throw(4, key)
 
     @_rt.deprecated("Use getAttrMap.")
     def getAttr(self) -> Mapping[str, attr_value_fpb.AttrValue]:
-        return self.getAttrMap()
+        return self._get(4)
 
     def getAttrCount(self) -> int:
-        return len(self.getAttrMap())
+        return self._count(4)
 
     def containsAttr(self, key: str) -> bool:
-        return self._fields[5].contains(self, key)
+        return self._contains(4, key)
+
+    name = _rt.getter(getName, 0)
+    """Unique within the graph."""
+
+    op = _rt.getter(getOp, 1)
+    """What it does, such as "MatMul"."""
+
+    input = _rt.getter(getInputList, 2)
+    """ "node", "node:output", or "^node" to wait for a node without reading it."""
+
+    device = _rt.getter(getDevice, 3)
+    attr = _rt.getter(getAttrMap, 4)
 
 
 @final
@@ -128,219 +111,89 @@ class NodeDef(NodeDefOrBuilder, _rt.GeneratedMessage):
         device: str = _rt.OMITTED,
         attr: Mapping[str, attr_value_fpb.AttrValue] = _rt.OMITTED,
     ) -> NodeDef:
-        builder = cls.Builder()
-        if name is not _rt.OMITTED:
-            builder.setName(name)
-        if op is not _rt.OMITTED:
-            builder.setOp(op)
-        if input is not _rt.OMITTED:
-            builder.addAllInput(input)
-        if device is not _rt.OMITTED:
-            builder.setDevice(device)
-        if attr is not _rt.OMITTED:
-            builder.putAllAttr(attr)
-        return builder.build()
+        given = (name, op, input, device, attr)
+        return cls._of(given)
 
-    name = _rt.getter(NodeDefOrBuilder.getName)
-    op = _rt.getter(NodeDefOrBuilder.getOp)
-    input = _rt.getter(NodeDefOrBuilder.getInputList)
-    device = _rt.getter(NodeDefOrBuilder.getDevice)
-    attr = _rt.getter(NodeDefOrBuilder.getAttrMap)
+    if TYPE_CHECKING:
 
-    @staticmethod
-    def newBuilder(prototype: NodeDef = _rt.OMITTED) -> NodeDef.Builder:
-        if prototype is _rt.OMITTED:
-            return NodeDef.Builder()
-        NodeDef._check_prototype(prototype)
-        return prototype.toBuilder()
-
-    def toBuilder(self) -> NodeDef.Builder:
-        builder = _rt.new(NodeDef.Builder)
-        builder._source = self._source
-        builder._unknown = self._unknown
-        builder._live = None
-        builder._name = self._name
-        builder._op = self._op
-        builder._input = self._input
-        builder._device = self._device
-        builder._attr = self._attr
-        return builder
-
-    @staticmethod
-    def _wrap(source: _rt.Source, /) -> NodeDef:
-        self = _rt.new(NodeDef)
-        self._source = source
-        self._unknown = self._bytes = None
-        self._pristine = True
-        self._name = None
-        self._op = None
-        self._input = None
-        self._device = None
-        self._attr = None
-        return self
-
-    def toByteArray(self) -> bytes:
-        if self._bytes is not None:
-            return self._bytes
-        if self._source or self._unknown:
-            return _rt.Message.toByteArray(self)
-        out: list[bytes] = []
-        try:
-            if self._name:
-                data = self._name.encode()
-                out.append(_LENGTH_1[len(data)])
-                out.append(data)
-            if self._op:
-                data = self._op.encode()
-                out.append(_LENGTH_2[len(data)])
-                out.append(data)
-            for text in self._input or ():
-                data = text.encode()
-                out.append(_LENGTH_3[len(data)])
-                out.append(data)
-            if self._device:
-                data = self._device.encode()
-                out.append(_LENGTH_4[len(data)])
-                out.append(data)
-            if self._attr:
-                self._fields[5].write_values(out, self._attr)
-        except RecursionError:
-            raise _rt.too_deep("write") from None
-        self._bytes = data = _rt.join(out)
-        return data
+        @classmethod
+        def newBuilder(cls, prototype: Self = ...) -> NodeDef.Builder: ...
+        def toBuilder(self) -> NodeDef.Builder: ...
 
     @final
     class Builder(NodeDefOrBuilder, _rt.GeneratedBuilder):
         __slots__ = ()
 
-        def __init__(self) -> None:
-            self._source = self._unknown = self._live = None
-            self._name = ""
-            self._op = ""
-            self._input = ()
-            self._device = ""
-            self._attr = _rt.EMPTY_MAP
+        if TYPE_CHECKING:
 
-        def build(self) -> NodeDef:
-            message = _rt.new(NodeDef)
-            message._source = self._source
-            message._unknown = self._unknown
-            message._bytes = None
-            message._pristine = False
-            message._name = self._name
-            message._op = self._op
-            message._input = self._input and _rt.freeze_list(self._input)
-            message._device = self._device
-            message._attr = self._attr and _rt.freeze_map(self._attr)
-            return message
-
-        def buildPartial(self) -> NodeDef:
-            return self.build()
-
-        _frozen = build
+            def build(self) -> NodeDef: ...
+            def buildPartial(self) -> NodeDef: ...
 
         def setName(self, value: str) -> Self:
             """Unique within the graph."""
-            if type(value) is str and value.isascii():
-                self._name = value
-            else:
-                self._fields[1].set(self, value)
-            return self
+            return self._set(0, value)
 
         def setNameBytes(self, value: _rt.Buffer) -> Self:
-            self._fields[1].raw.set(self, value)
-            return self
+            return self._set_raw(0, value)
 
         def clearName(self) -> Self:
-            self._fields[1].clear(self)
-            return self
+            return self._clear(0)
 
         def setOp(self, value: str) -> Self:
             """What it does, such as "MatMul"."""
-            if type(value) is str and value.isascii():
-                self._op = value
-            else:
-                self._fields[2].set(self, value)
-            return self
+            return self._set(1, value)
 
         def setOpBytes(self, value: _rt.Buffer) -> Self:
-            self._fields[2].raw.set(self, value)
-            return self
+            return self._set_raw(1, value)
 
         def clearOp(self) -> Self:
-            self._fields[2].clear(self)
-            return self
+            return self._clear(1)
 
         def setInput(self, index: int, value: str) -> Self:
-            self._fields[3].set_at(self, index, value)
-            return self
+            return self._set_at(2, index, value)
 
         def addAllInput(self, values: _rt.Strings) -> Self:
-            self._fields[3].add_all(self, values)
-            return self
+            return self._add_all(2, values)
 
         def addInput(self, value: str) -> Self:
             """
             "node", "node:output", or "^node" to wait for a node without reading it.
             """
-            values = self._input
-            if type(values) is list and type(value) is str and value.isascii():
-                values.append(value)
-            else:
-                self._fields[3].add(self, value)
-            return self
+            return self._add(2, value)
 
         def addInputBytes(self, value: _rt.Buffer) -> Self:
-            self._fields[3].raw.add(self, value)
-            return self
+            return self._add(2, value, raw=True)
 
         def clearInput(self) -> Self:
-            self._fields[3].clear(self)
-            return self
+            return self._clear(2)
 
         def setDevice(self, value: str) -> Self:
-            if type(value) is str and value.isascii():
-                self._device = value
-            else:
-                self._fields[4].set(self, value)
-            return self
+            return self._set(3, value)
 
         def setDeviceBytes(self, value: _rt.Buffer) -> Self:
-            self._fields[4].raw.set(self, value)
-            return self
+            return self._set_raw(3, value)
 
         def clearDevice(self) -> Self:
-            self._fields[4].clear(self)
-            return self
+            return self._clear(3)
 
         def putAttr(self, key: str, value: attr_value_fpb.AttrValue) -> Self:
-            values = self._attr
-            if (
-                type(values) is dict
-                and type(key) is str
-                and key.isascii()
-                and type(value) is attr_value_fpb.AttrValue
-            ):
-                values[key] = value
-            else:
-                self._fields[5].put(self, key, value)
-            return self
+            return self._put(4, key, value)
 
         def putAllAttr(self, values: Mapping[str, attr_value_fpb.AttrValue]) -> Self:
-            self._fields[5].put_all(self, values)
-            return self
+            return self._put_all(4, values)
 
         @_rt.deprecated("Use putAttr.")
         def getMutableAttr(self) -> MutableMapping[str, attr_value_fpb.AttrValue]:
-            return self._fields[5].editor(self)
+            return self._mutable(4)
 
         def removeAttr(self, key: str) -> Self:
-            self._fields[5].remove(self, key)
-            return self
+            return self._remove(4, key)
+
+        def putAttrBuilderIfAbsent(self, key: str) -> attr_value_fpb.AttrValue.Builder:
+            return self._builder_for(4, key)
 
         def clearAttr(self) -> Self:
-            self._fields[5].clear(self)
-            return self
+            return self._clear(4)
 
 
 class NodeProto(_rt.OuterClass):
@@ -348,11 +201,6 @@ class NodeProto(_rt.OuterClass):
 
     __slots__ = ()
 
-
-_LENGTH_1 = _rt.VARINT.after(b"\x0a")
-_LENGTH_2 = _rt.VARINT.after(b"\x12")
-_LENGTH_3 = _rt.VARINT.after(b"\x1a")
-_LENGTH_4 = _rt.VARINT.after(b"\x22")
 
 _FILE = _rt.GeneratedFile(
     NodeProto,

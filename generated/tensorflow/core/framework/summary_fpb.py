@@ -5,112 +5,83 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
-from typing import Any, Final, Self, SupportsFloat, TypeAlias, final, overload
+from typing import TYPE_CHECKING, Final, Self, SupportsFloat, TypeAlias, final, overload
 
 from frozenpb import gencode as _rt
 
 from . import tensor_fpb
 
-_rt.require_format(2, __name__)
+_rt.require_format(3, __name__)
+
+__all__ = ["Summary", "SummaryOrBuilder", "SummaryProtos"]
 
 
 class SummaryOrBuilder(_rt.MessageOrBuilder):
     """The getters that `Summary` and its builder share."""
 
-    __slots__ = ("_value",)
-
-    _value: _rt.Repeated[Summary.Value]
+    __slots__ = ()
 
     def getValueList(self) -> tuple[Summary.Value, ...]:
-        if (values := self._value) is None:
-            values = _rt.read_all(Summary.Value._wrap, self._source.f1)
-            self._value = values
-        if type(values) is tuple:
-            return values
-        return self._fields[1].value(self)
+        return self._get(0)
 
     def getValueCount(self) -> int:
-        values = self._value
-        return len(self._source.f1 if values is None else values)
+        return self._count(0)
 
     def getValue(self, index: int) -> Summary.Value:
-        values = self._value
-        if values and 0 <= index < len(values):
-            return values[index]
-        return self._fields[1].element(self, index)
+        return self._at(0, index)
 
     def getValueOrBuilderList(self) -> tuple[Summary.ValueOrBuilder, ...]:
-        return self._fields[1].messages_or_builders(self)
+        return self._or_builders(0)
 
     def getValueOrBuilder(self, index: int) -> Summary.ValueOrBuilder:
-        return self._fields[1].message_or_builder_at(self, index)
+        return self._held_at(0, index)
+
+    value = _rt.getter(getValueList, 0)
 
 
 class _Summary_ValueOrBuilder(_rt.MessageOrBuilder):
     """The getters that `Value` and its builder share."""
 
-    __slots__ = (
-        "_tag",
-        "_node_name",
-        "_value",
-        "_value_case",
-    )
-
-    _tag: str | None
-    _node_name: str | None
-    _value: Any
-    _value_case: int | None
+    __slots__ = ()
 
     def getTag(self) -> str:
         """The name of the chart that it belongs to."""
-        if (value := self._tag) is None:
-            value = self._source.f1
-            self._tag = value
-        return value
+        return self._get(0)
 
     def getTagBytes(self) -> bytes:
-        return _rt.utf8(self.getTag())
+        return self._get_bytes(0)
 
     def getNodeName(self) -> str:
-        if (value := self._node_name) is None:
-            value = self._source.f7
-            self._node_name = value
-        return value
+        return self._get(2)
 
     def getNodeNameBytes(self) -> bytes:
-        return _rt.utf8(self.getNodeName())
+        return self._get_bytes(2)
 
     def hasSimpleValue(self) -> bool:
-        if (case := self._value_case) is None:
-            case = self._fields[2].oneof.load(self)
-        return case == 2
+        return self._has(1)
 
     def getSimpleValue(self) -> float:
-        if (case := self._value_case) is None:
-            case = self._fields[2].oneof.load(self)
-        value: float = self._value if case == 2 else 0.0
-        return value
+        return self._get(1)
 
     def hasTensor(self) -> bool:
-        if (case := self._value_case) is None:
-            case = self._fields[8].oneof.load(self)
-        return case == 8
+        return self._has(3)
 
     def getTensor(self) -> tensor_fpb.TensorProto:
-        if (case := self._value_case) is None:
-            case = self._fields[8].oneof.load(self)
-        value = self._value if case == 8 else _rt.ABSENT
-        if type(value) is tensor_fpb.TensorProto:
-            return value
-        return tensor_fpb.TensorProto._settle(value)
+        return self._get(3)
 
     def getTensorOrBuilder(self) -> tensor_fpb.TensorProtoOrBuilder:
-        return self._fields[8].message_or_builder(self)
+        return self._or_builder(3)
 
     def getValueCase(self) -> Summary.Value.ValueCase:
-        if (case := self._value_case) is None:
-            case = self._fields[2].oneof.load(self)
-        return _VALUE_CASE_BY_NUMBER[case]
+        return self._case(1)
+
+    tag = _rt.getter(getTag, 0)
+    """The name of the chart that it belongs to."""
+
+    node_name = _rt.getter(getNodeName, 2)
+    simple_value = _rt.getter(getSimpleValue, 1)
+    tensor = _rt.getter(getTensor, 3)
+    value_case = _rt.getter(getValueCase, 1, case=True)
 
 
 @final
@@ -149,310 +120,130 @@ class Summary(SummaryOrBuilder, _rt.GeneratedMessage):
                 tensor_fpb.TensorProto | tensor_fpb.TensorProto.Builder
             ) = _rt.OMITTED,
         ) -> Summary.Value:
-            _rt.at_most_one(
-                "tensorflow.Summary.Value.value",
-                simple_value=simple_value,
-                tensor=tensor,
-            )
-            builder = cls.Builder()
-            if tag is not _rt.OMITTED:
-                builder.setTag(tag)
-            if node_name is not _rt.OMITTED:
-                builder.setNodeName(node_name)
-            if simple_value is not _rt.OMITTED:
-                builder.setSimpleValue(simple_value)
-            if tensor is not _rt.OMITTED:
-                builder.setTensor(tensor)
-            return builder.build()
+            given = (tag, simple_value, node_name, tensor)
+            return cls._of(given)
 
-        tag = _rt.getter(_Summary_ValueOrBuilder.getTag)
-        node_name = _rt.getter(_Summary_ValueOrBuilder.getNodeName)
-        simple_value = _rt.getter(_Summary_ValueOrBuilder.getSimpleValue)
-        tensor = _rt.getter(_Summary_ValueOrBuilder.getTensor)
-        value_case = _rt.getter(_Summary_ValueOrBuilder.getValueCase)
+        if TYPE_CHECKING:
 
-        @staticmethod
-        def newBuilder(prototype: Summary.Value = _rt.OMITTED) -> Summary.Value.Builder:
-            if prototype is _rt.OMITTED:
-                return Summary.Value.Builder()
-            Summary.Value._check_prototype(prototype)
-            return prototype.toBuilder()
-
-        def toBuilder(self) -> Summary.Value.Builder:
-            builder = _rt.new(Summary.Value.Builder)
-            builder._source = self._source
-            builder._unknown = self._unknown
-            builder._live = None
-            builder._tag = self._tag
-            builder._node_name = self._node_name
-            builder._value = self._value
-            builder._value_case = self._value_case
-            return builder
-
-        @staticmethod
-        def _wrap(source: _rt.Source, /) -> Summary.Value:
-            self = _rt.new(Summary.Value)
-            self._source = source
-            self._unknown = self._bytes = None
-            self._pristine = True
-            self._tag = None
-            self._node_name = None
-            self._value = None
-            self._value_case = None
-            return self
-
-        def toByteArray(self) -> bytes:
-            if self._bytes is not None:
-                return self._bytes
-            if self._source or self._unknown:
-                return _rt.Message.toByteArray(self)
-            out: list[bytes] = []
-            if self._tag:
-                data = self._tag.encode()
-                out.append(_LENGTH_1[len(data)])
-                out.append(data)
-            if self._value_case == 2:
-                out.append(b"\x15")
-                out.append(_rt.pack_float(self._value))
-            if self._node_name:
-                data = self._node_name.encode()
-                out.append(_LENGTH_7[len(data)])
-                out.append(data)
-            if self._value_case == 8:
-                data = self._value.toByteArray()
-                out.append(_LENGTH_8[len(data)])
-                out.append(data)
-            data = b"".join(out)
-            if len(data) > _rt.ROOMY:
-                _rt.check_size(len(data))
-            self._bytes = data
-            return data
+            @classmethod
+            def newBuilder(cls, prototype: Self = ...) -> Summary.Value.Builder: ...
+            def toBuilder(self) -> Summary.Value.Builder: ...
 
         @final
         class Builder(_Summary_ValueOrBuilder, _rt.GeneratedBuilder):
             __slots__ = ()
 
-            def __init__(self) -> None:
-                self._source = self._unknown = self._live = None
-                self._tag = ""
-                self._node_name = ""
-                self._value = None
-                self._value_case = 0
+            if TYPE_CHECKING:
 
-            def build(self) -> Summary.Value:
-                message = _rt.new(Summary.Value)
-                message._source = self._source
-                message._unknown = self._unknown
-                message._bytes = None
-                message._pristine = False
-                message._tag = self._tag
-                message._node_name = self._node_name
-                message._value = self._value
-                message._value_case = self._value_case
-                if self._live:
-                    if type(self._value) is tensor_fpb.TensorProto.Builder:
-                        message._value = self._value.build()
-                return message
-
-            def buildPartial(self) -> Summary.Value:
-                return self.build()
-
-            _frozen = build
+                def build(self) -> Summary.Value: ...
+                def buildPartial(self) -> Summary.Value: ...
 
             def setTag(self, value: str) -> Self:
                 """The name of the chart that it belongs to."""
-                if type(value) is str and value.isascii():
-                    self._tag = value
-                else:
-                    self._fields[1].set(self, value)
-                return self
+                return self._set(0, value)
 
             def setTagBytes(self, value: _rt.Buffer) -> Self:
-                self._fields[1].raw.set(self, value)
-                return self
+                return self._set_raw(0, value)
 
             def clearTag(self) -> Self:
-                self._fields[1].clear(self)
-                return self
+                return self._clear(0)
 
             def setNodeName(self, value: str) -> Self:
-                if type(value) is str and value.isascii():
-                    self._node_name = value
-                else:
-                    self._fields[7].set(self, value)
-                return self
+                return self._set(2, value)
 
             def setNodeNameBytes(self, value: _rt.Buffer) -> Self:
-                self._fields[7].raw.set(self, value)
-                return self
+                return self._set_raw(2, value)
 
             def clearNodeName(self) -> Self:
-                self._fields[7].clear(self)
-                return self
+                return self._clear(2)
 
             def setSimpleValue(self, value: SupportsFloat) -> Self:
-                if type(value) is float:
-                    self._value = _rt.narrow(value)
-                    self._value_case = 2
-                else:
-                    self._fields[2].set(self, value)
-                return self
+                return self._set(1, value)
 
             def clearSimpleValue(self) -> Self:
-                self._fields[2].clear(self)
-                return self
+                return self._clear(1)
 
             def setTensor(
-                self, value: tensor_fpb.TensorProto | tensor_fpb.TensorProto.Builder
+                self,
+                value: tensor_fpb.TensorProto | tensor_fpb.TensorProto.Builder,
             ) -> Self:
-                if type(value) is tensor_fpb.TensorProto:
-                    self._value = value
-                    self._value_case = 8
-                else:
-                    self._fields[8].set(self, value)
-                return self
+                return self._set(3, value)
 
             def mergeTensor(self, value: tensor_fpb.TensorProto) -> Self:
-                self._fields[8].merge(self, value)
-                return self
+                return self._merge(3, value)
 
             def getTensorBuilder(self) -> tensor_fpb.TensorProto.Builder:
-                if self._value_case == 0:
-                    self._value_case = 8
-                    builder = tensor_fpb.TensorProto.Builder()
-                    self._value = builder
-                    self._live = True
-                    return builder
-                return self._fields[8].builder(self)
+                return self._builder(3)
 
             def clearTensor(self) -> Self:
-                self._fields[8].clear(self)
-                return self
+                return self._clear(3)
 
             def clearValue(self) -> Self:
-                self._value = None
-                self._value_case = 0
-                return self
+                return self._clear_oneof(1)
 
     def __new__(
-        cls, *, value: Iterable[Summary.Value | Summary.Value.Builder] = _rt.OMITTED
+        cls,
+        *,
+        value: Iterable[Summary.Value | Summary.Value.Builder] = _rt.OMITTED,
     ) -> Summary:
-        builder = cls.Builder()
-        if value is not _rt.OMITTED:
-            builder.addAllValue(value)
-        return builder.build()
+        return cls._of((value,))
 
-    value = _rt.getter(SummaryOrBuilder.getValueList)
+    if TYPE_CHECKING:
 
-    @staticmethod
-    def newBuilder(prototype: Summary = _rt.OMITTED) -> Summary.Builder:
-        if prototype is _rt.OMITTED:
-            return Summary.Builder()
-        Summary._check_prototype(prototype)
-        return prototype.toBuilder()
-
-    def toBuilder(self) -> Summary.Builder:
-        builder = _rt.new(Summary.Builder)
-        builder._source = self._source
-        builder._unknown = self._unknown
-        builder._live = None
-        builder._value = self._value
-        return builder
-
-    @staticmethod
-    def _wrap(source: _rt.Source, /) -> Summary:
-        self = _rt.new(Summary)
-        self._source = source
-        self._unknown = self._bytes = None
-        self._pristine = True
-        self._value = None
-        return self
-
-    def toByteArray(self) -> bytes:
-        if self._bytes is not None:
-            return self._bytes
-        if self._source or self._unknown:
-            return _rt.Message.toByteArray(self)
-        out: list[bytes] = []
-        child: _rt.Message
-        for child in self._value or ():
-            data = child.toByteArray()
-            out.append(_LENGTH_1[len(data)])
-            out.append(data)
-        self._bytes = data = _rt.join(out)
-        return data
+        @classmethod
+        def newBuilder(cls, prototype: Self = ...) -> Summary.Builder: ...
+        def toBuilder(self) -> Summary.Builder: ...
 
     @final
     class Builder(SummaryOrBuilder, _rt.GeneratedBuilder):
         __slots__ = ()
 
-        def __init__(self) -> None:
-            self._source = self._unknown = self._live = None
-            self._value = ()
+        if TYPE_CHECKING:
 
-        def build(self) -> Summary:
-            message = _rt.new(Summary)
-            message._source = self._source
-            message._unknown = self._unknown
-            message._bytes = None
-            message._pristine = False
-            message._value = self._value and _rt.freeze_list(self._value)
-            return message
-
-        def buildPartial(self) -> Summary:
-            return self.build()
-
-        _frozen = build
+            def build(self) -> Summary: ...
+            def buildPartial(self) -> Summary: ...
 
         def setValue(
-            self, index: int, value: Summary.Value | Summary.Value.Builder
+            self,
+            index: int,
+            value: Summary.Value | Summary.Value.Builder,
         ) -> Self:
-            self._fields[1].set_at(self, index, value)
-            return self
+            return self._set_at(0, index, value)
 
         def addAllValue(
-            self, values: Iterable[Summary.Value | Summary.Value.Builder]
+            self,
+            values: Iterable[Summary.Value | Summary.Value.Builder],
         ) -> Self:
-            self._fields[1].add_all(self, values)
-            return self
+            return self._add_all(0, values)
 
         @overload
         def addValue(self, value: Summary.Value | Summary.Value.Builder, /) -> Self: ...
 
         @overload
         def addValue(
-            self, index: int, value: Summary.Value | Summary.Value.Builder, /
+            self,
+            index: int,
+            value: Summary.Value | Summary.Value.Builder,
+            /,
         ) -> Self: ...
 
         def addValue(self, first: object, second: object = _rt.OMITTED, /) -> Self:
-            values = self._value if second is _rt.OMITTED else None
-            if type(values) is list and type(first) is Summary.Value:
-                values.append(first)
-            else:
-                self._fields[1].add_or_insert(self, first, second)
-            return self
+            return self._add_or_insert(0, first, second)
 
         def removeValue(self, index: int) -> Self:
-            self._fields[1].remove(self, index)
-            return self
+            return self._remove_at(0, index)
 
         def getValueBuilder(self, index: int) -> Summary.Value.Builder:
-            return self._fields[1].builder_at(self, index)
+            return self._builder_at(0, index)
 
         def addValueBuilder(self, index: int = _rt.OMITTED) -> Summary.Value.Builder:
-            values = self._value
-            if type(values) is _rt.WithBuilders and index is _rt.OMITTED:
-                builder = Summary.Value.Builder()
-                values.append(builder)
-                return builder
-            return self._fields[1].add_builder(self, index)
+            return self._add_builder(0, index)
 
         def getValueBuilderList(self) -> Sequence[Summary.Value.Builder]:
-            return self._fields[1].builders(self)
+            return self._builders(0)
 
         def clearValue(self) -> Self:
-            self._fields[1].clear(self)
-            return self
+            return self._clear(0)
 
 
 class SummaryProtos(_rt.OuterClass):
@@ -461,17 +252,12 @@ class SummaryProtos(_rt.OuterClass):
     __slots__ = ()
 
 
-_VALUE_CASE_BY_NUMBER = _rt.ByNumber(Summary.Value.ValueCase)
-
-_LENGTH_1 = _rt.VARINT.after(b"\x0a")
-_LENGTH_7 = _rt.VARINT.after(b"\x3a")
-_LENGTH_8 = _rt.VARINT.after(b"\x42")
-
 _FILE = _rt.GeneratedFile(
     SummaryProtos,
     declarations={
         Summary: "tensorflow.Summary",
         Summary.Value: "tensorflow.Summary.Value",
+        Summary.Value.ValueCase: "tensorflow.Summary.Value.value",
     },
     uses=[
         tensor_fpb,

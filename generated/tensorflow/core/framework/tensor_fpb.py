@@ -5,252 +5,151 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from typing import Final, Self, SupportsFloat, SupportsIndex, final
+from typing import TYPE_CHECKING, Final, Self, SupportsFloat, SupportsIndex, final
 
 from frozenpb import gencode as _rt
 
 from . import tensor_shape_fpb, types_fpb
 
-_rt.require_format(2, __name__)
+_rt.require_format(3, __name__)
+
+__all__ = ["TensorProto", "TensorProtoOrBuilder", "TensorProtos"]
 
 
 class TensorProtoOrBuilder(_rt.MessageOrBuilder):
     """The getters that `TensorProto` and its builder share."""
 
-    __slots__ = (
-        "_dtype",
-        "_tensor_shape",
-        "_version_number",
-        "_tensor_content",
-        "_float_val",
-        "_double_val",
-        "_int_val",
-        "_string_val",
-        "_int64_val",
-        "_bool_val",
-        "_uint32_val",
-        "_uint64_val",
-    )
-
-    _dtype: int | None
-    _tensor_shape: _rt.Child[tensor_shape_fpb.TensorShapeProto]
-    _version_number: int | None
-    _tensor_content: bytes | None
-    _float_val: _rt.Repeated[float]
-    _double_val: _rt.Repeated[float]
-    _int_val: _rt.Repeated[int]
-    _string_val: _rt.Repeated[bytes]
-    _int64_val: _rt.Repeated[int]
-    _bool_val: _rt.Repeated[bool]
-    _uint32_val: _rt.Repeated[int]
-    _uint64_val: _rt.Repeated[int]
+    __slots__ = ()
 
     def getDtype(self) -> types_fpb.DataType:
-        if (value := self._dtype) is None:
-            value = self._source.f1
-            self._dtype = value
-        return _DATA_TYPE_BY_NUMBER[value]
+        return self._get(0)
 
     def getDtypeValue(self) -> int:
-        if (value := self._dtype) is None:
-            value = self._source.f1
-            self._dtype = value
-        return value
+        return self._get_raw(0)
 
     def hasTensorShape(self) -> bool:
-        if (value := self._tensor_shape) is None:
-            value = tensor_shape_fpb.TensorShapeProto._child(self._source, "f2")
-            self._tensor_shape = value
-        return value is not _rt.ABSENT
+        return self._has(1)
 
     def getTensorShape(self) -> tensor_shape_fpb.TensorShapeProto:
-        if (value := self._tensor_shape) is None:
-            value = tensor_shape_fpb.TensorShapeProto._child(self._source, "f2")
-            self._tensor_shape = value
-        if type(value) is tensor_shape_fpb.TensorShapeProto:
-            return value
-        return tensor_shape_fpb.TensorShapeProto._settle(value)
+        return self._get(1)
 
     def getTensorShapeOrBuilder(self) -> tensor_shape_fpb.TensorShapeProtoOrBuilder:
-        return self._fields[2].message_or_builder(self)
+        return self._or_builder(1)
 
     def getVersionNumber(self) -> int:
-        if (value := self._version_number) is None:
-            value = self._source.f3
-            self._version_number = value
-        return value
+        return self._get(2)
 
     def getTensorContent(self) -> bytes:
         """The elements as raw memory, in row-major order."""
-        if (value := self._tensor_content) is None:
-            value = self._source.f4
-            self._tensor_content = value
-        return value
+        return self._get(3)
 
     def getFloatValList(self) -> tuple[float, ...]:
-        if (values := self._float_val) is None:
-            values = tuple(self._source.f5[:])
-            self._float_val = values
-        if type(values) is tuple:
-            return values
-        return self._fields[5].value(self)
+        return self._get(4)
 
     def getFloatValCount(self) -> int:
-        values = self._float_val
-        return len(self._source.f5 if values is None else values)
+        return self._count(4)
 
     def getFloatVal(self, index: int) -> float:
-        values = self._float_val
-        if values and 0 <= index < len(values):
-            return values[index]
-        return self._fields[5].element(self, index)
+        return self._at(4, index)
 
     def getFloatValBuffer(self) -> memoryview[float]:
-        return self._fields[5].buffer(self)
+        return self._buffer(4)
 
     def getDoubleValList(self) -> tuple[float, ...]:
-        if (values := self._double_val) is None:
-            values = tuple(self._source.f6[:])
-            self._double_val = values
-        if type(values) is tuple:
-            return values
-        return self._fields[6].value(self)
+        return self._get(5)
 
     def getDoubleValCount(self) -> int:
-        values = self._double_val
-        return len(self._source.f6 if values is None else values)
+        return self._count(5)
 
     def getDoubleVal(self, index: int) -> float:
-        values = self._double_val
-        if values and 0 <= index < len(values):
-            return values[index]
-        return self._fields[6].element(self, index)
+        return self._at(5, index)
 
     def getDoubleValBuffer(self) -> memoryview[float]:
-        return self._fields[6].buffer(self)
+        return self._buffer(5)
 
     def getIntValList(self) -> tuple[int, ...]:
-        if (values := self._int_val) is None:
-            values = tuple(self._source.f7[:])
-            self._int_val = values
-        if type(values) is tuple:
-            return values
-        return self._fields[7].value(self)
+        return self._get(6)
 
     def getIntValCount(self) -> int:
-        values = self._int_val
-        return len(self._source.f7 if values is None else values)
+        return self._count(6)
 
     def getIntVal(self, index: int) -> int:
-        values = self._int_val
-        if values and 0 <= index < len(values):
-            return values[index]
-        return self._fields[7].element(self, index)
+        return self._at(6, index)
 
     def getIntValBuffer(self) -> memoryview[int]:
-        return self._fields[7].buffer(self)
+        return self._buffer(6)
 
     def getStringValList(self) -> tuple[bytes, ...]:
-        if (values := self._string_val) is None:
-            values = tuple(self._source.f8[:])
-            self._string_val = values
-        if type(values) is tuple:
-            return values
-        return self._fields[8].value(self)
+        return self._get(7)
 
     def getStringValCount(self) -> int:
-        values = self._string_val
-        return len(self._source.f8 if values is None else values)
+        return self._count(7)
 
     def getStringVal(self, index: int) -> bytes:
-        values = self._string_val
-        if values and 0 <= index < len(values):
-            return values[index]
-        return self._fields[8].element(self, index)
+        return self._at(7, index)
 
     def getInt64ValList(self) -> tuple[int, ...]:
-        if (values := self._int64_val) is None:
-            values = tuple(self._source.f10[:])
-            self._int64_val = values
-        if type(values) is tuple:
-            return values
-        return self._fields[10].value(self)
+        return self._get(8)
 
     def getInt64ValCount(self) -> int:
-        values = self._int64_val
-        return len(self._source.f10 if values is None else values)
+        return self._count(8)
 
     def getInt64Val(self, index: int) -> int:
-        values = self._int64_val
-        if values and 0 <= index < len(values):
-            return values[index]
-        return self._fields[10].element(self, index)
+        return self._at(8, index)
 
     def getInt64ValBuffer(self) -> memoryview[int]:
-        return self._fields[10].buffer(self)
+        return self._buffer(8)
 
     def getBoolValList(self) -> tuple[bool, ...]:
-        if (values := self._bool_val) is None:
-            values = tuple(self._source.f11[:])
-            self._bool_val = values
-        if type(values) is tuple:
-            return values
-        return self._fields[11].value(self)
+        return self._get(9)
 
     def getBoolValCount(self) -> int:
-        values = self._bool_val
-        return len(self._source.f11 if values is None else values)
+        return self._count(9)
 
     def getBoolVal(self, index: int) -> bool:
-        values = self._bool_val
-        if values and 0 <= index < len(values):
-            return values[index]
-        return self._fields[11].element(self, index)
+        return self._at(9, index)
 
     def getBoolValBuffer(self) -> memoryview[bool]:
-        return self._fields[11].buffer(self)
+        return self._buffer(9)
 
     def getUint32ValList(self) -> tuple[int, ...]:
-        if (values := self._uint32_val) is None:
-            values = tuple(self._source.f16[:])
-            self._uint32_val = values
-        if type(values) is tuple:
-            return values
-        return self._fields[16].value(self)
+        return self._get(10)
 
     def getUint32ValCount(self) -> int:
-        values = self._uint32_val
-        return len(self._source.f16 if values is None else values)
+        return self._count(10)
 
     def getUint32Val(self, index: int) -> int:
-        values = self._uint32_val
-        if values and 0 <= index < len(values):
-            return values[index]
-        return self._fields[16].element(self, index)
+        return self._at(10, index)
 
     def getUint32ValBuffer(self) -> memoryview[int]:
-        return self._fields[16].buffer(self)
+        return self._buffer(10)
 
     def getUint64ValList(self) -> tuple[int, ...]:
-        if (values := self._uint64_val) is None:
-            values = tuple(self._source.f17[:])
-            self._uint64_val = values
-        if type(values) is tuple:
-            return values
-        return self._fields[17].value(self)
+        return self._get(11)
 
     def getUint64ValCount(self) -> int:
-        values = self._uint64_val
-        return len(self._source.f17 if values is None else values)
+        return self._count(11)
 
     def getUint64Val(self, index: int) -> int:
-        values = self._uint64_val
-        if values and 0 <= index < len(values):
-            return values[index]
-        return self._fields[17].element(self, index)
+        return self._at(11, index)
 
     def getUint64ValBuffer(self) -> memoryview[int]:
-        return self._fields[17].buffer(self)
+        return self._buffer(11)
+
+    dtype = _rt.getter(getDtype, 0)
+    tensor_shape = _rt.getter(getTensorShape, 1)
+    version_number = _rt.getter(getVersionNumber, 2)
+    tensor_content = _rt.getter(getTensorContent, 3)
+    """The elements as raw memory, in row-major order."""
+
+    float_val = _rt.getter(getFloatValList, 4)
+    double_val = _rt.getter(getDoubleValList, 5)
+    int_val = _rt.getter(getIntValList, 6)
+    string_val = _rt.getter(getStringValList, 7)
+    int64_val = _rt.getter(getInt64ValList, 8)
+    bool_val = _rt.getter(getBoolValList, 9)
+    uint32_val = _rt.getter(getUint32ValList, 10)
+    uint64_val = _rt.getter(getUint64ValList, 11)
 
 
 @final
@@ -293,195 +192,45 @@ class TensorProto(TensorProtoOrBuilder, _rt.GeneratedMessage):
         uint32_val: Iterable[SupportsIndex] = _rt.OMITTED,
         uint64_val: Iterable[SupportsIndex] = _rt.OMITTED,
     ) -> TensorProto:
-        builder = cls.Builder()
-        if dtype is not _rt.OMITTED:
-            builder.setDtype(dtype)
-        if tensor_shape is not _rt.OMITTED:
-            builder.setTensorShape(tensor_shape)
-        if version_number is not _rt.OMITTED:
-            builder.setVersionNumber(version_number)
-        if tensor_content is not _rt.OMITTED:
-            builder.setTensorContent(tensor_content)
-        if float_val is not _rt.OMITTED:
-            builder.addAllFloatVal(float_val)
-        if double_val is not _rt.OMITTED:
-            builder.addAllDoubleVal(double_val)
-        if int_val is not _rt.OMITTED:
-            builder.addAllIntVal(int_val)
-        if string_val is not _rt.OMITTED:
-            builder.addAllStringVal(string_val)
-        if int64_val is not _rt.OMITTED:
-            builder.addAllInt64Val(int64_val)
-        if bool_val is not _rt.OMITTED:
-            builder.addAllBoolVal(bool_val)
-        if uint32_val is not _rt.OMITTED:
-            builder.addAllUint32Val(uint32_val)
-        if uint64_val is not _rt.OMITTED:
-            builder.addAllUint64Val(uint64_val)
-        return builder.build()
+        given = (
+            dtype,
+            tensor_shape,
+            version_number,
+            tensor_content,
+            float_val,
+            double_val,
+            int_val,
+            string_val,
+            int64_val,
+            bool_val,
+            uint32_val,
+            uint64_val,
+        )
+        return cls._of(given)
 
-    dtype = _rt.getter(TensorProtoOrBuilder.getDtype)
-    tensor_shape = _rt.getter(TensorProtoOrBuilder.getTensorShape)
-    version_number = _rt.getter(TensorProtoOrBuilder.getVersionNumber)
-    tensor_content = _rt.getter(TensorProtoOrBuilder.getTensorContent)
-    float_val = _rt.getter(TensorProtoOrBuilder.getFloatValList)
-    double_val = _rt.getter(TensorProtoOrBuilder.getDoubleValList)
-    int_val = _rt.getter(TensorProtoOrBuilder.getIntValList)
-    string_val = _rt.getter(TensorProtoOrBuilder.getStringValList)
-    int64_val = _rt.getter(TensorProtoOrBuilder.getInt64ValList)
-    bool_val = _rt.getter(TensorProtoOrBuilder.getBoolValList)
-    uint32_val = _rt.getter(TensorProtoOrBuilder.getUint32ValList)
-    uint64_val = _rt.getter(TensorProtoOrBuilder.getUint64ValList)
+    if TYPE_CHECKING:
 
-    @staticmethod
-    def newBuilder(prototype: TensorProto = _rt.OMITTED) -> TensorProto.Builder:
-        if prototype is _rt.OMITTED:
-            return TensorProto.Builder()
-        TensorProto._check_prototype(prototype)
-        return prototype.toBuilder()
-
-    def toBuilder(self) -> TensorProto.Builder:
-        builder = _rt.new(TensorProto.Builder)
-        builder._source = self._source
-        builder._unknown = self._unknown
-        builder._live = None
-        builder._dtype = self._dtype
-        builder._tensor_shape = self._tensor_shape
-        builder._version_number = self._version_number
-        builder._tensor_content = self._tensor_content
-        builder._float_val = self._float_val
-        builder._double_val = self._double_val
-        builder._int_val = self._int_val
-        builder._string_val = self._string_val
-        builder._int64_val = self._int64_val
-        builder._bool_val = self._bool_val
-        builder._uint32_val = self._uint32_val
-        builder._uint64_val = self._uint64_val
-        return builder
-
-    @staticmethod
-    def _wrap(source: _rt.Source, /) -> TensorProto:
-        self = _rt.new(TensorProto)
-        self._source = source
-        self._unknown = self._bytes = None
-        self._pristine = True
-        self._dtype = None
-        self._tensor_shape = None
-        self._version_number = None
-        self._tensor_content = None
-        self._float_val = None
-        self._double_val = None
-        self._int_val = None
-        self._string_val = None
-        self._int64_val = None
-        self._bool_val = None
-        self._uint32_val = None
-        self._uint64_val = None
-        return self
-
-    def toByteArray(self) -> bytes:
-        if self._bytes is not None:
-            return self._bytes
-        if self._source or self._unknown:
-            return _rt.Message.toByteArray(self)
-        out: list[bytes] = []
-        if self._dtype:
-            out.append(_VARINT_1[self._dtype])
-        if type(self._tensor_shape) is tensor_shape_fpb.TensorShapeProto:
-            data = self._tensor_shape.toByteArray()
-            out.append(_LENGTH_2[len(data)])
-            out.append(data)
-        if self._version_number:
-            out.append(_VARINT_3[self._version_number])
-        if self._tensor_content:
-            data = self._tensor_content
-            out.append(_LENGTH_4[len(data)])
-            out.append(data)
-        if self._float_val:
-            self._fields[5].write_values(out, self._float_val)
-        if self._double_val:
-            self._fields[6].write_values(out, self._double_val)
-        if self._int_val:
-            self._fields[7].write_values(out, self._int_val)
-        for value in self._string_val or ():
-            data = value
-            out.append(_LENGTH_8[len(data)])
-            out.append(data)
-        if self._int64_val:
-            self._fields[10].write_values(out, self._int64_val)
-        if self._bool_val:
-            self._fields[11].write_values(out, self._bool_val)
-        if self._uint32_val:
-            self._fields[16].write_values(out, self._uint32_val)
-        if self._uint64_val:
-            self._fields[17].write_values(out, self._uint64_val)
-        self._bytes = data = _rt.join(out)
-        return data
+        @classmethod
+        def newBuilder(cls, prototype: Self = ...) -> TensorProto.Builder: ...
+        def toBuilder(self) -> TensorProto.Builder: ...
 
     @final
     class Builder(TensorProtoOrBuilder, _rt.GeneratedBuilder):
         __slots__ = ()
 
-        def __init__(self) -> None:
-            self._source = self._unknown = self._live = None
-            self._dtype = 0
-            self._tensor_shape = _rt.ABSENT
-            self._version_number = 0
-            self._tensor_content = b""
-            self._float_val = ()
-            self._double_val = ()
-            self._int_val = ()
-            self._string_val = ()
-            self._int64_val = ()
-            self._bool_val = ()
-            self._uint32_val = ()
-            self._uint64_val = ()
+        if TYPE_CHECKING:
 
-        def build(self) -> TensorProto:
-            message = _rt.new(TensorProto)
-            message._source = self._source
-            message._unknown = self._unknown
-            message._bytes = None
-            message._pristine = False
-            message._dtype = self._dtype
-            message._tensor_shape = self._tensor_shape
-            message._version_number = self._version_number
-            message._tensor_content = self._tensor_content
-            message._float_val = self._float_val and _rt.freeze_list(self._float_val)
-            message._double_val = self._double_val and _rt.freeze_list(self._double_val)
-            message._int_val = self._int_val and _rt.freeze_list(self._int_val)
-            message._string_val = self._string_val and _rt.freeze_list(self._string_val)
-            message._int64_val = self._int64_val and _rt.freeze_list(self._int64_val)
-            message._bool_val = self._bool_val and _rt.freeze_list(self._bool_val)
-            message._uint32_val = self._uint32_val and _rt.freeze_list(self._uint32_val)
-            message._uint64_val = self._uint64_val and _rt.freeze_list(self._uint64_val)
-            if self._live:
-                if (
-                    type(self._tensor_shape)
-                    is tensor_shape_fpb.TensorShapeProto.Builder
-                ):
-                    message._tensor_shape = self._tensor_shape.build()
-            return message
-
-        def buildPartial(self) -> TensorProto:
-            return self.build()
-
-        _frozen = build
+            def build(self) -> TensorProto: ...
+            def buildPartial(self) -> TensorProto: ...
 
         def setDtype(self, value: types_fpb.DataType) -> Self:
-            if type(value) is types_fpb.DataType and value._value_ is not None:
-                self._dtype = value._value_
-            else:
-                self._fields[1].set(self, value)
-            return self
+            return self._set(0, value)
 
         def setDtypeValue(self, value: SupportsIndex) -> Self:
-            self._fields[1].raw.set(self, value)
-            return self
+            return self._set_raw(0, value)
 
         def clearDtype(self) -> Self:
-            self._fields[1].clear(self)
-            return self
+            return self._clear(0)
 
         def setTensorShape(
             self,
@@ -490,218 +239,125 @@ class TensorProto(TensorProtoOrBuilder, _rt.GeneratedMessage):
                 | tensor_shape_fpb.TensorShapeProto.Builder
             ),
         ) -> Self:
-            if type(value) is tensor_shape_fpb.TensorShapeProto:
-                self._tensor_shape = value
-            else:
-                self._fields[2].set(self, value)
-            return self
+            return self._set(1, value)
 
         def mergeTensorShape(self, value: tensor_shape_fpb.TensorShapeProto) -> Self:
-            self._fields[2].merge(self, value)
-            return self
+            return self._merge(1, value)
 
         def getTensorShapeBuilder(self) -> tensor_shape_fpb.TensorShapeProto.Builder:
-            if self._tensor_shape is _rt.ABSENT:
-                builder = tensor_shape_fpb.TensorShapeProto.Builder()
-                self._tensor_shape = builder
-                self._live = True
-                return builder
-            return self._fields[2].builder(self)
+            return self._builder(1)
 
         def clearTensorShape(self) -> Self:
-            self._fields[2].clear(self)
-            return self
+            return self._clear(1)
 
         def setVersionNumber(self, value: SupportsIndex) -> Self:
-            if type(value) is int and -(2**31) <= value < 2**31:
-                self._version_number = value
-            else:
-                self._fields[3].set(self, value)
-            return self
+            return self._set(2, value)
 
         def clearVersionNumber(self) -> Self:
-            self._fields[3].clear(self)
-            return self
+            return self._clear(2)
 
         def setTensorContent(self, value: _rt.Buffer) -> Self:
             """The elements as raw memory, in row-major order."""
-            if type(value) is bytes:
-                self._tensor_content = value
-            else:
-                self._fields[4].set(self, value)
-            return self
+            return self._set(3, value)
 
         def clearTensorContent(self) -> Self:
-            self._fields[4].clear(self)
-            return self
+            return self._clear(3)
 
         def setFloatVal(self, index: int, value: SupportsFloat) -> Self:
-            self._fields[5].set_at(self, index, value)
-            return self
+            return self._set_at(4, index, value)
 
         def addAllFloatVal(self, values: Iterable[SupportsFloat]) -> Self:
-            self._fields[5].add_all(self, values)
-            return self
+            return self._add_all(4, values)
 
         def addFloatVal(self, value: SupportsFloat) -> Self:
-            values = self._float_val
-            if type(values) is list and type(value) is float:
-                values.append(_rt.narrow(value))
-            else:
-                self._fields[5].add(self, value)
-            return self
+            return self._add(4, value)
 
         def clearFloatVal(self) -> Self:
-            self._fields[5].clear(self)
-            return self
+            return self._clear(4)
 
         def setDoubleVal(self, index: int, value: SupportsFloat) -> Self:
-            self._fields[6].set_at(self, index, value)
-            return self
+            return self._set_at(5, index, value)
 
         def addAllDoubleVal(self, values: Iterable[SupportsFloat]) -> Self:
-            self._fields[6].add_all(self, values)
-            return self
+            return self._add_all(5, values)
 
         def addDoubleVal(self, value: SupportsFloat) -> Self:
-            values = self._double_val
-            if type(values) is list and type(value) is float:
-                values.append(value)
-            else:
-                self._fields[6].add(self, value)
-            return self
+            return self._add(5, value)
 
         def clearDoubleVal(self) -> Self:
-            self._fields[6].clear(self)
-            return self
+            return self._clear(5)
 
         def setIntVal(self, index: int, value: SupportsIndex) -> Self:
-            self._fields[7].set_at(self, index, value)
-            return self
+            return self._set_at(6, index, value)
 
         def addAllIntVal(self, values: Iterable[SupportsIndex]) -> Self:
-            self._fields[7].add_all(self, values)
-            return self
+            return self._add_all(6, values)
 
         def addIntVal(self, value: SupportsIndex) -> Self:
-            values = self._int_val
-            if (
-                type(values) is list
-                and type(value) is int
-                and -(2**31) <= value < 2**31
-            ):
-                values.append(value)
-            else:
-                self._fields[7].add(self, value)
-            return self
+            return self._add(6, value)
 
         def clearIntVal(self) -> Self:
-            self._fields[7].clear(self)
-            return self
+            return self._clear(6)
 
         def setStringVal(self, index: int, value: _rt.Buffer) -> Self:
-            self._fields[8].set_at(self, index, value)
-            return self
+            return self._set_at(7, index, value)
 
         def addAllStringVal(self, values: Iterable[_rt.Buffer]) -> Self:
-            self._fields[8].add_all(self, values)
-            return self
+            return self._add_all(7, values)
 
         def addStringVal(self, value: _rt.Buffer) -> Self:
-            values = self._string_val
-            if type(values) is list and type(value) is bytes:
-                values.append(value)
-            else:
-                self._fields[8].add(self, value)
-            return self
+            return self._add(7, value)
 
         def clearStringVal(self) -> Self:
-            self._fields[8].clear(self)
-            return self
+            return self._clear(7)
 
         def setInt64Val(self, index: int, value: SupportsIndex) -> Self:
-            self._fields[10].set_at(self, index, value)
-            return self
+            return self._set_at(8, index, value)
 
         def addAllInt64Val(self, values: Iterable[SupportsIndex]) -> Self:
-            self._fields[10].add_all(self, values)
-            return self
+            return self._add_all(8, values)
 
         def addInt64Val(self, value: SupportsIndex) -> Self:
-            values = self._int64_val
-            if (
-                type(values) is list
-                and type(value) is int
-                and -(2**63) <= value < 2**63
-            ):
-                values.append(value)
-            else:
-                self._fields[10].add(self, value)
-            return self
+            return self._add(8, value)
 
         def clearInt64Val(self) -> Self:
-            self._fields[10].clear(self)
-            return self
+            return self._clear(8)
 
         def setBoolVal(self, index: int, value: _rt.Boolean) -> Self:
-            self._fields[11].set_at(self, index, value)
-            return self
+            return self._set_at(9, index, value)
 
         def addAllBoolVal(self, values: Iterable[_rt.Boolean]) -> Self:
-            self._fields[11].add_all(self, values)
-            return self
+            return self._add_all(9, values)
 
         def addBoolVal(self, value: _rt.Boolean) -> Self:
-            values = self._bool_val
-            if type(values) is list and type(value) is bool:
-                values.append(value)
-            else:
-                self._fields[11].add(self, value)
-            return self
+            return self._add(9, value)
 
         def clearBoolVal(self) -> Self:
-            self._fields[11].clear(self)
-            return self
+            return self._clear(9)
 
         def setUint32Val(self, index: int, value: SupportsIndex) -> Self:
-            self._fields[16].set_at(self, index, value)
-            return self
+            return self._set_at(10, index, value)
 
         def addAllUint32Val(self, values: Iterable[SupportsIndex]) -> Self:
-            self._fields[16].add_all(self, values)
-            return self
+            return self._add_all(10, values)
 
         def addUint32Val(self, value: SupportsIndex) -> Self:
-            values = self._uint32_val
-            if type(values) is list and type(value) is int and 0 <= value < 2**32:
-                values.append(value)
-            else:
-                self._fields[16].add(self, value)
-            return self
+            return self._add(10, value)
 
         def clearUint32Val(self) -> Self:
-            self._fields[16].clear(self)
-            return self
+            return self._clear(10)
 
         def setUint64Val(self, index: int, value: SupportsIndex) -> Self:
-            self._fields[17].set_at(self, index, value)
-            return self
+            return self._set_at(11, index, value)
 
         def addAllUint64Val(self, values: Iterable[SupportsIndex]) -> Self:
-            self._fields[17].add_all(self, values)
-            return self
+            return self._add_all(11, values)
 
         def addUint64Val(self, value: SupportsIndex) -> Self:
-            values = self._uint64_val
-            if type(values) is list and type(value) is int and 0 <= value < 2**64:
-                values.append(value)
-            else:
-                self._fields[17].add(self, value)
-            return self
+            return self._add(11, value)
 
         def clearUint64Val(self) -> Self:
-            self._fields[17].clear(self)
-            return self
+            return self._clear(11)
 
 
 class TensorProtos(_rt.OuterClass):
@@ -709,14 +365,6 @@ class TensorProtos(_rt.OuterClass):
 
     __slots__ = ()
 
-
-_DATA_TYPE_BY_NUMBER = _rt.ByNumber(types_fpb.DataType)
-
-_VARINT_1 = _rt.VARINT.after(b"\x08")
-_LENGTH_2 = _rt.VARINT.after(b"\x12")
-_VARINT_3 = _rt.VARINT.after(b"\x18")
-_LENGTH_4 = _rt.VARINT.after(b"\x22")
-_LENGTH_8 = _rt.VARINT.after(b"\x42")
 
 _FILE = _rt.GeneratedFile(
     TensorProtos,

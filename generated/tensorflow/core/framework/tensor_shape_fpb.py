@@ -5,83 +5,66 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
-from typing import Final, Self, SupportsIndex, TypeAlias, final, overload
+from typing import TYPE_CHECKING, Final, Self, SupportsIndex, TypeAlias, final, overload
 
 from frozenpb import gencode as _rt
 
-_rt.require_format(2, __name__)
+_rt.require_format(3, __name__)
+
+__all__ = ["TensorShapeProto", "TensorShapeProtoOrBuilder", "TensorShapeProtos"]
 
 
 class TensorShapeProtoOrBuilder(_rt.MessageOrBuilder):
     """The getters that `TensorShapeProto` and its builder share."""
 
-    __slots__ = (
-        "_dim",
-        "_unknown_rank",
-    )
-
-    _dim: _rt.Repeated[TensorShapeProto.Dim]
-    _unknown_rank: bool | None
+    __slots__ = ()
 
     def getDimList(self) -> tuple[TensorShapeProto.Dim, ...]:
         """Outermost axis first. A scalar has none."""
-        if (values := self._dim) is None:
-            values = _rt.read_all(TensorShapeProto.Dim._wrap, self._source.f2)
-            self._dim = values
-        if type(values) is tuple:
-            return values
-        return self._fields[2].value(self)
+        return self._get(0)
 
     def getDimCount(self) -> int:
-        values = self._dim
-        return len(self._source.f2 if values is None else values)
+        return self._count(0)
 
     def getDim(self, index: int) -> TensorShapeProto.Dim:
-        values = self._dim
-        if values and 0 <= index < len(values):
-            return values[index]
-        return self._fields[2].element(self, index)
+        return self._at(0, index)
 
     def getDimOrBuilderList(self) -> tuple[TensorShapeProto.DimOrBuilder, ...]:
-        return self._fields[2].messages_or_builders(self)
+        return self._or_builders(0)
 
     def getDimOrBuilder(self, index: int) -> TensorShapeProto.DimOrBuilder:
-        return self._fields[2].message_or_builder_at(self, index)
+        return self._held_at(0, index)
 
     def getUnknownRank(self) -> bool:
         """Set if even the number of axes is not known."""
-        if (value := self._unknown_rank) is None:
-            value = self._source.f3
-            self._unknown_rank = value
-        return value
+        return self._get(1)
+
+    dim = _rt.getter(getDimList, 0)
+    """Outermost axis first. A scalar has none."""
+
+    unknown_rank = _rt.getter(getUnknownRank, 1)
+    """Set if even the number of axes is not known."""
 
 
 class _TensorShapeProto_DimOrBuilder(_rt.MessageOrBuilder):
     """The getters that `Dim` and its builder share."""
 
-    __slots__ = (
-        "_size",
-        "_name",
-    )
-
-    _size: int | None
-    _name: str | None
+    __slots__ = ()
 
     def getSize(self) -> int:
         """-1 if it is not known."""
-        if (value := self._size) is None:
-            value = self._source.f1
-            self._size = value
-        return value
+        return self._get(0)
 
     def getName(self) -> str:
-        if (value := self._name) is None:
-            value = self._source.f2
-            self._name = value
-        return value
+        return self._get(1)
 
     def getNameBytes(self) -> bytes:
-        return _rt.utf8(self.getName())
+        return self._get_bytes(1)
+
+    size = _rt.getter(getSize, 0)
+    """-1 if it is not known."""
+
+    name = _rt.getter(getName, 1)
 
 
 @final
@@ -103,114 +86,47 @@ class TensorShapeProto(TensorShapeProtoOrBuilder, _rt.GeneratedMessage):
         NAME_FIELD_NUMBER: Final = 2
 
         def __new__(
-            cls, *, size: SupportsIndex = _rt.OMITTED, name: str = _rt.OMITTED
+            cls,
+            *,
+            size: SupportsIndex = _rt.OMITTED,
+            name: str = _rt.OMITTED,
         ) -> TensorShapeProto.Dim:
-            builder = cls.Builder()
-            if size is not _rt.OMITTED:
-                builder.setSize(size)
-            if name is not _rt.OMITTED:
-                builder.setName(name)
-            return builder.build()
+            given = (size, name)
+            return cls._of(given)
 
-        size = _rt.getter(_TensorShapeProto_DimOrBuilder.getSize)
-        name = _rt.getter(_TensorShapeProto_DimOrBuilder.getName)
+        if TYPE_CHECKING:
 
-        @staticmethod
-        def newBuilder(
-            prototype: TensorShapeProto.Dim = _rt.OMITTED,
-        ) -> TensorShapeProto.Dim.Builder:
-            if prototype is _rt.OMITTED:
-                return TensorShapeProto.Dim.Builder()
-            TensorShapeProto.Dim._check_prototype(prototype)
-            return prototype.toBuilder()
-
-        def toBuilder(self) -> TensorShapeProto.Dim.Builder:
-            builder = _rt.new(TensorShapeProto.Dim.Builder)
-            builder._source = self._source
-            builder._unknown = self._unknown
-            builder._live = None
-            builder._size = self._size
-            builder._name = self._name
-            return builder
-
-        @staticmethod
-        def _wrap(source: _rt.Source, /) -> TensorShapeProto.Dim:
-            self = _rt.new(TensorShapeProto.Dim)
-            self._source = source
-            self._unknown = self._bytes = None
-            self._pristine = True
-            self._size = None
-            self._name = None
-            return self
-
-        def toByteArray(self) -> bytes:
-            if self._bytes is not None:
-                return self._bytes
-            if self._source or self._unknown:
-                return _rt.Message.toByteArray(self)
-            out: list[bytes] = []
-            if self._size:
-                out.append(_VARINT_1[self._size])
-            if self._name:
-                data = self._name.encode()
-                out.append(_LENGTH_2[len(data)])
-                out.append(data)
-            data = b"".join(out)
-            if len(data) > _rt.ROOMY:
-                _rt.check_size(len(data))
-            self._bytes = data
-            return data
+            @classmethod
+            def newBuilder(
+                cls,
+                prototype: Self = ...,
+            ) -> TensorShapeProto.Dim.Builder: ...
+            def toBuilder(self) -> TensorShapeProto.Dim.Builder: ...
 
         @final
         class Builder(_TensorShapeProto_DimOrBuilder, _rt.GeneratedBuilder):
             __slots__ = ()
 
-            def __init__(self) -> None:
-                self._source = self._unknown = self._live = None
-                self._size = 0
-                self._name = ""
+            if TYPE_CHECKING:
 
-            def build(self) -> TensorShapeProto.Dim:
-                message = _rt.new(TensorShapeProto.Dim)
-                message._source = self._source
-                message._unknown = self._unknown
-                message._bytes = None
-                message._pristine = False
-                message._size = self._size
-                message._name = self._name
-                return message
-
-            def buildPartial(self) -> TensorShapeProto.Dim:
-                return self.build()
-
-            _frozen = build
+                def build(self) -> TensorShapeProto.Dim: ...
+                def buildPartial(self) -> TensorShapeProto.Dim: ...
 
             def setSize(self, value: SupportsIndex) -> Self:
                 """-1 if it is not known."""
-                if type(value) is int and -(2**63) <= value < 2**63:
-                    self._size = value
-                else:
-                    self._fields[1].set(self, value)
-                return self
+                return self._set(0, value)
 
             def clearSize(self) -> Self:
-                self._fields[1].clear(self)
-                return self
+                return self._clear(0)
 
             def setName(self, value: str) -> Self:
-                if type(value) is str and value.isascii():
-                    self._name = value
-                else:
-                    self._fields[2].set(self, value)
-                return self
+                return self._set(1, value)
 
             def setNameBytes(self, value: _rt.Buffer) -> Self:
-                self._fields[2].raw.set(self, value)
-                return self
+                return self._set_raw(1, value)
 
             def clearName(self) -> Self:
-                self._fields[2].clear(self)
-                return self
+                return self._clear(1)
 
     def __new__(
         cls,
@@ -220,99 +136,42 @@ class TensorShapeProto(TensorShapeProtoOrBuilder, _rt.GeneratedMessage):
         ] = _rt.OMITTED,
         unknown_rank: _rt.Boolean = _rt.OMITTED,
     ) -> TensorShapeProto:
-        builder = cls.Builder()
-        if dim is not _rt.OMITTED:
-            builder.addAllDim(dim)
-        if unknown_rank is not _rt.OMITTED:
-            builder.setUnknownRank(unknown_rank)
-        return builder.build()
+        given = (dim, unknown_rank)
+        return cls._of(given)
 
-    dim = _rt.getter(TensorShapeProtoOrBuilder.getDimList)
-    unknown_rank = _rt.getter(TensorShapeProtoOrBuilder.getUnknownRank)
+    if TYPE_CHECKING:
 
-    @staticmethod
-    def newBuilder(
-        prototype: TensorShapeProto = _rt.OMITTED,
-    ) -> TensorShapeProto.Builder:
-        if prototype is _rt.OMITTED:
-            return TensorShapeProto.Builder()
-        TensorShapeProto._check_prototype(prototype)
-        return prototype.toBuilder()
-
-    def toBuilder(self) -> TensorShapeProto.Builder:
-        builder = _rt.new(TensorShapeProto.Builder)
-        builder._source = self._source
-        builder._unknown = self._unknown
-        builder._live = None
-        builder._dim = self._dim
-        builder._unknown_rank = self._unknown_rank
-        return builder
-
-    @staticmethod
-    def _wrap(source: _rt.Source, /) -> TensorShapeProto:
-        self = _rt.new(TensorShapeProto)
-        self._source = source
-        self._unknown = self._bytes = None
-        self._pristine = True
-        self._dim = None
-        self._unknown_rank = None
-        return self
-
-    def toByteArray(self) -> bytes:
-        if self._bytes is not None:
-            return self._bytes
-        if self._source or self._unknown:
-            return _rt.Message.toByteArray(self)
-        out: list[bytes] = []
-        child: _rt.Message
-        for child in self._dim or ():
-            data = child.toByteArray()
-            out.append(_LENGTH_2[len(data)])
-            out.append(data)
-        if self._unknown_rank:
-            out.append(_VARINT_3[self._unknown_rank])
-        self._bytes = data = _rt.join(out)
-        return data
+        @classmethod
+        def newBuilder(cls, prototype: Self = ...) -> TensorShapeProto.Builder: ...
+        def toBuilder(self) -> TensorShapeProto.Builder: ...
 
     @final
     class Builder(TensorShapeProtoOrBuilder, _rt.GeneratedBuilder):
         __slots__ = ()
 
-        def __init__(self) -> None:
-            self._source = self._unknown = self._live = None
-            self._dim = ()
-            self._unknown_rank = False
+        if TYPE_CHECKING:
 
-        def build(self) -> TensorShapeProto:
-            message = _rt.new(TensorShapeProto)
-            message._source = self._source
-            message._unknown = self._unknown
-            message._bytes = None
-            message._pristine = False
-            message._dim = self._dim and _rt.freeze_list(self._dim)
-            message._unknown_rank = self._unknown_rank
-            return message
-
-        def buildPartial(self) -> TensorShapeProto:
-            return self.build()
-
-        _frozen = build
+            def build(self) -> TensorShapeProto: ...
+            def buildPartial(self) -> TensorShapeProto: ...
 
         def setDim(
-            self, index: int, value: TensorShapeProto.Dim | TensorShapeProto.Dim.Builder
+            self,
+            index: int,
+            value: TensorShapeProto.Dim | TensorShapeProto.Dim.Builder,
         ) -> Self:
-            self._fields[2].set_at(self, index, value)
-            return self
+            return self._set_at(0, index, value)
 
         def addAllDim(
-            self, values: Iterable[TensorShapeProto.Dim | TensorShapeProto.Dim.Builder]
+            self,
+            values: Iterable[TensorShapeProto.Dim | TensorShapeProto.Dim.Builder],
         ) -> Self:
-            self._fields[2].add_all(self, values)
-            return self
+            return self._add_all(0, values)
 
         @overload
         def addDim(
-            self, value: TensorShapeProto.Dim | TensorShapeProto.Dim.Builder, /
+            self,
+            value: TensorShapeProto.Dim | TensorShapeProto.Dim.Builder,
+            /,
         ) -> Self: ...
 
         @overload
@@ -325,48 +184,32 @@ class TensorShapeProto(TensorShapeProtoOrBuilder, _rt.GeneratedMessage):
 
         def addDim(self, first: object, second: object = _rt.OMITTED, /) -> Self:
             """Outermost axis first. A scalar has none."""
-            values = self._dim if second is _rt.OMITTED else None
-            if type(values) is list and type(first) is TensorShapeProto.Dim:
-                values.append(first)
-            else:
-                self._fields[2].add_or_insert(self, first, second)
-            return self
+            return self._add_or_insert(0, first, second)
 
         def removeDim(self, index: int) -> Self:
-            self._fields[2].remove(self, index)
-            return self
+            return self._remove_at(0, index)
 
         def getDimBuilder(self, index: int) -> TensorShapeProto.Dim.Builder:
-            return self._fields[2].builder_at(self, index)
+            return self._builder_at(0, index)
 
         def addDimBuilder(
-            self, index: int = _rt.OMITTED
+            self,
+            index: int = _rt.OMITTED,
         ) -> TensorShapeProto.Dim.Builder:
-            values = self._dim
-            if type(values) is _rt.WithBuilders and index is _rt.OMITTED:
-                builder = TensorShapeProto.Dim.Builder()
-                values.append(builder)
-                return builder
-            return self._fields[2].add_builder(self, index)
+            return self._add_builder(0, index)
 
         def getDimBuilderList(self) -> Sequence[TensorShapeProto.Dim.Builder]:
-            return self._fields[2].builders(self)
+            return self._builders(0)
 
         def clearDim(self) -> Self:
-            self._fields[2].clear(self)
-            return self
+            return self._clear(0)
 
         def setUnknownRank(self, value: _rt.Boolean) -> Self:
             """Set if even the number of axes is not known."""
-            if type(value) is bool:
-                self._unknown_rank = value
-            else:
-                self._fields[3].set(self, value)
-            return self
+            return self._set(1, value)
 
         def clearUnknownRank(self) -> Self:
-            self._fields[3].clear(self)
-            return self
+            return self._clear(1)
 
 
 class TensorShapeProtos(_rt.OuterClass):
@@ -374,10 +217,6 @@ class TensorShapeProtos(_rt.OuterClass):
 
     __slots__ = ()
 
-
-_LENGTH_2 = _rt.VARINT.after(b"\x12")
-_VARINT_3 = _rt.VARINT.after(b"\x18")
-_VARINT_1 = _rt.VARINT.after(b"\x08")
 
 _FILE = _rt.GeneratedFile(
     TensorShapeProtos,

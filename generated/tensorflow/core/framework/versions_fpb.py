@@ -5,58 +5,41 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from typing import Final, Self, SupportsIndex, final
+from typing import TYPE_CHECKING, Final, Self, SupportsIndex, final
 
 from frozenpb import gencode as _rt
 
-_rt.require_format(2, __name__)
+_rt.require_format(3, __name__)
+
+__all__ = ["VersionDef", "VersionDefOrBuilder", "VersionsProtos"]
 
 
 class VersionDefOrBuilder(_rt.MessageOrBuilder):
     """The getters that `VersionDef` and its builder share."""
 
-    __slots__ = (
-        "_producer",
-        "_min_consumer",
-        "_bad_consumers",
-    )
-
-    _producer: int | None
-    _min_consumer: int | None
-    _bad_consumers: _rt.Repeated[int]
+    __slots__ = ()
 
     def getProducer(self) -> int:
-        if (value := self._producer) is None:
-            value = self._source.f1
-            self._producer = value
-        return value
+        return self._get(0)
 
     def getMinConsumer(self) -> int:
-        if (value := self._min_consumer) is None:
-            value = self._source.f2
-            self._min_consumer = value
-        return value
+        return self._get(1)
 
     def getBadConsumersList(self) -> tuple[int, ...]:
-        if (values := self._bad_consumers) is None:
-            values = tuple(self._source.f3[:])
-            self._bad_consumers = values
-        if type(values) is tuple:
-            return values
-        return self._fields[3].value(self)
+        return self._get(2)
 
     def getBadConsumersCount(self) -> int:
-        values = self._bad_consumers
-        return len(self._source.f3 if values is None else values)
+        return self._count(2)
 
     def getBadConsumers(self, index: int) -> int:
-        values = self._bad_consumers
-        if values and 0 <= index < len(values):
-            return values[index]
-        return self._fields[3].element(self, index)
+        return self._at(2, index)
 
     def getBadConsumersBuffer(self) -> memoryview[int]:
-        return self._fields[3].buffer(self)
+        return self._buffer(2)
+
+    producer = _rt.getter(getProducer, 0)
+    min_consumer = _rt.getter(getMinConsumer, 1)
+    bad_consumers = _rt.getter(getBadConsumersList, 2)
 
 
 @final
@@ -76,135 +59,47 @@ class VersionDef(VersionDefOrBuilder, _rt.GeneratedMessage):
         min_consumer: SupportsIndex = _rt.OMITTED,
         bad_consumers: Iterable[SupportsIndex] = _rt.OMITTED,
     ) -> VersionDef:
-        builder = cls.Builder()
-        if producer is not _rt.OMITTED:
-            builder.setProducer(producer)
-        if min_consumer is not _rt.OMITTED:
-            builder.setMinConsumer(min_consumer)
-        if bad_consumers is not _rt.OMITTED:
-            builder.addAllBadConsumers(bad_consumers)
-        return builder.build()
+        given = (producer, min_consumer, bad_consumers)
+        return cls._of(given)
 
-    producer = _rt.getter(VersionDefOrBuilder.getProducer)
-    min_consumer = _rt.getter(VersionDefOrBuilder.getMinConsumer)
-    bad_consumers = _rt.getter(VersionDefOrBuilder.getBadConsumersList)
+    if TYPE_CHECKING:
 
-    @staticmethod
-    def newBuilder(prototype: VersionDef = _rt.OMITTED) -> VersionDef.Builder:
-        if prototype is _rt.OMITTED:
-            return VersionDef.Builder()
-        VersionDef._check_prototype(prototype)
-        return prototype.toBuilder()
-
-    def toBuilder(self) -> VersionDef.Builder:
-        builder = _rt.new(VersionDef.Builder)
-        builder._source = self._source
-        builder._unknown = self._unknown
-        builder._live = None
-        builder._producer = self._producer
-        builder._min_consumer = self._min_consumer
-        builder._bad_consumers = self._bad_consumers
-        return builder
-
-    @staticmethod
-    def _wrap(source: _rt.Source, /) -> VersionDef:
-        self = _rt.new(VersionDef)
-        self._source = source
-        self._unknown = self._bytes = None
-        self._pristine = True
-        self._producer = None
-        self._min_consumer = None
-        self._bad_consumers = None
-        return self
-
-    def toByteArray(self) -> bytes:
-        if self._bytes is not None:
-            return self._bytes
-        if self._source or self._unknown:
-            return _rt.Message.toByteArray(self)
-        out: list[bytes] = []
-        if self._producer:
-            out.append(_VARINT_1[self._producer])
-        if self._min_consumer:
-            out.append(_VARINT_2[self._min_consumer])
-        if self._bad_consumers:
-            self._fields[3].write_values(out, self._bad_consumers)
-        self._bytes = data = _rt.join(out)
-        return data
+        @classmethod
+        def newBuilder(cls, prototype: Self = ...) -> VersionDef.Builder: ...
+        def toBuilder(self) -> VersionDef.Builder: ...
 
     @final
     class Builder(VersionDefOrBuilder, _rt.GeneratedBuilder):
         __slots__ = ()
 
-        def __init__(self) -> None:
-            self._source = self._unknown = self._live = None
-            self._producer = 0
-            self._min_consumer = 0
-            self._bad_consumers = ()
+        if TYPE_CHECKING:
 
-        def build(self) -> VersionDef:
-            message = _rt.new(VersionDef)
-            message._source = self._source
-            message._unknown = self._unknown
-            message._bytes = None
-            message._pristine = False
-            message._producer = self._producer
-            message._min_consumer = self._min_consumer
-            message._bad_consumers = self._bad_consumers and _rt.freeze_list(
-                self._bad_consumers
-            )
-            return message
-
-        def buildPartial(self) -> VersionDef:
-            return self.build()
-
-        _frozen = build
+            def build(self) -> VersionDef: ...
+            def buildPartial(self) -> VersionDef: ...
 
         def setProducer(self, value: SupportsIndex) -> Self:
-            if type(value) is int and -(2**31) <= value < 2**31:
-                self._producer = value
-            else:
-                self._fields[1].set(self, value)
-            return self
+            return self._set(0, value)
 
         def clearProducer(self) -> Self:
-            self._fields[1].clear(self)
-            return self
+            return self._clear(0)
 
         def setMinConsumer(self, value: SupportsIndex) -> Self:
-            if type(value) is int and -(2**31) <= value < 2**31:
-                self._min_consumer = value
-            else:
-                self._fields[2].set(self, value)
-            return self
+            return self._set(1, value)
 
         def clearMinConsumer(self) -> Self:
-            self._fields[2].clear(self)
-            return self
+            return self._clear(1)
 
         def setBadConsumers(self, index: int, value: SupportsIndex) -> Self:
-            self._fields[3].set_at(self, index, value)
-            return self
+            return self._set_at(2, index, value)
 
         def addAllBadConsumers(self, values: Iterable[SupportsIndex]) -> Self:
-            self._fields[3].add_all(self, values)
-            return self
+            return self._add_all(2, values)
 
         def addBadConsumers(self, value: SupportsIndex) -> Self:
-            values = self._bad_consumers
-            if (
-                type(values) is list
-                and type(value) is int
-                and -(2**31) <= value < 2**31
-            ):
-                values.append(value)
-            else:
-                self._fields[3].add(self, value)
-            return self
+            return self._add(2, value)
 
         def clearBadConsumers(self) -> Self:
-            self._fields[3].clear(self)
-            return self
+            return self._clear(2)
 
 
 class VersionsProtos(_rt.OuterClass):
@@ -212,9 +107,6 @@ class VersionsProtos(_rt.OuterClass):
 
     __slots__ = ()
 
-
-_VARINT_1 = _rt.VARINT.after(b"\x08")
-_VARINT_2 = _rt.VARINT.after(b"\x10")
 
 _FILE = _rt.GeneratedFile(
     VersionsProtos,

@@ -5,40 +5,39 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
-from typing import Final, Self, SupportsIndex, final, overload
+from typing import TYPE_CHECKING, Final, Self, SupportsIndex, final, overload
 
 from frozenpb import gencode as _rt
 
 from ..framework import graph_fpb
 
-_rt.require_format(2, __name__)
+_rt.require_format(3, __name__)
+
+__all__ = [
+    "ConfigProtos",
+    "RunMetadata",
+    "RunMetadataOrBuilder",
+    "SessionMetadata",
+    "SessionMetadataOrBuilder",
+]
 
 
 class SessionMetadataOrBuilder(_rt.MessageOrBuilder):
     """The getters that `SessionMetadata` and its builder share."""
 
-    __slots__ = (
-        "_name",
-        "_version",
-    )
-
-    _name: str | None
-    _version: int | None
+    __slots__ = ()
 
     def getName(self) -> str:
-        if (value := self._name) is None:
-            value = self._source.f1
-            self._name = value
-        return value
+        return self._get(0)
 
     def getNameBytes(self) -> bytes:
-        return _rt.utf8(self.getName())
+        return self._get_bytes(0)
 
     def getVersion(self) -> int:
-        if (value := self._version) is None:
-            value = self._source.f2
-            self._version = value
-        return value
+        return self._get(1)
+
+    name = _rt.getter(getName, 0)
+    version = _rt.getter(getVersion, 1)
 
 
 @final
@@ -51,146 +50,70 @@ class SessionMetadata(SessionMetadataOrBuilder, _rt.GeneratedMessage):
     VERSION_FIELD_NUMBER: Final = 2
 
     def __new__(
-        cls, *, name: str = _rt.OMITTED, version: SupportsIndex = _rt.OMITTED
+        cls,
+        *,
+        name: str = _rt.OMITTED,
+        version: SupportsIndex = _rt.OMITTED,
     ) -> SessionMetadata:
-        builder = cls.Builder()
-        if name is not _rt.OMITTED:
-            builder.setName(name)
-        if version is not _rt.OMITTED:
-            builder.setVersion(version)
-        return builder.build()
+        given = (name, version)
+        return cls._of(given)
 
-    name = _rt.getter(SessionMetadataOrBuilder.getName)
-    version = _rt.getter(SessionMetadataOrBuilder.getVersion)
+    if TYPE_CHECKING:
 
-    @staticmethod
-    def newBuilder(prototype: SessionMetadata = _rt.OMITTED) -> SessionMetadata.Builder:
-        if prototype is _rt.OMITTED:
-            return SessionMetadata.Builder()
-        SessionMetadata._check_prototype(prototype)
-        return prototype.toBuilder()
-
-    def toBuilder(self) -> SessionMetadata.Builder:
-        builder = _rt.new(SessionMetadata.Builder)
-        builder._source = self._source
-        builder._unknown = self._unknown
-        builder._live = None
-        builder._name = self._name
-        builder._version = self._version
-        return builder
-
-    @staticmethod
-    def _wrap(source: _rt.Source, /) -> SessionMetadata:
-        self = _rt.new(SessionMetadata)
-        self._source = source
-        self._unknown = self._bytes = None
-        self._pristine = True
-        self._name = None
-        self._version = None
-        return self
-
-    def toByteArray(self) -> bytes:
-        if self._bytes is not None:
-            return self._bytes
-        if self._source or self._unknown:
-            return _rt.Message.toByteArray(self)
-        out: list[bytes] = []
-        if self._name:
-            data = self._name.encode()
-            out.append(_LENGTH_1[len(data)])
-            out.append(data)
-        if self._version:
-            out.append(_VARINT_2[self._version])
-        data = b"".join(out)
-        if len(data) > _rt.ROOMY:
-            _rt.check_size(len(data))
-        self._bytes = data
-        return data
+        @classmethod
+        def newBuilder(cls, prototype: Self = ...) -> SessionMetadata.Builder: ...
+        def toBuilder(self) -> SessionMetadata.Builder: ...
 
     @final
     class Builder(SessionMetadataOrBuilder, _rt.GeneratedBuilder):
         __slots__ = ()
 
-        def __init__(self) -> None:
-            self._source = self._unknown = self._live = None
-            self._name = ""
-            self._version = 0
+        if TYPE_CHECKING:
 
-        def build(self) -> SessionMetadata:
-            message = _rt.new(SessionMetadata)
-            message._source = self._source
-            message._unknown = self._unknown
-            message._bytes = None
-            message._pristine = False
-            message._name = self._name
-            message._version = self._version
-            return message
-
-        def buildPartial(self) -> SessionMetadata:
-            return self.build()
-
-        _frozen = build
+            def build(self) -> SessionMetadata: ...
+            def buildPartial(self) -> SessionMetadata: ...
 
         def setName(self, value: str) -> Self:
-            if type(value) is str and value.isascii():
-                self._name = value
-            else:
-                self._fields[1].set(self, value)
-            return self
+            return self._set(0, value)
 
         def setNameBytes(self, value: _rt.Buffer) -> Self:
-            self._fields[1].raw.set(self, value)
-            return self
+            return self._set_raw(0, value)
 
         def clearName(self) -> Self:
-            self._fields[1].clear(self)
-            return self
+            return self._clear(0)
 
         def setVersion(self, value: SupportsIndex) -> Self:
-            if type(value) is int and -(2**63) <= value < 2**63:
-                self._version = value
-            else:
-                self._fields[2].set(self, value)
-            return self
+            return self._set(1, value)
 
         def clearVersion(self) -> Self:
-            self._fields[2].clear(self)
-            return self
+            return self._clear(1)
 
 
 class RunMetadataOrBuilder(_rt.MessageOrBuilder):
     """The getters that `RunMetadata` and its builder share."""
 
-    __slots__ = ("_partition_graphs",)
-
-    _partition_graphs: _rt.Repeated[graph_fpb.GraphDef]
+    __slots__ = ()
 
     def getPartitionGraphsList(self) -> tuple[graph_fpb.GraphDef, ...]:
         """The part of the graph that each device ran."""
-        if (values := self._partition_graphs) is None:
-            values = _rt.read_all(graph_fpb.GraphDef._wrap, self._source.f3)
-            self._partition_graphs = values
-        if type(values) is tuple:
-            return values
-        return self._fields[3].value(self)
+        return self._get(0)
 
     def getPartitionGraphsCount(self) -> int:
-        values = self._partition_graphs
-        return len(self._source.f3 if values is None else values)
+        return self._count(0)
 
     def getPartitionGraphs(self, index: int) -> graph_fpb.GraphDef:
-        values = self._partition_graphs
-        if values and 0 <= index < len(values):
-            return values[index]
-        return self._fields[3].element(self, index)
+        return self._at(0, index)
 
     def getPartitionGraphsOrBuilderList(
         self,
     ) -> tuple[graph_fpb.GraphDefOrBuilder, ...]:
-        return self._fields[3].messages_or_builders(self)
+        return self._or_builders(0)
 
     def getPartitionGraphsOrBuilder(self, index: int) -> graph_fpb.GraphDefOrBuilder:
-        return self._fields[3].message_or_builder_at(self, index)
+        return self._held_at(0, index)
+
+    partition_graphs = _rt.getter(getPartitionGraphsList, 0)
+    """The part of the graph that each device ran."""
 
 
 @final
@@ -208,134 +131,77 @@ class RunMetadata(RunMetadataOrBuilder, _rt.GeneratedMessage):
             graph_fpb.GraphDef | graph_fpb.GraphDef.Builder
         ] = _rt.OMITTED,
     ) -> RunMetadata:
-        builder = cls.Builder()
-        if partition_graphs is not _rt.OMITTED:
-            builder.addAllPartitionGraphs(partition_graphs)
-        return builder.build()
+        return cls._of((partition_graphs,))
 
-    partition_graphs = _rt.getter(RunMetadataOrBuilder.getPartitionGraphsList)
+    if TYPE_CHECKING:
 
-    @staticmethod
-    def newBuilder(prototype: RunMetadata = _rt.OMITTED) -> RunMetadata.Builder:
-        if prototype is _rt.OMITTED:
-            return RunMetadata.Builder()
-        RunMetadata._check_prototype(prototype)
-        return prototype.toBuilder()
-
-    def toBuilder(self) -> RunMetadata.Builder:
-        builder = _rt.new(RunMetadata.Builder)
-        builder._source = self._source
-        builder._unknown = self._unknown
-        builder._live = None
-        builder._partition_graphs = self._partition_graphs
-        return builder
-
-    @staticmethod
-    def _wrap(source: _rt.Source, /) -> RunMetadata:
-        self = _rt.new(RunMetadata)
-        self._source = source
-        self._unknown = self._bytes = None
-        self._pristine = True
-        self._partition_graphs = None
-        return self
-
-    def toByteArray(self) -> bytes:
-        if self._bytes is not None:
-            return self._bytes
-        if self._source or self._unknown:
-            return _rt.Message.toByteArray(self)
-        out: list[bytes] = []
-        child: _rt.Message
-        try:
-            for child in self._partition_graphs or ():
-                data = child.toByteArray()
-                out.append(_LENGTH_3[len(data)])
-                out.append(data)
-        except RecursionError:
-            raise _rt.too_deep("write") from None
-        self._bytes = data = _rt.join(out)
-        return data
+        @classmethod
+        def newBuilder(cls, prototype: Self = ...) -> RunMetadata.Builder: ...
+        def toBuilder(self) -> RunMetadata.Builder: ...
 
     @final
     class Builder(RunMetadataOrBuilder, _rt.GeneratedBuilder):
         __slots__ = ()
 
-        def __init__(self) -> None:
-            self._source = self._unknown = self._live = None
-            self._partition_graphs = ()
+        if TYPE_CHECKING:
 
-        def build(self) -> RunMetadata:
-            message = _rt.new(RunMetadata)
-            message._source = self._source
-            message._unknown = self._unknown
-            message._bytes = None
-            message._pristine = False
-            message._partition_graphs = self._partition_graphs and _rt.freeze_list(
-                self._partition_graphs
-            )
-            return message
-
-        def buildPartial(self) -> RunMetadata:
-            return self.build()
-
-        _frozen = build
+            def build(self) -> RunMetadata: ...
+            def buildPartial(self) -> RunMetadata: ...
 
         def setPartitionGraphs(
-            self, index: int, value: graph_fpb.GraphDef | graph_fpb.GraphDef.Builder
+            self,
+            index: int,
+            value: graph_fpb.GraphDef | graph_fpb.GraphDef.Builder,
         ) -> Self:
-            self._fields[3].set_at(self, index, value)
-            return self
+            return self._set_at(0, index, value)
 
         def addAllPartitionGraphs(
-            self, values: Iterable[graph_fpb.GraphDef | graph_fpb.GraphDef.Builder]
+            self,
+            values: Iterable[graph_fpb.GraphDef | graph_fpb.GraphDef.Builder],
         ) -> Self:
-            self._fields[3].add_all(self, values)
-            return self
+            return self._add_all(0, values)
 
         @overload
         def addPartitionGraphs(
-            self, value: graph_fpb.GraphDef | graph_fpb.GraphDef.Builder, /
+            self,
+            value: graph_fpb.GraphDef | graph_fpb.GraphDef.Builder,
+            /,
         ) -> Self: ...
 
         @overload
         def addPartitionGraphs(
-            self, index: int, value: graph_fpb.GraphDef | graph_fpb.GraphDef.Builder, /
+            self,
+            index: int,
+            value: graph_fpb.GraphDef | graph_fpb.GraphDef.Builder,
+            /,
         ) -> Self: ...
 
         def addPartitionGraphs(
-            self, first: object, second: object = _rt.OMITTED, /
+            self,
+            first: object,
+            second: object = _rt.OMITTED,
+            /,
         ) -> Self:
             """The part of the graph that each device ran."""
-            values = self._partition_graphs if second is _rt.OMITTED else None
-            if type(values) is list and type(first) is graph_fpb.GraphDef:
-                values.append(first)
-            else:
-                self._fields[3].add_or_insert(self, first, second)
-            return self
+            return self._add_or_insert(0, first, second)
 
         def removePartitionGraphs(self, index: int) -> Self:
-            self._fields[3].remove(self, index)
-            return self
+            return self._remove_at(0, index)
 
         def getPartitionGraphsBuilder(self, index: int) -> graph_fpb.GraphDef.Builder:
-            return self._fields[3].builder_at(self, index)
+            return self._builder_at(0, index)
 
         def addPartitionGraphsBuilder(
-            self, index: int = _rt.OMITTED
+            self,
+            index: int = _rt.OMITTED,
         ) -> graph_fpb.GraphDef.Builder:
-            values = self._partition_graphs
-            if type(values) is _rt.WithBuilders and index is _rt.OMITTED:
-                builder = graph_fpb.GraphDef.Builder()
-                values.append(builder)
-                return builder
-            return self._fields[3].add_builder(self, index)
+            return self._add_builder(0, index)
 
         def getPartitionGraphsBuilderList(self) -> Sequence[graph_fpb.GraphDef.Builder]:
-            return self._fields[3].builders(self)
+            return self._builders(0)
 
         def clearPartitionGraphs(self) -> Self:
-            self._fields[3].clear(self)
-            return self
+            return self._clear(0)
 
 
 class ConfigProtos(_rt.OuterClass):
@@ -343,10 +209,6 @@ class ConfigProtos(_rt.OuterClass):
 
     __slots__ = ()
 
-
-_LENGTH_1 = _rt.VARINT.after(b"\x0a")
-_VARINT_2 = _rt.VARINT.after(b"\x10")
-_LENGTH_3 = _rt.VARINT.after(b"\x1a")
 
 _FILE = _rt.GeneratedFile(
     ConfigProtos,

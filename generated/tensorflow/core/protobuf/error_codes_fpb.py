@@ -8,7 +8,9 @@ from enum import nonmember
 
 from frozenpb import gencode as _rt
 
-_rt.require_format(2, __name__)
+_rt.require_format(3, __name__)
+
+__all__ = ["Code", "ErrorCodesProtos"]
 
 
 class Code(_rt.ProtocolMessageEnum):

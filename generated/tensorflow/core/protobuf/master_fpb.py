@@ -5,142 +5,114 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
-from typing import Final, Self, SupportsIndex, final, overload
+from typing import TYPE_CHECKING, Final, Self, SupportsIndex, final, overload
 
 from frozenpb import gencode as _rt
 
 from ..framework import device_attributes_fpb
 from . import config_fpb, error_codes_fpb, named_tensor_fpb
 
-_rt.require_format(2, __name__)
+_rt.require_format(3, __name__)
+
+__all__ = [
+    "DistributedRuntimeProtos",
+    "ListDevicesRequest",
+    "ListDevicesRequestOrBuilder",
+    "ListDevicesResponse",
+    "ListDevicesResponseOrBuilder",
+    "RunStepRequest",
+    "RunStepRequestOrBuilder",
+    "RunStepResponse",
+    "RunStepResponseOrBuilder",
+]
 
 
 class RunStepRequestOrBuilder(_rt.MessageOrBuilder):
     """The getters that `RunStepRequest` and its builder share."""
 
-    __slots__ = (
-        "_session_handle",
-        "_feed",
-        "_fetch",
-        "_target",
-        "_partial_run_handle",
-        "_store_errors_in_response_body",
-        "_request_id",
-    )
-
-    _session_handle: str | None
-    _feed: _rt.Repeated[named_tensor_fpb.NamedTensorProto]
-    _fetch: _rt.Repeated[str]
-    _target: _rt.Repeated[str]
-    _partial_run_handle: str | None
-    _store_errors_in_response_body: bool | None
-    _request_id: int | None
+    __slots__ = ()
 
     def getSessionHandle(self) -> str:
-        if (value := self._session_handle) is None:
-            value = self._source.f1
-            self._session_handle = value
-        return value
+        return self._get(0)
 
     def getSessionHandleBytes(self) -> bytes:
-        return _rt.utf8(self.getSessionHandle())
+        return self._get_bytes(0)
 
     def getFeedList(self) -> tuple[named_tensor_fpb.NamedTensorProto, ...]:
         """The inputs."""
-        if (values := self._feed) is None:
-            values = _rt.read_all(
-                named_tensor_fpb.NamedTensorProto._wrap, self._source.f2
-            )
-            self._feed = values
-        if type(values) is tuple:
-            return values
-        return self._fields[2].value(self)
+        return self._get(1)
 
     def getFeedCount(self) -> int:
-        values = self._feed
-        return len(self._source.f2 if values is None else values)
+        return self._count(1)
 
     def getFeed(self, index: int) -> named_tensor_fpb.NamedTensorProto:
-        values = self._feed
-        if values and 0 <= index < len(values):
-            return values[index]
-        return self._fields[2].element(self, index)
+        return self._at(1, index)
 
     def getFeedOrBuilderList(
         self,
     ) -> tuple[named_tensor_fpb.NamedTensorProtoOrBuilder, ...]:
-        return self._fields[2].messages_or_builders(self)
+        return self._or_builders(1)
 
     def getFeedOrBuilder(
-        self, index: int
+        self,
+        index: int,
     ) -> named_tensor_fpb.NamedTensorProtoOrBuilder:
-        return self._fields[2].message_or_builder_at(self, index)
+        return self._held_at(1, index)
 
     def getFetchList(self) -> tuple[str, ...]:
         """The nodes whose outputs are wanted."""
-        if (values := self._fetch) is None:
-            values = tuple(self._source.f3[:])
-            self._fetch = values
-        if type(values) is tuple:
-            return values
-        return self._fields[3].value(self)
+        return self._get(2)
 
     def getFetchCount(self) -> int:
-        values = self._fetch
-        return len(self._source.f3 if values is None else values)
+        return self._count(2)
 
     def getFetch(self, index: int) -> str:
-        values = self._fetch
-        if values and 0 <= index < len(values):
-            return values[index]
-        return self._fields[3].element(self, index)
+        return self._at(2, index)
 
     def getFetchBytes(self, index: int) -> bytes:
-        return _rt.utf8(self.getFetch(index))
+        return self._bytes_at(2, index)
 
     def getTargetList(self) -> tuple[str, ...]:
         """Nodes to run only for their effects."""
-        if (values := self._target) is None:
-            values = tuple(self._source.f4[:])
-            self._target = values
-        if type(values) is tuple:
-            return values
-        return self._fields[4].value(self)
+        return self._get(3)
 
     def getTargetCount(self) -> int:
-        values = self._target
-        return len(self._source.f4 if values is None else values)
+        return self._count(3)
 
     def getTarget(self, index: int) -> str:
-        values = self._target
-        if values and 0 <= index < len(values):
-            return values[index]
-        return self._fields[4].element(self, index)
+        return self._at(3, index)
 
     def getTargetBytes(self, index: int) -> bytes:
-        return _rt.utf8(self.getTarget(index))
+        return self._bytes_at(3, index)
 
     def getPartialRunHandle(self) -> str:
-        if (value := self._partial_run_handle) is None:
-            value = self._source.f6
-            self._partial_run_handle = value
-        return value
+        return self._get(4)
 
     def getPartialRunHandleBytes(self) -> bytes:
-        return _rt.utf8(self.getPartialRunHandle())
+        return self._get_bytes(4)
 
     def getStoreErrorsInResponseBody(self) -> bool:
         """Report a failure in the response, not as the status of the call."""
-        if (value := self._store_errors_in_response_body) is None:
-            value = self._source.f7
-            self._store_errors_in_response_body = value
-        return value
+        return self._get(5)
 
     def getRequestId(self) -> int:
-        if (value := self._request_id) is None:
-            value = self._source.f8
-            self._request_id = value
-        return value
+        return self._get(6)
+
+    session_handle = _rt.getter(getSessionHandle, 0)
+    feed = _rt.getter(getFeedList, 1)
+    """The inputs."""
+
+    fetch = _rt.getter(getFetchList, 2)
+    """The nodes whose outputs are wanted."""
+
+    target = _rt.getter(getTargetList, 3)
+    """Nodes to run only for their effects."""
+
+    partial_run_handle = _rt.getter(getPartialRunHandle, 4)
+    store_errors_in_response_body = _rt.getter(getStoreErrorsInResponseBody, 5)
+    """Report a failure in the response, not as the status of the call."""
+
+    request_id = _rt.getter(getRequestId, 6)
 
 
 @final
@@ -171,151 +143,40 @@ class RunStepRequest(RunStepRequestOrBuilder, _rt.GeneratedMessage):
         store_errors_in_response_body: _rt.Boolean = _rt.OMITTED,
         request_id: SupportsIndex = _rt.OMITTED,
     ) -> RunStepRequest:
-        builder = cls.Builder()
-        if session_handle is not _rt.OMITTED:
-            builder.setSessionHandle(session_handle)
-        if feed is not _rt.OMITTED:
-            builder.addAllFeed(feed)
-        if fetch is not _rt.OMITTED:
-            builder.addAllFetch(fetch)
-        if target is not _rt.OMITTED:
-            builder.addAllTarget(target)
-        if partial_run_handle is not _rt.OMITTED:
-            builder.setPartialRunHandle(partial_run_handle)
-        if store_errors_in_response_body is not _rt.OMITTED:
-            builder.setStoreErrorsInResponseBody(store_errors_in_response_body)
-        if request_id is not _rt.OMITTED:
-            builder.setRequestId(request_id)
-        return builder.build()
+        given = (
+            session_handle,
+            feed,
+            fetch,
+            target,
+            partial_run_handle,
+            store_errors_in_response_body,
+            request_id,
+        )
+        return cls._of(given)
 
-    session_handle = _rt.getter(RunStepRequestOrBuilder.getSessionHandle)
-    feed = _rt.getter(RunStepRequestOrBuilder.getFeedList)
-    fetch = _rt.getter(RunStepRequestOrBuilder.getFetchList)
-    target = _rt.getter(RunStepRequestOrBuilder.getTargetList)
-    partial_run_handle = _rt.getter(RunStepRequestOrBuilder.getPartialRunHandle)
-    store_errors_in_response_body = _rt.getter(
-        RunStepRequestOrBuilder.getStoreErrorsInResponseBody
-    )
-    request_id = _rt.getter(RunStepRequestOrBuilder.getRequestId)
+    if TYPE_CHECKING:
 
-    @staticmethod
-    def newBuilder(prototype: RunStepRequest = _rt.OMITTED) -> RunStepRequest.Builder:
-        if prototype is _rt.OMITTED:
-            return RunStepRequest.Builder()
-        RunStepRequest._check_prototype(prototype)
-        return prototype.toBuilder()
-
-    def toBuilder(self) -> RunStepRequest.Builder:
-        builder = _rt.new(RunStepRequest.Builder)
-        builder._source = self._source
-        builder._unknown = self._unknown
-        builder._live = None
-        builder._session_handle = self._session_handle
-        builder._feed = self._feed
-        builder._fetch = self._fetch
-        builder._target = self._target
-        builder._partial_run_handle = self._partial_run_handle
-        builder._store_errors_in_response_body = self._store_errors_in_response_body
-        builder._request_id = self._request_id
-        return builder
-
-    @staticmethod
-    def _wrap(source: _rt.Source, /) -> RunStepRequest:
-        self = _rt.new(RunStepRequest)
-        self._source = source
-        self._unknown = self._bytes = None
-        self._pristine = True
-        self._session_handle = None
-        self._feed = None
-        self._fetch = None
-        self._target = None
-        self._partial_run_handle = None
-        self._store_errors_in_response_body = None
-        self._request_id = None
-        return self
-
-    def toByteArray(self) -> bytes:
-        if self._bytes is not None:
-            return self._bytes
-        if self._source or self._unknown:
-            return _rt.Message.toByteArray(self)
-        out: list[bytes] = []
-        child: _rt.Message
-        if self._session_handle:
-            data = self._session_handle.encode()
-            out.append(_LENGTH_1[len(data)])
-            out.append(data)
-        for child in self._feed or ():
-            data = child.toByteArray()
-            out.append(_LENGTH_2[len(data)])
-            out.append(data)
-        for text in self._fetch or ():
-            data = text.encode()
-            out.append(_LENGTH_3[len(data)])
-            out.append(data)
-        for text in self._target or ():
-            data = text.encode()
-            out.append(_LENGTH_4[len(data)])
-            out.append(data)
-        if self._partial_run_handle:
-            data = self._partial_run_handle.encode()
-            out.append(_LENGTH_6[len(data)])
-            out.append(data)
-        if self._store_errors_in_response_body:
-            out.append(_VARINT_7[self._store_errors_in_response_body])
-        if self._request_id:
-            out.append(_VARINT_8[self._request_id])
-        self._bytes = data = _rt.join(out)
-        return data
+        @classmethod
+        def newBuilder(cls, prototype: Self = ...) -> RunStepRequest.Builder: ...
+        def toBuilder(self) -> RunStepRequest.Builder: ...
 
     @final
     class Builder(RunStepRequestOrBuilder, _rt.GeneratedBuilder):
         __slots__ = ()
 
-        def __init__(self) -> None:
-            self._source = self._unknown = self._live = None
-            self._session_handle = ""
-            self._feed = ()
-            self._fetch = ()
-            self._target = ()
-            self._partial_run_handle = ""
-            self._store_errors_in_response_body = False
-            self._request_id = 0
+        if TYPE_CHECKING:
 
-        def build(self) -> RunStepRequest:
-            message = _rt.new(RunStepRequest)
-            message._source = self._source
-            message._unknown = self._unknown
-            message._bytes = None
-            message._pristine = False
-            message._session_handle = self._session_handle
-            message._feed = self._feed and _rt.freeze_list(self._feed)
-            message._fetch = self._fetch and _rt.freeze_list(self._fetch)
-            message._target = self._target and _rt.freeze_list(self._target)
-            message._partial_run_handle = self._partial_run_handle
-            message._store_errors_in_response_body = self._store_errors_in_response_body
-            message._request_id = self._request_id
-            return message
-
-        def buildPartial(self) -> RunStepRequest:
-            return self.build()
-
-        _frozen = build
+            def build(self) -> RunStepRequest: ...
+            def buildPartial(self) -> RunStepRequest: ...
 
         def setSessionHandle(self, value: str) -> Self:
-            if type(value) is str and value.isascii():
-                self._session_handle = value
-            else:
-                self._fields[1].set(self, value)
-            return self
+            return self._set(0, value)
 
         def setSessionHandleBytes(self, value: _rt.Buffer) -> Self:
-            self._fields[1].raw.set(self, value)
-            return self
+            return self._set_raw(0, value)
 
         def clearSessionHandle(self) -> Self:
-            self._fields[1].clear(self)
-            return self
+            return self._clear(0)
 
         def setFeed(
             self,
@@ -325,8 +186,7 @@ class RunStepRequest(RunStepRequestOrBuilder, _rt.GeneratedMessage):
                 | named_tensor_fpb.NamedTensorProto.Builder
             ),
         ) -> Self:
-            self._fields[2].set_at(self, index, value)
-            return self
+            return self._set_at(1, index, value)
 
         def addAllFeed(
             self,
@@ -335,8 +195,7 @@ class RunStepRequest(RunStepRequestOrBuilder, _rt.GeneratedMessage):
                 | named_tensor_fpb.NamedTensorProto.Builder
             ],
         ) -> Self:
-            self._fields[2].add_all(self, values)
-            return self
+            return self._add_all(1, values)
 
         @overload
         def addFeed(
@@ -361,216 +220,139 @@ class RunStepRequest(RunStepRequestOrBuilder, _rt.GeneratedMessage):
 
         def addFeed(self, first: object, second: object = _rt.OMITTED, /) -> Self:
             """The inputs."""
-            values = self._feed if second is _rt.OMITTED else None
-            if (
-                type(values) is list
-                and type(first) is named_tensor_fpb.NamedTensorProto
-            ):
-                values.append(first)
-            else:
-                self._fields[2].add_or_insert(self, first, second)
-            return self
+            return self._add_or_insert(1, first, second)
 
         def removeFeed(self, index: int) -> Self:
-            self._fields[2].remove(self, index)
-            return self
+            return self._remove_at(1, index)
 
         def getFeedBuilder(
-            self, index: int
+            self,
+            index: int,
         ) -> named_tensor_fpb.NamedTensorProto.Builder:
-            return self._fields[2].builder_at(self, index)
+            return self._builder_at(1, index)
 
         def addFeedBuilder(
-            self, index: int = _rt.OMITTED
+            self,
+            index: int = _rt.OMITTED,
         ) -> named_tensor_fpb.NamedTensorProto.Builder:
-            values = self._feed
-            if type(values) is _rt.WithBuilders and index is _rt.OMITTED:
-                builder = named_tensor_fpb.NamedTensorProto.Builder()
-                values.append(builder)
-                return builder
-            return self._fields[2].add_builder(self, index)
+            return self._add_builder(1, index)
 
         def getFeedBuilderList(
             self,
         ) -> Sequence[named_tensor_fpb.NamedTensorProto.Builder]:
-            return self._fields[2].builders(self)
+            return self._builders(1)
 
         def clearFeed(self) -> Self:
-            self._fields[2].clear(self)
-            return self
+            return self._clear(1)
 
         def setFetch(self, index: int, value: str) -> Self:
-            self._fields[3].set_at(self, index, value)
-            return self
+            return self._set_at(2, index, value)
 
         def addAllFetch(self, values: _rt.Strings) -> Self:
-            self._fields[3].add_all(self, values)
-            return self
+            return self._add_all(2, values)
 
         def addFetch(self, value: str) -> Self:
             """The nodes whose outputs are wanted."""
-            values = self._fetch
-            if type(values) is list and type(value) is str and value.isascii():
-                values.append(value)
-            else:
-                self._fields[3].add(self, value)
-            return self
+            return self._add(2, value)
 
         def addFetchBytes(self, value: _rt.Buffer) -> Self:
-            self._fields[3].raw.add(self, value)
-            return self
+            return self._add(2, value, raw=True)
 
         def clearFetch(self) -> Self:
-            self._fields[3].clear(self)
-            return self
+            return self._clear(2)
 
         def setTarget(self, index: int, value: str) -> Self:
-            self._fields[4].set_at(self, index, value)
-            return self
+            return self._set_at(3, index, value)
 
         def addAllTarget(self, values: _rt.Strings) -> Self:
-            self._fields[4].add_all(self, values)
-            return self
+            return self._add_all(3, values)
 
         def addTarget(self, value: str) -> Self:
             """Nodes to run only for their effects."""
-            values = self._target
-            if type(values) is list and type(value) is str and value.isascii():
-                values.append(value)
-            else:
-                self._fields[4].add(self, value)
-            return self
+            return self._add(3, value)
 
         def addTargetBytes(self, value: _rt.Buffer) -> Self:
-            self._fields[4].raw.add(self, value)
-            return self
+            return self._add(3, value, raw=True)
 
         def clearTarget(self) -> Self:
-            self._fields[4].clear(self)
-            return self
+            return self._clear(3)
 
         def setPartialRunHandle(self, value: str) -> Self:
-            if type(value) is str and value.isascii():
-                self._partial_run_handle = value
-            else:
-                self._fields[6].set(self, value)
-            return self
+            return self._set(4, value)
 
         def setPartialRunHandleBytes(self, value: _rt.Buffer) -> Self:
-            self._fields[6].raw.set(self, value)
-            return self
+            return self._set_raw(4, value)
 
         def clearPartialRunHandle(self) -> Self:
-            self._fields[6].clear(self)
-            return self
+            return self._clear(4)
 
         def setStoreErrorsInResponseBody(self, value: _rt.Boolean) -> Self:
             """Report a failure in the response, not as the status of the call."""
-            if type(value) is bool:
-                self._store_errors_in_response_body = value
-            else:
-                self._fields[7].set(self, value)
-            return self
+            return self._set(5, value)
 
         def clearStoreErrorsInResponseBody(self) -> Self:
-            self._fields[7].clear(self)
-            return self
+            return self._clear(5)
 
         def setRequestId(self, value: SupportsIndex) -> Self:
-            if type(value) is int and -(2**63) <= value < 2**63:
-                self._request_id = value
-            else:
-                self._fields[8].set(self, value)
-            return self
+            return self._set(6, value)
 
         def clearRequestId(self) -> Self:
-            self._fields[8].clear(self)
-            return self
+            return self._clear(6)
 
 
 class RunStepResponseOrBuilder(_rt.MessageOrBuilder):
     """The getters that `RunStepResponse` and its builder share."""
 
-    __slots__ = (
-        "_tensor",
-        "_metadata",
-        "_status_code",
-        "_status_error_message",
-    )
-
-    _tensor: _rt.Repeated[named_tensor_fpb.NamedTensorProto]
-    _metadata: _rt.Child[config_fpb.RunMetadata]
-    _status_code: int | None
-    _status_error_message: str | None
+    __slots__ = ()
 
     def getTensorList(self) -> tuple[named_tensor_fpb.NamedTensorProto, ...]:
         """The fetched outputs, in no promised order."""
-        if (values := self._tensor) is None:
-            values = _rt.read_all(
-                named_tensor_fpb.NamedTensorProto._wrap, self._source.f1
-            )
-            self._tensor = values
-        if type(values) is tuple:
-            return values
-        return self._fields[1].value(self)
+        return self._get(0)
 
     def getTensorCount(self) -> int:
-        values = self._tensor
-        return len(self._source.f1 if values is None else values)
+        return self._count(0)
 
     def getTensor(self, index: int) -> named_tensor_fpb.NamedTensorProto:
-        values = self._tensor
-        if values and 0 <= index < len(values):
-            return values[index]
-        return self._fields[1].element(self, index)
+        return self._at(0, index)
 
     def getTensorOrBuilderList(
         self,
     ) -> tuple[named_tensor_fpb.NamedTensorProtoOrBuilder, ...]:
-        return self._fields[1].messages_or_builders(self)
+        return self._or_builders(0)
 
     def getTensorOrBuilder(
-        self, index: int
+        self,
+        index: int,
     ) -> named_tensor_fpb.NamedTensorProtoOrBuilder:
-        return self._fields[1].message_or_builder_at(self, index)
+        return self._held_at(0, index)
 
     def hasMetadata(self) -> bool:
-        if (value := self._metadata) is None:
-            value = config_fpb.RunMetadata._child(self._source, "f2")
-            self._metadata = value
-        return value is not _rt.ABSENT
+        return self._has(1)
 
     def getMetadata(self) -> config_fpb.RunMetadata:
-        if (value := self._metadata) is None:
-            value = config_fpb.RunMetadata._child(self._source, "f2")
-            self._metadata = value
-        if type(value) is config_fpb.RunMetadata:
-            return value
-        return config_fpb.RunMetadata._settle(value)
+        return self._get(1)
 
     def getMetadataOrBuilder(self) -> config_fpb.RunMetadataOrBuilder:
-        return self._fields[2].message_or_builder(self)
+        return self._or_builder(1)
 
     def getStatusCode(self) -> error_codes_fpb.Code:
-        if (value := self._status_code) is None:
-            value = self._source.f3
-            self._status_code = value
-        return _CODE_BY_NUMBER[value]
+        return self._get(2)
 
     def getStatusCodeValue(self) -> int:
-        if (value := self._status_code) is None:
-            value = self._source.f3
-            self._status_code = value
-        return value
+        return self._get_raw(2)
 
     def getStatusErrorMessage(self) -> str:
-        if (value := self._status_error_message) is None:
-            value = self._source.f4
-            self._status_error_message = value
-        return value
+        return self._get(3)
 
     def getStatusErrorMessageBytes(self) -> bytes:
-        return _rt.utf8(self.getStatusErrorMessage())
+        return self._get_bytes(3)
+
+    tensor = _rt.getter(getTensorList, 0)
+    """The fetched outputs, in no promised order."""
+
+    metadata = _rt.getter(getMetadata, 1)
+    status_code = _rt.getter(getStatusCode, 2)
+    status_error_message = _rt.getter(getStatusErrorMessage, 3)
 
 
 @final
@@ -595,112 +377,23 @@ class RunStepResponse(RunStepResponseOrBuilder, _rt.GeneratedMessage):
         status_code: error_codes_fpb.Code = _rt.OMITTED,
         status_error_message: str = _rt.OMITTED,
     ) -> RunStepResponse:
-        builder = cls.Builder()
-        if tensor is not _rt.OMITTED:
-            builder.addAllTensor(tensor)
-        if metadata is not _rt.OMITTED:
-            builder.setMetadata(metadata)
-        if status_code is not _rt.OMITTED:
-            builder.setStatusCode(status_code)
-        if status_error_message is not _rt.OMITTED:
-            builder.setStatusErrorMessage(status_error_message)
-        return builder.build()
+        given = (tensor, metadata, status_code, status_error_message)
+        return cls._of(given)
 
-    tensor = _rt.getter(RunStepResponseOrBuilder.getTensorList)
-    metadata = _rt.getter(RunStepResponseOrBuilder.getMetadata)
-    status_code = _rt.getter(RunStepResponseOrBuilder.getStatusCode)
-    status_error_message = _rt.getter(RunStepResponseOrBuilder.getStatusErrorMessage)
+    if TYPE_CHECKING:
 
-    @staticmethod
-    def newBuilder(prototype: RunStepResponse = _rt.OMITTED) -> RunStepResponse.Builder:
-        if prototype is _rt.OMITTED:
-            return RunStepResponse.Builder()
-        RunStepResponse._check_prototype(prototype)
-        return prototype.toBuilder()
-
-    def toBuilder(self) -> RunStepResponse.Builder:
-        builder = _rt.new(RunStepResponse.Builder)
-        builder._source = self._source
-        builder._unknown = self._unknown
-        builder._live = None
-        builder._tensor = self._tensor
-        builder._metadata = self._metadata
-        builder._status_code = self._status_code
-        builder._status_error_message = self._status_error_message
-        return builder
-
-    @staticmethod
-    def _wrap(source: _rt.Source, /) -> RunStepResponse:
-        self = _rt.new(RunStepResponse)
-        self._source = source
-        self._unknown = self._bytes = None
-        self._pristine = True
-        self._tensor = None
-        self._metadata = None
-        self._status_code = None
-        self._status_error_message = None
-        return self
-
-    def toByteArray(self) -> bytes:
-        if self._bytes is not None:
-            return self._bytes
-        if self._source or self._unknown:
-            return _rt.Message.toByteArray(self)
-        out: list[bytes] = []
-        child: _rt.Message
-        try:
-            for child in self._tensor or ():
-                data = child.toByteArray()
-                out.append(_LENGTH_1[len(data)])
-                out.append(data)
-            if type(self._metadata) is config_fpb.RunMetadata:
-                data = self._metadata.toByteArray()
-                out.append(_LENGTH_2[len(data)])
-                out.append(data)
-            if self._status_code:
-                out.append(_VARINT_3[self._status_code])
-            if self._status_error_message:
-                data = self._status_error_message.encode()
-                out.append(_LENGTH_4[len(data)])
-                out.append(data)
-        except RecursionError:
-            raise _rt.too_deep("write") from None
-        self._bytes = data = _rt.join(out)
-        return data
+        @classmethod
+        def newBuilder(cls, prototype: Self = ...) -> RunStepResponse.Builder: ...
+        def toBuilder(self) -> RunStepResponse.Builder: ...
 
     @final
     class Builder(RunStepResponseOrBuilder, _rt.GeneratedBuilder):
         __slots__ = ()
 
-        def __init__(self) -> None:
-            self._source = self._unknown = self._live = None
-            self._tensor = ()
-            self._metadata = _rt.ABSENT
-            self._status_code = 0
-            self._status_error_message = ""
+        if TYPE_CHECKING:
 
-        def build(self) -> RunStepResponse:
-            message = _rt.new(RunStepResponse)
-            message._source = self._source
-            message._unknown = self._unknown
-            message._bytes = None
-            message._pristine = False
-            message._tensor = self._tensor and _rt.freeze_list(self._tensor)
-            message._metadata = self._metadata
-            message._status_code = self._status_code
-            message._status_error_message = self._status_error_message
-            if self._live:
-                try:
-                    if type(self._metadata) is config_fpb.RunMetadata.Builder:
-                        message._metadata = self._metadata.build()
-                except RecursionError:
-                    raise _rt.too_deep("build through nested builders") from None
-            return message
-
-        def buildPartial(self) -> RunStepResponse:
-            return self.build()
-
-        _frozen = build
+            def build(self) -> RunStepResponse: ...
+            def buildPartial(self) -> RunStepResponse: ...
 
         def setTensor(
             self,
@@ -710,8 +403,7 @@ class RunStepResponse(RunStepResponseOrBuilder, _rt.GeneratedMessage):
                 | named_tensor_fpb.NamedTensorProto.Builder
             ),
         ) -> Self:
-            self._fields[1].set_at(self, index, value)
-            return self
+            return self._set_at(0, index, value)
 
         def addAllTensor(
             self,
@@ -720,8 +412,7 @@ class RunStepResponse(RunStepResponseOrBuilder, _rt.GeneratedMessage):
                 | named_tensor_fpb.NamedTensorProto.Builder
             ],
         ) -> Self:
-            self._fields[1].add_all(self, values)
-            return self
+            return self._add_all(0, values)
 
         @overload
         def addTensor(
@@ -746,115 +437,77 @@ class RunStepResponse(RunStepResponseOrBuilder, _rt.GeneratedMessage):
 
         def addTensor(self, first: object, second: object = _rt.OMITTED, /) -> Self:
             """The fetched outputs, in no promised order."""
-            values = self._tensor if second is _rt.OMITTED else None
-            if (
-                type(values) is list
-                and type(first) is named_tensor_fpb.NamedTensorProto
-            ):
-                values.append(first)
-            else:
-                self._fields[1].add_or_insert(self, first, second)
-            return self
+            return self._add_or_insert(0, first, second)
 
         def removeTensor(self, index: int) -> Self:
-            self._fields[1].remove(self, index)
-            return self
+            return self._remove_at(0, index)
 
         def getTensorBuilder(
-            self, index: int
+            self,
+            index: int,
         ) -> named_tensor_fpb.NamedTensorProto.Builder:
-            return self._fields[1].builder_at(self, index)
+            return self._builder_at(0, index)
 
         def addTensorBuilder(
-            self, index: int = _rt.OMITTED
+            self,
+            index: int = _rt.OMITTED,
         ) -> named_tensor_fpb.NamedTensorProto.Builder:
-            values = self._tensor
-            if type(values) is _rt.WithBuilders and index is _rt.OMITTED:
-                builder = named_tensor_fpb.NamedTensorProto.Builder()
-                values.append(builder)
-                return builder
-            return self._fields[1].add_builder(self, index)
+            return self._add_builder(0, index)
 
         def getTensorBuilderList(
             self,
         ) -> Sequence[named_tensor_fpb.NamedTensorProto.Builder]:
-            return self._fields[1].builders(self)
+            return self._builders(0)
 
         def clearTensor(self) -> Self:
-            self._fields[1].clear(self)
-            return self
+            return self._clear(0)
 
         def setMetadata(
-            self, value: config_fpb.RunMetadata | config_fpb.RunMetadata.Builder
+            self,
+            value: config_fpb.RunMetadata | config_fpb.RunMetadata.Builder,
         ) -> Self:
-            if type(value) is config_fpb.RunMetadata:
-                self._metadata = value
-            else:
-                self._fields[2].set(self, value)
-            return self
+            return self._set(1, value)
 
         def mergeMetadata(self, value: config_fpb.RunMetadata) -> Self:
-            self._fields[2].merge(self, value)
-            return self
+            return self._merge(1, value)
 
         def getMetadataBuilder(self) -> config_fpb.RunMetadata.Builder:
-            if self._metadata is _rt.ABSENT:
-                builder = config_fpb.RunMetadata.Builder()
-                self._metadata = builder
-                self._live = True
-                return builder
-            return self._fields[2].builder(self)
+            return self._builder(1)
 
         def clearMetadata(self) -> Self:
-            self._fields[2].clear(self)
-            return self
+            return self._clear(1)
 
         def setStatusCode(self, value: error_codes_fpb.Code) -> Self:
-            if type(value) is error_codes_fpb.Code and value._value_ is not None:
-                self._status_code = value._value_
-            else:
-                self._fields[3].set(self, value)
-            return self
+            return self._set(2, value)
 
         def setStatusCodeValue(self, value: SupportsIndex) -> Self:
-            self._fields[3].raw.set(self, value)
-            return self
+            return self._set_raw(2, value)
 
         def clearStatusCode(self) -> Self:
-            self._fields[3].clear(self)
-            return self
+            return self._clear(2)
 
         def setStatusErrorMessage(self, value: str) -> Self:
-            if type(value) is str and value.isascii():
-                self._status_error_message = value
-            else:
-                self._fields[4].set(self, value)
-            return self
+            return self._set(3, value)
 
         def setStatusErrorMessageBytes(self, value: _rt.Buffer) -> Self:
-            self._fields[4].raw.set(self, value)
-            return self
+            return self._set_raw(3, value)
 
         def clearStatusErrorMessage(self) -> Self:
-            self._fields[4].clear(self)
-            return self
+            return self._clear(3)
 
 
 class ListDevicesRequestOrBuilder(_rt.MessageOrBuilder):
     """The getters that `ListDevicesRequest` and its builder share."""
 
-    __slots__ = ("_session_handle",)
-
-    _session_handle: str | None
+    __slots__ = ()
 
     def getSessionHandle(self) -> str:
-        if (value := self._session_handle) is None:
-            value = self._source.f1
-            self._session_handle = value
-        return value
+        return self._get(0)
 
     def getSessionHandleBytes(self) -> bytes:
-        return _rt.utf8(self.getSessionHandle())
+        return self._get_bytes(0)
+
+    session_handle = _rt.getter(getSessionHandle, 0)
 
 
 @final
@@ -864,163 +517,80 @@ class ListDevicesRequest(ListDevicesRequestOrBuilder, _rt.GeneratedMessage):
     SESSION_HANDLE_FIELD_NUMBER: Final = 1
 
     def __new__(cls, *, session_handle: str = _rt.OMITTED) -> ListDevicesRequest:
-        builder = cls.Builder()
-        if session_handle is not _rt.OMITTED:
-            builder.setSessionHandle(session_handle)
-        return builder.build()
+        return cls._of((session_handle,))
 
-    session_handle = _rt.getter(ListDevicesRequestOrBuilder.getSessionHandle)
+    if TYPE_CHECKING:
 
-    @staticmethod
-    def newBuilder(
-        prototype: ListDevicesRequest = _rt.OMITTED,
-    ) -> ListDevicesRequest.Builder:
-        if prototype is _rt.OMITTED:
-            return ListDevicesRequest.Builder()
-        ListDevicesRequest._check_prototype(prototype)
-        return prototype.toBuilder()
-
-    def toBuilder(self) -> ListDevicesRequest.Builder:
-        builder = _rt.new(ListDevicesRequest.Builder)
-        builder._source = self._source
-        builder._unknown = self._unknown
-        builder._live = None
-        builder._session_handle = self._session_handle
-        return builder
-
-    @staticmethod
-    def _wrap(source: _rt.Source, /) -> ListDevicesRequest:
-        self = _rt.new(ListDevicesRequest)
-        self._source = source
-        self._unknown = self._bytes = None
-        self._pristine = True
-        self._session_handle = None
-        return self
-
-    def toByteArray(self) -> bytes:
-        if self._bytes is not None:
-            return self._bytes
-        if self._source or self._unknown:
-            return _rt.Message.toByteArray(self)
-        out: list[bytes] = []
-        if self._session_handle:
-            data = self._session_handle.encode()
-            out.append(_LENGTH_1[len(data)])
-            out.append(data)
-        data = b"".join(out)
-        if len(data) > _rt.ROOMY:
-            _rt.check_size(len(data))
-        self._bytes = data
-        return data
+        @classmethod
+        def newBuilder(cls, prototype: Self = ...) -> ListDevicesRequest.Builder: ...
+        def toBuilder(self) -> ListDevicesRequest.Builder: ...
 
     @final
     class Builder(ListDevicesRequestOrBuilder, _rt.GeneratedBuilder):
         __slots__ = ()
 
-        def __init__(self) -> None:
-            self._source = self._unknown = self._live = None
-            self._session_handle = ""
+        if TYPE_CHECKING:
 
-        def build(self) -> ListDevicesRequest:
-            message = _rt.new(ListDevicesRequest)
-            message._source = self._source
-            message._unknown = self._unknown
-            message._bytes = None
-            message._pristine = False
-            message._session_handle = self._session_handle
-            return message
-
-        def buildPartial(self) -> ListDevicesRequest:
-            return self.build()
-
-        _frozen = build
+            def build(self) -> ListDevicesRequest: ...
+            def buildPartial(self) -> ListDevicesRequest: ...
 
         def setSessionHandle(self, value: str) -> Self:
-            if type(value) is str and value.isascii():
-                self._session_handle = value
-            else:
-                self._fields[1].set(self, value)
-            return self
+            return self._set(0, value)
 
         def setSessionHandleBytes(self, value: _rt.Buffer) -> Self:
-            self._fields[1].raw.set(self, value)
-            return self
+            return self._set_raw(0, value)
 
         def clearSessionHandle(self) -> Self:
-            self._fields[1].clear(self)
-            return self
+            return self._clear(0)
 
 
 class ListDevicesResponseOrBuilder(_rt.MessageOrBuilder):
     """The getters that `ListDevicesResponse` and its builder share."""
 
-    __slots__ = (
-        "_local_device",
-        "_remote_device",
-    )
-
-    _local_device: _rt.Repeated[device_attributes_fpb.DeviceAttributes]
-    _remote_device: _rt.Repeated[device_attributes_fpb.DeviceAttributes]
+    __slots__ = ()
 
     def getLocalDeviceList(self) -> tuple[device_attributes_fpb.DeviceAttributes, ...]:
-        if (values := self._local_device) is None:
-            values = _rt.read_all(
-                device_attributes_fpb.DeviceAttributes._wrap, self._source.f1
-            )
-            self._local_device = values
-        if type(values) is tuple:
-            return values
-        return self._fields[1].value(self)
+        return self._get(0)
 
     def getLocalDeviceCount(self) -> int:
-        values = self._local_device
-        return len(self._source.f1 if values is None else values)
+        return self._count(0)
 
     def getLocalDevice(self, index: int) -> device_attributes_fpb.DeviceAttributes:
-        values = self._local_device
-        if values and 0 <= index < len(values):
-            return values[index]
-        return self._fields[1].element(self, index)
+        return self._at(0, index)
 
     def getLocalDeviceOrBuilderList(
         self,
     ) -> tuple[device_attributes_fpb.DeviceAttributesOrBuilder, ...]:
-        return self._fields[1].messages_or_builders(self)
+        return self._or_builders(0)
 
     def getLocalDeviceOrBuilder(
-        self, index: int
+        self,
+        index: int,
     ) -> device_attributes_fpb.DeviceAttributesOrBuilder:
-        return self._fields[1].message_or_builder_at(self, index)
+        return self._held_at(0, index)
 
     def getRemoteDeviceList(self) -> tuple[device_attributes_fpb.DeviceAttributes, ...]:
-        if (values := self._remote_device) is None:
-            values = _rt.read_all(
-                device_attributes_fpb.DeviceAttributes._wrap, self._source.f2
-            )
-            self._remote_device = values
-        if type(values) is tuple:
-            return values
-        return self._fields[2].value(self)
+        return self._get(1)
 
     def getRemoteDeviceCount(self) -> int:
-        values = self._remote_device
-        return len(self._source.f2 if values is None else values)
+        return self._count(1)
 
     def getRemoteDevice(self, index: int) -> device_attributes_fpb.DeviceAttributes:
-        values = self._remote_device
-        if values and 0 <= index < len(values):
-            return values[index]
-        return self._fields[2].element(self, index)
+        return self._at(1, index)
 
     def getRemoteDeviceOrBuilderList(
         self,
     ) -> tuple[device_attributes_fpb.DeviceAttributesOrBuilder, ...]:
-        return self._fields[2].messages_or_builders(self)
+        return self._or_builders(1)
 
     def getRemoteDeviceOrBuilder(
-        self, index: int
+        self,
+        index: int,
     ) -> device_attributes_fpb.DeviceAttributesOrBuilder:
-        return self._fields[2].message_or_builder_at(self, index)
+        return self._held_at(1, index)
+
+    local_device = _rt.getter(getLocalDeviceList, 0)
+    remote_device = _rt.getter(getRemoteDeviceList, 1)
 
 
 @final
@@ -1044,89 +614,23 @@ class ListDevicesResponse(ListDevicesResponseOrBuilder, _rt.GeneratedMessage):
             | device_attributes_fpb.DeviceAttributes.Builder
         ] = _rt.OMITTED,
     ) -> ListDevicesResponse:
-        builder = cls.Builder()
-        if local_device is not _rt.OMITTED:
-            builder.addAllLocalDevice(local_device)
-        if remote_device is not _rt.OMITTED:
-            builder.addAllRemoteDevice(remote_device)
-        return builder.build()
+        given = (local_device, remote_device)
+        return cls._of(given)
 
-    local_device = _rt.getter(ListDevicesResponseOrBuilder.getLocalDeviceList)
-    remote_device = _rt.getter(ListDevicesResponseOrBuilder.getRemoteDeviceList)
+    if TYPE_CHECKING:
 
-    @staticmethod
-    def newBuilder(
-        prototype: ListDevicesResponse = _rt.OMITTED,
-    ) -> ListDevicesResponse.Builder:
-        if prototype is _rt.OMITTED:
-            return ListDevicesResponse.Builder()
-        ListDevicesResponse._check_prototype(prototype)
-        return prototype.toBuilder()
-
-    def toBuilder(self) -> ListDevicesResponse.Builder:
-        builder = _rt.new(ListDevicesResponse.Builder)
-        builder._source = self._source
-        builder._unknown = self._unknown
-        builder._live = None
-        builder._local_device = self._local_device
-        builder._remote_device = self._remote_device
-        return builder
-
-    @staticmethod
-    def _wrap(source: _rt.Source, /) -> ListDevicesResponse:
-        self = _rt.new(ListDevicesResponse)
-        self._source = source
-        self._unknown = self._bytes = None
-        self._pristine = True
-        self._local_device = None
-        self._remote_device = None
-        return self
-
-    def toByteArray(self) -> bytes:
-        if self._bytes is not None:
-            return self._bytes
-        if self._source or self._unknown:
-            return _rt.Message.toByteArray(self)
-        out: list[bytes] = []
-        child: _rt.Message
-        for child in self._local_device or ():
-            data = child.toByteArray()
-            out.append(_LENGTH_1[len(data)])
-            out.append(data)
-        for child in self._remote_device or ():
-            data = child.toByteArray()
-            out.append(_LENGTH_2[len(data)])
-            out.append(data)
-        self._bytes = data = _rt.join(out)
-        return data
+        @classmethod
+        def newBuilder(cls, prototype: Self = ...) -> ListDevicesResponse.Builder: ...
+        def toBuilder(self) -> ListDevicesResponse.Builder: ...
 
     @final
     class Builder(ListDevicesResponseOrBuilder, _rt.GeneratedBuilder):
         __slots__ = ()
 
-        def __init__(self) -> None:
-            self._source = self._unknown = self._live = None
-            self._local_device = ()
-            self._remote_device = ()
+        if TYPE_CHECKING:
 
-        def build(self) -> ListDevicesResponse:
-            message = _rt.new(ListDevicesResponse)
-            message._source = self._source
-            message._unknown = self._unknown
-            message._bytes = None
-            message._pristine = False
-            message._local_device = self._local_device and _rt.freeze_list(
-                self._local_device
-            )
-            message._remote_device = self._remote_device and _rt.freeze_list(
-                self._remote_device
-            )
-            return message
-
-        def buildPartial(self) -> ListDevicesResponse:
-            return self.build()
-
-        _frozen = build
+            def build(self) -> ListDevicesResponse: ...
+            def buildPartial(self) -> ListDevicesResponse: ...
 
         def setLocalDevice(
             self,
@@ -1136,8 +640,7 @@ class ListDevicesResponse(ListDevicesResponseOrBuilder, _rt.GeneratedMessage):
                 | device_attributes_fpb.DeviceAttributes.Builder
             ),
         ) -> Self:
-            self._fields[1].set_at(self, index, value)
-            return self
+            return self._set_at(0, index, value)
 
         def addAllLocalDevice(
             self,
@@ -1146,8 +649,7 @@ class ListDevicesResponse(ListDevicesResponseOrBuilder, _rt.GeneratedMessage):
                 | device_attributes_fpb.DeviceAttributes.Builder
             ],
         ) -> Self:
-            self._fields[1].add_all(self, values)
-            return self
+            return self._add_all(0, values)
 
         @overload
         def addLocalDevice(
@@ -1171,45 +673,35 @@ class ListDevicesResponse(ListDevicesResponseOrBuilder, _rt.GeneratedMessage):
         ) -> Self: ...
 
         def addLocalDevice(
-            self, first: object, second: object = _rt.OMITTED, /
+            self,
+            first: object,
+            second: object = _rt.OMITTED,
+            /,
         ) -> Self:
-            values = self._local_device if second is _rt.OMITTED else None
-            if (
-                type(values) is list
-                and type(first) is device_attributes_fpb.DeviceAttributes
-            ):
-                values.append(first)
-            else:
-                self._fields[1].add_or_insert(self, first, second)
-            return self
+            return self._add_or_insert(0, first, second)
 
         def removeLocalDevice(self, index: int) -> Self:
-            self._fields[1].remove(self, index)
-            return self
+            return self._remove_at(0, index)
 
         def getLocalDeviceBuilder(
-            self, index: int
+            self,
+            index: int,
         ) -> device_attributes_fpb.DeviceAttributes.Builder:
-            return self._fields[1].builder_at(self, index)
+            return self._builder_at(0, index)
 
         def addLocalDeviceBuilder(
-            self, index: int = _rt.OMITTED
+            self,
+            index: int = _rt.OMITTED,
         ) -> device_attributes_fpb.DeviceAttributes.Builder:
-            values = self._local_device
-            if type(values) is _rt.WithBuilders and index is _rt.OMITTED:
-                builder = device_attributes_fpb.DeviceAttributes.Builder()
-                values.append(builder)
-                return builder
-            return self._fields[1].add_builder(self, index)
+            return self._add_builder(0, index)
 
         def getLocalDeviceBuilderList(
             self,
         ) -> Sequence[device_attributes_fpb.DeviceAttributes.Builder]:
-            return self._fields[1].builders(self)
+            return self._builders(0)
 
         def clearLocalDevice(self) -> Self:
-            self._fields[1].clear(self)
-            return self
+            return self._clear(0)
 
         def setRemoteDevice(
             self,
@@ -1219,8 +711,7 @@ class ListDevicesResponse(ListDevicesResponseOrBuilder, _rt.GeneratedMessage):
                 | device_attributes_fpb.DeviceAttributes.Builder
             ),
         ) -> Self:
-            self._fields[2].set_at(self, index, value)
-            return self
+            return self._set_at(1, index, value)
 
         def addAllRemoteDevice(
             self,
@@ -1229,8 +720,7 @@ class ListDevicesResponse(ListDevicesResponseOrBuilder, _rt.GeneratedMessage):
                 | device_attributes_fpb.DeviceAttributes.Builder
             ],
         ) -> Self:
-            self._fields[2].add_all(self, values)
-            return self
+            return self._add_all(1, values)
 
         @overload
         def addRemoteDevice(
@@ -1254,45 +744,35 @@ class ListDevicesResponse(ListDevicesResponseOrBuilder, _rt.GeneratedMessage):
         ) -> Self: ...
 
         def addRemoteDevice(
-            self, first: object, second: object = _rt.OMITTED, /
+            self,
+            first: object,
+            second: object = _rt.OMITTED,
+            /,
         ) -> Self:
-            values = self._remote_device if second is _rt.OMITTED else None
-            if (
-                type(values) is list
-                and type(first) is device_attributes_fpb.DeviceAttributes
-            ):
-                values.append(first)
-            else:
-                self._fields[2].add_or_insert(self, first, second)
-            return self
+            return self._add_or_insert(1, first, second)
 
         def removeRemoteDevice(self, index: int) -> Self:
-            self._fields[2].remove(self, index)
-            return self
+            return self._remove_at(1, index)
 
         def getRemoteDeviceBuilder(
-            self, index: int
+            self,
+            index: int,
         ) -> device_attributes_fpb.DeviceAttributes.Builder:
-            return self._fields[2].builder_at(self, index)
+            return self._builder_at(1, index)
 
         def addRemoteDeviceBuilder(
-            self, index: int = _rt.OMITTED
+            self,
+            index: int = _rt.OMITTED,
         ) -> device_attributes_fpb.DeviceAttributes.Builder:
-            values = self._remote_device
-            if type(values) is _rt.WithBuilders and index is _rt.OMITTED:
-                builder = device_attributes_fpb.DeviceAttributes.Builder()
-                values.append(builder)
-                return builder
-            return self._fields[2].add_builder(self, index)
+            return self._add_builder(1, index)
 
         def getRemoteDeviceBuilderList(
             self,
         ) -> Sequence[device_attributes_fpb.DeviceAttributes.Builder]:
-            return self._fields[2].builders(self)
+            return self._builders(1)
 
         def clearRemoteDevice(self) -> Self:
-            self._fields[2].clear(self)
-            return self
+            return self._clear(1)
 
 
 class DistributedRuntimeProtos(_rt.OuterClass):
@@ -1300,17 +780,6 @@ class DistributedRuntimeProtos(_rt.OuterClass):
 
     __slots__ = ()
 
-
-_CODE_BY_NUMBER = _rt.ByNumber(error_codes_fpb.Code)
-
-_LENGTH_1 = _rt.VARINT.after(b"\x0a")
-_LENGTH_2 = _rt.VARINT.after(b"\x12")
-_LENGTH_3 = _rt.VARINT.after(b"\x1a")
-_LENGTH_4 = _rt.VARINT.after(b"\x22")
-_LENGTH_6 = _rt.VARINT.after(b"\x32")
-_VARINT_7 = _rt.VARINT.after(b"\x38")
-_VARINT_8 = _rt.VARINT.after(b"\x40")
-_VARINT_3 = _rt.VARINT.after(b"\x18")
 
 _FILE = _rt.GeneratedFile(
     DistributedRuntimeProtos,

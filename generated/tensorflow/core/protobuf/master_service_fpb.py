@@ -8,7 +8,9 @@ from frozenpb import gencode as _rt
 
 from . import master_fpb
 
-_rt.require_format(2, __name__)
+_rt.require_format(3, __name__)
+
+__all__ = ["MasterServiceProtos"]
 
 
 class MasterServiceProtos(_rt.OuterClass):

@@ -10,7 +10,7 @@ from frozenpb import rpc as _rpc
 
 from . import master_fpb
 
-_rpc.require_format(2, __name__)
+_rpc.require_format(3, __name__)
 
 _RUN_STEP = _rpc.Method(
     "/tensorflow.grpc.MasterService/RunStep",

@@ -4,51 +4,39 @@
 
 from __future__ import annotations
 
-from typing import Final, Self, final
+from typing import TYPE_CHECKING, Final, Self, final
 
 from frozenpb import gencode as _rt
 
 from ..framework import tensor_fpb
 
-_rt.require_format(2, __name__)
+_rt.require_format(3, __name__)
+
+__all__ = ["NamedTensorProto", "NamedTensorProtoOrBuilder", "NamedTensorProtos"]
 
 
 class NamedTensorProtoOrBuilder(_rt.MessageOrBuilder):
     """The getters that `NamedTensorProto` and its builder share."""
 
-    __slots__ = (
-        "_name",
-        "_tensor",
-    )
-
-    _name: str | None
-    _tensor: _rt.Child[tensor_fpb.TensorProto]
+    __slots__ = ()
 
     def getName(self) -> str:
-        if (value := self._name) is None:
-            value = self._source.f1
-            self._name = value
-        return value
+        return self._get(0)
 
     def getNameBytes(self) -> bytes:
-        return _rt.utf8(self.getName())
+        return self._get_bytes(0)
 
     def hasTensor(self) -> bool:
-        if (value := self._tensor) is None:
-            value = tensor_fpb.TensorProto._child(self._source, "f2")
-            self._tensor = value
-        return value is not _rt.ABSENT
+        return self._has(1)
 
     def getTensor(self) -> tensor_fpb.TensorProto:
-        if (value := self._tensor) is None:
-            value = tensor_fpb.TensorProto._child(self._source, "f2")
-            self._tensor = value
-        if type(value) is tensor_fpb.TensorProto:
-            return value
-        return tensor_fpb.TensorProto._settle(value)
+        return self._get(1)
 
     def getTensorOrBuilder(self) -> tensor_fpb.TensorProtoOrBuilder:
-        return self._fields[2].message_or_builder(self)
+        return self._or_builder(1)
+
+    name = _rt.getter(getName, 0)
+    tensor = _rt.getter(getTensor, 1)
 
 
 @final
@@ -66,130 +54,47 @@ class NamedTensorProto(NamedTensorProtoOrBuilder, _rt.GeneratedMessage):
         name: str = _rt.OMITTED,
         tensor: tensor_fpb.TensorProto | tensor_fpb.TensorProto.Builder = _rt.OMITTED,
     ) -> NamedTensorProto:
-        builder = cls.Builder()
-        if name is not _rt.OMITTED:
-            builder.setName(name)
-        if tensor is not _rt.OMITTED:
-            builder.setTensor(tensor)
-        return builder.build()
+        given = (name, tensor)
+        return cls._of(given)
 
-    name = _rt.getter(NamedTensorProtoOrBuilder.getName)
-    tensor = _rt.getter(NamedTensorProtoOrBuilder.getTensor)
+    if TYPE_CHECKING:
 
-    @staticmethod
-    def newBuilder(
-        prototype: NamedTensorProto = _rt.OMITTED,
-    ) -> NamedTensorProto.Builder:
-        if prototype is _rt.OMITTED:
-            return NamedTensorProto.Builder()
-        NamedTensorProto._check_prototype(prototype)
-        return prototype.toBuilder()
-
-    def toBuilder(self) -> NamedTensorProto.Builder:
-        builder = _rt.new(NamedTensorProto.Builder)
-        builder._source = self._source
-        builder._unknown = self._unknown
-        builder._live = None
-        builder._name = self._name
-        builder._tensor = self._tensor
-        return builder
-
-    @staticmethod
-    def _wrap(source: _rt.Source, /) -> NamedTensorProto:
-        self = _rt.new(NamedTensorProto)
-        self._source = source
-        self._unknown = self._bytes = None
-        self._pristine = True
-        self._name = None
-        self._tensor = None
-        return self
-
-    def toByteArray(self) -> bytes:
-        if self._bytes is not None:
-            return self._bytes
-        if self._source or self._unknown:
-            return _rt.Message.toByteArray(self)
-        out: list[bytes] = []
-        if self._name:
-            data = self._name.encode()
-            out.append(_LENGTH_1[len(data)])
-            out.append(data)
-        if type(self._tensor) is tensor_fpb.TensorProto:
-            data = self._tensor.toByteArray()
-            out.append(_LENGTH_2[len(data)])
-            out.append(data)
-        data = b"".join(out)
-        if len(data) > _rt.ROOMY:
-            _rt.check_size(len(data))
-        self._bytes = data
-        return data
+        @classmethod
+        def newBuilder(cls, prototype: Self = ...) -> NamedTensorProto.Builder: ...
+        def toBuilder(self) -> NamedTensorProto.Builder: ...
 
     @final
     class Builder(NamedTensorProtoOrBuilder, _rt.GeneratedBuilder):
         __slots__ = ()
 
-        def __init__(self) -> None:
-            self._source = self._unknown = self._live = None
-            self._name = ""
-            self._tensor = _rt.ABSENT
+        if TYPE_CHECKING:
 
-        def build(self) -> NamedTensorProto:
-            message = _rt.new(NamedTensorProto)
-            message._source = self._source
-            message._unknown = self._unknown
-            message._bytes = None
-            message._pristine = False
-            message._name = self._name
-            message._tensor = self._tensor
-            if self._live:
-                if type(self._tensor) is tensor_fpb.TensorProto.Builder:
-                    message._tensor = self._tensor.build()
-            return message
-
-        def buildPartial(self) -> NamedTensorProto:
-            return self.build()
-
-        _frozen = build
+            def build(self) -> NamedTensorProto: ...
+            def buildPartial(self) -> NamedTensorProto: ...
 
         def setName(self, value: str) -> Self:
-            if type(value) is str and value.isascii():
-                self._name = value
-            else:
-                self._fields[1].set(self, value)
-            return self
+            return self._set(0, value)
 
         def setNameBytes(self, value: _rt.Buffer) -> Self:
-            self._fields[1].raw.set(self, value)
-            return self
+            return self._set_raw(0, value)
 
         def clearName(self) -> Self:
-            self._fields[1].clear(self)
-            return self
+            return self._clear(0)
 
         def setTensor(
-            self, value: tensor_fpb.TensorProto | tensor_fpb.TensorProto.Builder
+            self,
+            value: tensor_fpb.TensorProto | tensor_fpb.TensorProto.Builder,
         ) -> Self:
-            if type(value) is tensor_fpb.TensorProto:
-                self._tensor = value
-            else:
-                self._fields[2].set(self, value)
-            return self
+            return self._set(1, value)
 
         def mergeTensor(self, value: tensor_fpb.TensorProto) -> Self:
-            self._fields[2].merge(self, value)
-            return self
+            return self._merge(1, value)
 
         def getTensorBuilder(self) -> tensor_fpb.TensorProto.Builder:
-            if self._tensor is _rt.ABSENT:
-                builder = tensor_fpb.TensorProto.Builder()
-                self._tensor = builder
-                self._live = True
-                return builder
-            return self._fields[2].builder(self)
+            return self._builder(1)
 
         def clearTensor(self) -> Self:
-            self._fields[2].clear(self)
-            return self
+            return self._clear(1)
 
 
 class NamedTensorProtos(_rt.OuterClass):
@@ -197,9 +102,6 @@ class NamedTensorProtos(_rt.OuterClass):
 
     __slots__ = ()
 
-
-_LENGTH_1 = _rt.VARINT.after(b"\x0a")
-_LENGTH_2 = _rt.VARINT.after(b"\x12")
 
 _FILE = _rt.GeneratedFile(
     NamedTensorProtos,

@@ -4,51 +4,39 @@
 
 from __future__ import annotations
 
-from typing import Final, Self, TypeAlias, final
+from typing import TYPE_CHECKING, Final, Self, TypeAlias, final
 
 from frozenpb import gencode as _rt
 
 from . import master_fpb
 
-_rt.require_format(2, __name__)
+_rt.require_format(3, __name__)
+
+__all__ = ["NewReplaySession", "NewReplaySessionOrBuilder", "ReplayLog"]
 
 
 class NewReplaySessionOrBuilder(_rt.MessageOrBuilder):
     """The getters that `NewReplaySession` and its builder share."""
 
-    __slots__ = (
-        "_devices",
-        "_session_handle",
-    )
-
-    _devices: _rt.Child[master_fpb.ListDevicesResponse]
-    _session_handle: str | None
+    __slots__ = ()
 
     def hasDevices(self) -> bool:
-        if (value := self._devices) is None:
-            value = master_fpb.ListDevicesResponse._child(self._source, "f1")
-            self._devices = value
-        return value is not _rt.ABSENT
+        return self._has(0)
 
     def getDevices(self) -> master_fpb.ListDevicesResponse:
-        if (value := self._devices) is None:
-            value = master_fpb.ListDevicesResponse._child(self._source, "f1")
-            self._devices = value
-        if type(value) is master_fpb.ListDevicesResponse:
-            return value
-        return master_fpb.ListDevicesResponse._settle(value)
+        return self._get(0)
 
     def getDevicesOrBuilder(self) -> master_fpb.ListDevicesResponseOrBuilder:
-        return self._fields[1].message_or_builder(self)
+        return self._or_builder(0)
 
     def getSessionHandle(self) -> str:
-        if (value := self._session_handle) is None:
-            value = self._source.f2
-            self._session_handle = value
-        return value
+        return self._get(1)
 
     def getSessionHandleBytes(self) -> bytes:
-        return _rt.utf8(self.getSessionHandle())
+        return self._get_bytes(1)
+
+    devices = _rt.getter(getDevices, 0)
+    session_handle = _rt.getter(getSessionHandle, 1)
 
 
 @final
@@ -68,90 +56,23 @@ class NewReplaySession(NewReplaySessionOrBuilder, _rt.GeneratedMessage):
         ) = _rt.OMITTED,
         session_handle: str = _rt.OMITTED,
     ) -> NewReplaySession:
-        builder = cls.Builder()
-        if devices is not _rt.OMITTED:
-            builder.setDevices(devices)
-        if session_handle is not _rt.OMITTED:
-            builder.setSessionHandle(session_handle)
-        return builder.build()
+        given = (devices, session_handle)
+        return cls._of(given)
 
-    devices = _rt.getter(NewReplaySessionOrBuilder.getDevices)
-    session_handle = _rt.getter(NewReplaySessionOrBuilder.getSessionHandle)
+    if TYPE_CHECKING:
 
-    @staticmethod
-    def newBuilder(
-        prototype: NewReplaySession = _rt.OMITTED,
-    ) -> NewReplaySession.Builder:
-        if prototype is _rt.OMITTED:
-            return NewReplaySession.Builder()
-        NewReplaySession._check_prototype(prototype)
-        return prototype.toBuilder()
-
-    def toBuilder(self) -> NewReplaySession.Builder:
-        builder = _rt.new(NewReplaySession.Builder)
-        builder._source = self._source
-        builder._unknown = self._unknown
-        builder._live = None
-        builder._devices = self._devices
-        builder._session_handle = self._session_handle
-        return builder
-
-    @staticmethod
-    def _wrap(source: _rt.Source, /) -> NewReplaySession:
-        self = _rt.new(NewReplaySession)
-        self._source = source
-        self._unknown = self._bytes = None
-        self._pristine = True
-        self._devices = None
-        self._session_handle = None
-        return self
-
-    def toByteArray(self) -> bytes:
-        if self._bytes is not None:
-            return self._bytes
-        if self._source or self._unknown:
-            return _rt.Message.toByteArray(self)
-        out: list[bytes] = []
-        if type(self._devices) is master_fpb.ListDevicesResponse:
-            data = self._devices.toByteArray()
-            out.append(_LENGTH_1[len(data)])
-            out.append(data)
-        if self._session_handle:
-            data = self._session_handle.encode()
-            out.append(_LENGTH_2[len(data)])
-            out.append(data)
-        data = b"".join(out)
-        if len(data) > _rt.ROOMY:
-            _rt.check_size(len(data))
-        self._bytes = data
-        return data
+        @classmethod
+        def newBuilder(cls, prototype: Self = ...) -> NewReplaySession.Builder: ...
+        def toBuilder(self) -> NewReplaySession.Builder: ...
 
     @final
     class Builder(NewReplaySessionOrBuilder, _rt.GeneratedBuilder):
         __slots__ = ()
 
-        def __init__(self) -> None:
-            self._source = self._unknown = self._live = None
-            self._devices = _rt.ABSENT
-            self._session_handle = ""
+        if TYPE_CHECKING:
 
-        def build(self) -> NewReplaySession:
-            message = _rt.new(NewReplaySession)
-            message._source = self._source
-            message._unknown = self._unknown
-            message._bytes = None
-            message._pristine = False
-            message._devices = self._devices
-            message._session_handle = self._session_handle
-            if self._live:
-                if type(self._devices) is master_fpb.ListDevicesResponse.Builder:
-                    message._devices = self._devices.build()
-            return message
-
-        def buildPartial(self) -> NewReplaySession:
-            return self.build()
-
-        _frozen = build
+            def build(self) -> NewReplaySession: ...
+            def buildPartial(self) -> NewReplaySession: ...
 
         def setDevices(
             self,
@@ -159,42 +80,25 @@ class NewReplaySession(NewReplaySessionOrBuilder, _rt.GeneratedMessage):
                 master_fpb.ListDevicesResponse | master_fpb.ListDevicesResponse.Builder
             ),
         ) -> Self:
-            if type(value) is master_fpb.ListDevicesResponse:
-                self._devices = value
-            else:
-                self._fields[1].set(self, value)
-            return self
+            return self._set(0, value)
 
         def mergeDevices(self, value: master_fpb.ListDevicesResponse) -> Self:
-            self._fields[1].merge(self, value)
-            return self
+            return self._merge(0, value)
 
         def getDevicesBuilder(self) -> master_fpb.ListDevicesResponse.Builder:
-            if self._devices is _rt.ABSENT:
-                builder = master_fpb.ListDevicesResponse.Builder()
-                self._devices = builder
-                self._live = True
-                return builder
-            return self._fields[1].builder(self)
+            return self._builder(0)
 
         def clearDevices(self) -> Self:
-            self._fields[1].clear(self)
-            return self
+            return self._clear(0)
 
         def setSessionHandle(self, value: str) -> Self:
-            if type(value) is str and value.isascii():
-                self._session_handle = value
-            else:
-                self._fields[2].set(self, value)
-            return self
+            return self._set(1, value)
 
         def setSessionHandleBytes(self, value: _rt.Buffer) -> Self:
-            self._fields[2].raw.set(self, value)
-            return self
+            return self._set_raw(1, value)
 
         def clearSessionHandle(self) -> Self:
-            self._fields[2].clear(self)
-            return self
+            return self._clear(1)
 
 
 class ReplayLog(_rt.OuterClass):
@@ -205,9 +109,6 @@ class ReplayLog(_rt.OuterClass):
     NewReplaySession: TypeAlias = NewReplaySession
     NewReplaySessionOrBuilder: TypeAlias = NewReplaySessionOrBuilder
 
-
-_LENGTH_1 = _rt.VARINT.after(b"\x0a")
-_LENGTH_2 = _rt.VARINT.after(b"\x12")
 
 _FILE = _rt.GeneratedFile(
     ReplayLog,

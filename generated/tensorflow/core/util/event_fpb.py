@@ -5,107 +5,89 @@
 from __future__ import annotations
 
 from enum import nonmember
-from typing import Any, Final, Self, SupportsFloat, SupportsIndex, final
+from typing import TYPE_CHECKING, Final, Self, SupportsFloat, SupportsIndex, final
 
 from frozenpb import gencode as _rt
 
 from ..framework import summary_fpb
 
-_rt.require_format(2, __name__)
+_rt.require_format(3, __name__)
+
+__all__ = [
+    "Event",
+    "EventOrBuilder",
+    "EventProtos",
+    "SessionLog",
+    "SessionLogOrBuilder",
+]
 
 
 class EventOrBuilder(_rt.MessageOrBuilder):
     """The getters that `Event` and its builder share."""
 
-    __slots__ = (
-        "_wall_time",
-        "_step",
-        "_what",
-        "_what_case",
-    )
-
-    _wall_time: float | None
-    _step: int | None
-    _what: Any
-    _what_case: int | None
+    __slots__ = ()
 
     def getWallTime(self) -> float:
         """Seconds since 1970."""
-        if (value := self._wall_time) is None:
-            value = self._source.f1
-            self._wall_time = value
-        return value
+        return self._get(0)
 
     def getStep(self) -> int:
         """How far training had come."""
-        if (value := self._step) is None:
-            value = self._source.f2
-            self._step = value
-        return value
+        return self._get(1)
 
     def hasFileVersion(self) -> bool:
-        if (case := self._what_case) is None:
-            case = self._fields[3].oneof.load(self)
-        return case == 3
+        return self._has(2)
 
     def getFileVersion(self) -> str:
         """Opens every log."""
-        if (case := self._what_case) is None:
-            case = self._fields[3].oneof.load(self)
-        value: str = self._what if case == 3 else ""
-        return value
+        return self._get(2)
 
     def getFileVersionBytes(self) -> bytes:
-        return _rt.utf8(self.getFileVersion())
+        return self._get_bytes(2)
 
     def hasGraphDef(self) -> bool:
-        if (case := self._what_case) is None:
-            case = self._fields[4].oneof.load(self)
-        return case == 4
+        return self._has(3)
 
     def getGraphDef(self) -> bytes:
         """A serialized GraphDef."""
-        if (case := self._what_case) is None:
-            case = self._fields[4].oneof.load(self)
-        value: bytes = self._what if case == 4 else b""
-        return value
+        return self._get(3)
 
     def hasSummary(self) -> bool:
-        if (case := self._what_case) is None:
-            case = self._fields[5].oneof.load(self)
-        return case == 5
+        return self._has(4)
 
     def getSummary(self) -> summary_fpb.Summary:
-        if (case := self._what_case) is None:
-            case = self._fields[5].oneof.load(self)
-        value = self._what if case == 5 else _rt.ABSENT
-        if type(value) is summary_fpb.Summary:
-            return value
-        return summary_fpb.Summary._settle(value)
+        return self._get(4)
 
     def getSummaryOrBuilder(self) -> summary_fpb.SummaryOrBuilder:
-        return self._fields[5].message_or_builder(self)
+        return self._or_builder(4)
 
     def hasSessionLog(self) -> bool:
-        if (case := self._what_case) is None:
-            case = self._fields[7].oneof.load(self)
-        return case == 7
+        return self._has(5)
 
     def getSessionLog(self) -> SessionLog:
-        if (case := self._what_case) is None:
-            case = self._fields[7].oneof.load(self)
-        value = self._what if case == 7 else _rt.ABSENT
-        if type(value) is SessionLog:
-            return value
-        return SessionLog._settle(value)
+        return self._get(5)
 
     def getSessionLogOrBuilder(self) -> SessionLogOrBuilder:
-        return self._fields[7].message_or_builder(self)
+        return self._or_builder(5)
 
     def getWhatCase(self) -> Event.WhatCase:
-        if (case := self._what_case) is None:
-            case = self._fields[3].oneof.load(self)
-        return _WHAT_CASE_BY_NUMBER[case]
+        return self._case(2)
+
+    wall_time = _rt.getter(getWallTime, 0)
+    """Seconds since 1970."""
+
+    step = _rt.getter(getStep, 1)
+    """How far training had come."""
+
+    file_version = _rt.getter(getFileVersion, 2)
+    """Opens every log."""
+
+    graph_def = _rt.getter(getGraphDef, 3)
+    """A serialized GraphDef."""
+
+    summary = _rt.getter(getSummary, 4)
+    session_log = _rt.getter(getSessionLog, 5)
+    what_case = _rt.getter(getWhatCase, 2, case=True)
 
 
 @final
@@ -140,289 +122,117 @@ class Event(EventOrBuilder, _rt.GeneratedMessage):
         summary: summary_fpb.Summary | summary_fpb.Summary.Builder = _rt.OMITTED,
         session_log: SessionLog | SessionLog.Builder = _rt.OMITTED,
     ) -> Event:
-        _rt.at_most_one(
-            "tensorflow.Event.what",
-            file_version=file_version,
-            graph_def=graph_def,
-            summary=summary,
-            session_log=session_log,
-        )
-        builder = cls.Builder()
-        if wall_time is not _rt.OMITTED:
-            builder.setWallTime(wall_time)
-        if step is not _rt.OMITTED:
-            builder.setStep(step)
-        if file_version is not _rt.OMITTED:
-            builder.setFileVersion(file_version)
-        if graph_def is not _rt.OMITTED:
-            builder.setGraphDef(graph_def)
-        if summary is not _rt.OMITTED:
-            builder.setSummary(summary)
-        if session_log is not _rt.OMITTED:
-            builder.setSessionLog(session_log)
-        return builder.build()
+        given = (wall_time, step, file_version, graph_def, summary, session_log)
+        return cls._of(given)
 
-    wall_time = _rt.getter(EventOrBuilder.getWallTime)
-    step = _rt.getter(EventOrBuilder.getStep)
-    file_version = _rt.getter(EventOrBuilder.getFileVersion)
-    graph_def = _rt.getter(EventOrBuilder.getGraphDef)
-    summary = _rt.getter(EventOrBuilder.getSummary)
-    session_log = _rt.getter(EventOrBuilder.getSessionLog)
-    what_case = _rt.getter(EventOrBuilder.getWhatCase)
+    if TYPE_CHECKING:
 
-    @staticmethod
-    def newBuilder(prototype: Event = _rt.OMITTED) -> Event.Builder:
-        if prototype is _rt.OMITTED:
-            return Event.Builder()
-        Event._check_prototype(prototype)
-        return prototype.toBuilder()
-
-    def toBuilder(self) -> Event.Builder:
-        builder = _rt.new(Event.Builder)
-        builder._source = self._source
-        builder._unknown = self._unknown
-        builder._live = None
-        builder._wall_time = self._wall_time
-        builder._step = self._step
-        builder._what = self._what
-        builder._what_case = self._what_case
-        return builder
-
-    @staticmethod
-    def _wrap(source: _rt.Source, /) -> Event:
-        self = _rt.new(Event)
-        self._source = source
-        self._unknown = self._bytes = None
-        self._pristine = True
-        self._wall_time = None
-        self._step = None
-        self._what = None
-        self._what_case = None
-        return self
-
-    def toByteArray(self) -> bytes:
-        if self._bytes is not None:
-            return self._bytes
-        if self._source or self._unknown:
-            return _rt.Message.toByteArray(self)
-        out: list[bytes] = []
-        data = _rt.pack_double(self._wall_time)
-        if data != _rt.ZERO_DOUBLE:
-            out.append(b"\x09")
-            out.append(data)
-        if self._step:
-            out.append(_VARINT_2[self._step])
-        if self._what_case == 3:
-            data = self._what.encode()
-            out.append(_LENGTH_3[len(data)])
-            out.append(data)
-        if self._what_case == 4:
-            data = self._what
-            out.append(_LENGTH_4[len(data)])
-            out.append(data)
-        if self._what_case == 5:
-            data = self._what.toByteArray()
-            out.append(_LENGTH_5[len(data)])
-            out.append(data)
-        if self._what_case == 7:
-            data = self._what.toByteArray()
-            out.append(_LENGTH_7[len(data)])
-            out.append(data)
-        data = b"".join(out)
-        if len(data) > _rt.ROOMY:
-            _rt.check_size(len(data))
-        self._bytes = data
-        return data
+        @classmethod
+        def newBuilder(cls, prototype: Self = ...) -> Event.Builder: ...
+        def toBuilder(self) -> Event.Builder: ...
 
     @final
     class Builder(EventOrBuilder, _rt.GeneratedBuilder):
         __slots__ = ()
 
-        def __init__(self) -> None:
-            self._source = self._unknown = self._live = None
-            self._wall_time = _rt.ZERO
-            self._step = 0
-            self._what = None
-            self._what_case = 0
+        if TYPE_CHECKING:
 
-        def build(self) -> Event:
-            message = _rt.new(Event)
-            message._source = self._source
-            message._unknown = self._unknown
-            message._bytes = None
-            message._pristine = False
-            message._wall_time = self._wall_time
-            message._step = self._step
-            message._what = self._what
-            message._what_case = self._what_case
-            if self._live:
-                if type(self._what) is summary_fpb.Summary.Builder:
-                    message._what = self._what.build()
-                if type(self._what) is SessionLog.Builder:
-                    message._what = self._what.build()
-            return message
-
-        def buildPartial(self) -> Event:
-            return self.build()
-
-        _frozen = build
+            def build(self) -> Event: ...
+            def buildPartial(self) -> Event: ...
 
         def setWallTime(self, value: SupportsFloat) -> Self:
             """Seconds since 1970."""
-            if type(value) is float:
-                self._wall_time = value
-            else:
-                self._fields[1].set(self, value)
-            return self
+            return self._set(0, value)
 
         def clearWallTime(self) -> Self:
-            self._fields[1].clear(self)
-            return self
+            return self._clear(0)
 
         def setStep(self, value: SupportsIndex) -> Self:
             """How far training had come."""
-            if type(value) is int and -(2**63) <= value < 2**63:
-                self._step = value
-            else:
-                self._fields[2].set(self, value)
-            return self
+            return self._set(1, value)
 
         def clearStep(self) -> Self:
-            self._fields[2].clear(self)
-            return self
+            return self._clear(1)
 
         def setFileVersion(self, value: str) -> Self:
             """Opens every log."""
-            if type(value) is str and value.isascii():
-                self._what = value
-                self._what_case = 3
-            else:
-                self._fields[3].set(self, value)
-            return self
+            return self._set(2, value)
 
         def setFileVersionBytes(self, value: _rt.Buffer) -> Self:
-            self._fields[3].raw.set(self, value)
-            return self
+            return self._set_raw(2, value)
 
         def clearFileVersion(self) -> Self:
-            self._fields[3].clear(self)
-            return self
+            return self._clear(2)
 
         def setGraphDef(self, value: _rt.Buffer) -> Self:
             """A serialized GraphDef."""
-            if type(value) is bytes:
-                self._what = value
-                self._what_case = 4
-            else:
-                self._fields[4].set(self, value)
-            return self
+            return self._set(3, value)
 
         def clearGraphDef(self) -> Self:
-            self._fields[4].clear(self)
-            return self
+            return self._clear(3)
 
         def setSummary(
-            self, value: summary_fpb.Summary | summary_fpb.Summary.Builder
+            self,
+            value: summary_fpb.Summary | summary_fpb.Summary.Builder,
         ) -> Self:
-            if type(value) is summary_fpb.Summary:
-                self._what = value
-                self._what_case = 5
-            else:
-                self._fields[5].set(self, value)
-            return self
+            return self._set(4, value)
 
         def mergeSummary(self, value: summary_fpb.Summary) -> Self:
-            self._fields[5].merge(self, value)
-            return self
+            return self._merge(4, value)
 
         def getSummaryBuilder(self) -> summary_fpb.Summary.Builder:
-            if self._what_case == 0:
-                self._what_case = 5
-                builder = summary_fpb.Summary.Builder()
-                self._what = builder
-                self._live = True
-                return builder
-            return self._fields[5].builder(self)
+            return self._builder(4)
 
         def clearSummary(self) -> Self:
-            self._fields[5].clear(self)
-            return self
+            return self._clear(4)
 
         def setSessionLog(self, value: SessionLog | SessionLog.Builder) -> Self:
-            if type(value) is SessionLog:
-                self._what = value
-                self._what_case = 7
-            else:
-                self._fields[7].set(self, value)
-            return self
+            return self._set(5, value)
 
         def mergeSessionLog(self, value: SessionLog) -> Self:
-            self._fields[7].merge(self, value)
-            return self
+            return self._merge(5, value)
 
         def getSessionLogBuilder(self) -> SessionLog.Builder:
-            if self._what_case == 0:
-                self._what_case = 7
-                builder = SessionLog.Builder()
-                self._what = builder
-                self._live = True
-                return builder
-            return self._fields[7].builder(self)
+            return self._builder(5)
 
         def clearSessionLog(self) -> Self:
-            self._fields[7].clear(self)
-            return self
+            return self._clear(5)
 
         def clearWhat(self) -> Self:
-            self._what = None
-            self._what_case = 0
-            return self
+            return self._clear_oneof(2)
 
 
 class SessionLogOrBuilder(_rt.MessageOrBuilder):
     """The getters that `SessionLog` and its builder share."""
 
-    __slots__ = (
-        "_status",
-        "_checkpoint_path",
-        "_msg",
-    )
-
-    _status: int | None
-    _checkpoint_path: str | None
-    _msg: str | None
+    __slots__ = ()
 
     def getStatus(self) -> SessionLog.SessionStatus:
-        if (value := self._status) is None:
-            value = self._source.f1
-            self._status = value
-        return _SESSION_STATUS_BY_NUMBER[value]
+        return self._get(0)
 
     def getStatusValue(self) -> int:
-        if (value := self._status) is None:
-            value = self._source.f1
-            self._status = value
-        return value
+        return self._get_raw(0)
 
     def getCheckpointPath(self) -> str:
         """Where the model was saved."""
-        if (value := self._checkpoint_path) is None:
-            value = self._source.f2
-            self._checkpoint_path = value
-        return value
+        return self._get(1)
 
     def getCheckpointPathBytes(self) -> bytes:
-        return _rt.utf8(self.getCheckpointPath())
+        return self._get_bytes(1)
 
     def getMsg(self) -> str:
         """A remark for people."""
-        if (value := self._msg) is None:
-            value = self._source.f3
-            self._msg = value
-        return value
+        return self._get(2)
 
     def getMsgBytes(self) -> bytes:
-        return _rt.utf8(self.getMsg())
+        return self._get_bytes(2)
+
+    status = _rt.getter(getStatus, 0)
+    checkpoint_path = _rt.getter(getCheckpointPath, 1)
+    """Where the model was saved."""
+
+    msg = _rt.getter(getMsg, 2)
+    """A remark for people."""
 
 
 @final
@@ -456,141 +266,52 @@ class SessionLog(SessionLogOrBuilder, _rt.GeneratedMessage):
         checkpoint_path: str = _rt.OMITTED,
         msg: str = _rt.OMITTED,
     ) -> SessionLog:
-        builder = cls.Builder()
-        if status is not _rt.OMITTED:
-            builder.setStatus(status)
-        if checkpoint_path is not _rt.OMITTED:
-            builder.setCheckpointPath(checkpoint_path)
-        if msg is not _rt.OMITTED:
-            builder.setMsg(msg)
-        return builder.build()
+        given = (status, checkpoint_path, msg)
+        return cls._of(given)
 
-    status = _rt.getter(SessionLogOrBuilder.getStatus)
-    checkpoint_path = _rt.getter(SessionLogOrBuilder.getCheckpointPath)
-    msg = _rt.getter(SessionLogOrBuilder.getMsg)
+    if TYPE_CHECKING:
 
-    @staticmethod
-    def newBuilder(prototype: SessionLog = _rt.OMITTED) -> SessionLog.Builder:
-        if prototype is _rt.OMITTED:
-            return SessionLog.Builder()
-        SessionLog._check_prototype(prototype)
-        return prototype.toBuilder()
-
-    def toBuilder(self) -> SessionLog.Builder:
-        builder = _rt.new(SessionLog.Builder)
-        builder._source = self._source
-        builder._unknown = self._unknown
-        builder._live = None
-        builder._status = self._status
-        builder._checkpoint_path = self._checkpoint_path
-        builder._msg = self._msg
-        return builder
-
-    @staticmethod
-    def _wrap(source: _rt.Source, /) -> SessionLog:
-        self = _rt.new(SessionLog)
-        self._source = source
-        self._unknown = self._bytes = None
-        self._pristine = True
-        self._status = None
-        self._checkpoint_path = None
-        self._msg = None
-        return self
-
-    def toByteArray(self) -> bytes:
-        if self._bytes is not None:
-            return self._bytes
-        if self._source or self._unknown:
-            return _rt.Message.toByteArray(self)
-        out: list[bytes] = []
-        if self._status:
-            out.append(_VARINT_1[self._status])
-        if self._checkpoint_path:
-            data = self._checkpoint_path.encode()
-            out.append(_LENGTH_2[len(data)])
-            out.append(data)
-        if self._msg:
-            data = self._msg.encode()
-            out.append(_LENGTH_3[len(data)])
-            out.append(data)
-        data = b"".join(out)
-        if len(data) > _rt.ROOMY:
-            _rt.check_size(len(data))
-        self._bytes = data
-        return data
+        @classmethod
+        def newBuilder(cls, prototype: Self = ...) -> SessionLog.Builder: ...
+        def toBuilder(self) -> SessionLog.Builder: ...
 
     @final
     class Builder(SessionLogOrBuilder, _rt.GeneratedBuilder):
         __slots__ = ()
 
-        def __init__(self) -> None:
-            self._source = self._unknown = self._live = None
-            self._status = 0
-            self._checkpoint_path = ""
-            self._msg = ""
+        if TYPE_CHECKING:
 
-        def build(self) -> SessionLog:
-            message = _rt.new(SessionLog)
-            message._source = self._source
-            message._unknown = self._unknown
-            message._bytes = None
-            message._pristine = False
-            message._status = self._status
-            message._checkpoint_path = self._checkpoint_path
-            message._msg = self._msg
-            return message
-
-        def buildPartial(self) -> SessionLog:
-            return self.build()
-
-        _frozen = build
+            def build(self) -> SessionLog: ...
+            def buildPartial(self) -> SessionLog: ...
 
         def setStatus(self, value: SessionLog.SessionStatus) -> Self:
-            if type(value) is SessionLog.SessionStatus and value._value_ is not None:
-                self._status = value._value_
-            else:
-                self._fields[1].set(self, value)
-            return self
+            return self._set(0, value)
 
         def setStatusValue(self, value: SupportsIndex) -> Self:
-            self._fields[1].raw.set(self, value)
-            return self
+            return self._set_raw(0, value)
 
         def clearStatus(self) -> Self:
-            self._fields[1].clear(self)
-            return self
+            return self._clear(0)
 
         def setCheckpointPath(self, value: str) -> Self:
             """Where the model was saved."""
-            if type(value) is str and value.isascii():
-                self._checkpoint_path = value
-            else:
-                self._fields[2].set(self, value)
-            return self
+            return self._set(1, value)
 
         def setCheckpointPathBytes(self, value: _rt.Buffer) -> Self:
-            self._fields[2].raw.set(self, value)
-            return self
+            return self._set_raw(1, value)
 
         def clearCheckpointPath(self) -> Self:
-            self._fields[2].clear(self)
-            return self
+            return self._clear(1)
 
         def setMsg(self, value: str) -> Self:
             """A remark for people."""
-            if type(value) is str and value.isascii():
-                self._msg = value
-            else:
-                self._fields[3].set(self, value)
-            return self
+            return self._set(2, value)
 
         def setMsgBytes(self, value: _rt.Buffer) -> Self:
-            self._fields[3].raw.set(self, value)
-            return self
+            return self._set_raw(2, value)
 
         def clearMsg(self) -> Self:
-            self._fields[3].clear(self)
-            return self
+            return self._clear(2)
 
 
 class EventProtos(_rt.OuterClass):
@@ -599,23 +320,13 @@ class EventProtos(_rt.OuterClass):
     __slots__ = ()
 
 
-_WHAT_CASE_BY_NUMBER = _rt.ByNumber(Event.WhatCase)
-_SESSION_STATUS_BY_NUMBER = _rt.ByNumber(SessionLog.SessionStatus)
-
-_VARINT_2 = _rt.VARINT.after(b"\x10")
-_LENGTH_3 = _rt.VARINT.after(b"\x1a")
-_LENGTH_4 = _rt.VARINT.after(b"\x22")
-_LENGTH_5 = _rt.VARINT.after(b"\x2a")
-_LENGTH_7 = _rt.VARINT.after(b"\x3a")
-_VARINT_1 = _rt.VARINT.after(b"\x08")
-_LENGTH_2 = _rt.VARINT.after(b"\x12")
-
 _FILE = _rt.GeneratedFile(
     EventProtos,
     declarations={
         Event: "tensorflow.Event",
         SessionLog: "tensorflow.SessionLog",
         SessionLog.SessionStatus: "tensorflow.SessionLog.SessionStatus",
+        Event.WhatCase: "tensorflow.Event.what",
     },
     uses=[
         summary_fpb,

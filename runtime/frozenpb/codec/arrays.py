@@ -1,0 +1,104 @@
+"""Taking and giving many values at once, without knowing numpy."""
+
+from __future__ import annotations
+
+import struct
+import sys
+from collections.abc import Mapping
+from typing import Any, Final
+
+from librt.strings import BytesWriter
+from mypy_extensions import i64
+
+from . import kinds, wire
+from .output import Output
+from .read import items_to_show, values
+from .scalars import put_float
+from .spans import NO_EXTENSIONS
+from .state import Run, State
+from .table import ABSENT, Field
+from .values import checked, real, refused
+from .write import put_runs
+
+_NATIVE_WIRE: Final[bool] = sys.byteorder == "little"
+_LONG: Final[str] = "q" if struct.calcsize("l") == 8 else "i"
+_SYNONYMS: Final = {"l": _LONG, "L": _LONG.upper()}
+
+
+def _is_memory(field: Field) -> bool:
+    """Tell whether a list's bytes on the wire are those of an array."""
+    return field.packed and field.wire_type != wire.VARINT and _NATIVE_WIRE
+
+
+def _run(field: Field, data: bytes) -> object:
+    run = Run(data, 0, len(data), NO_EXTENSIONS, 0)
+    run.count = len(data) >> (2 if field.wire_type == wire.FIXED32 else 3)
+    return run if data else ABSENT
+
+
+def checked_list(builder: State, field: Field, given: object, raw: bool) -> object:
+    """Return what a slot holds for the argument of addAllX."""
+    if isinstance(given, list) and type(given) is list:
+        listed: list[object] = given.copy()
+    elif _is_memory(field) and (data := _machine_values(field, given)) is not None:
+        return _run(field, data)
+    else:
+        listed = as_list(field, given)
+    if field.kind == kinds.FLOAT and field.packed:
+        # Narrowing a float is encoding it.
+        buffer = BytesWriter()
+        for value in listed:
+            put_float(buffer, value if type(value) is float else real(field, value))
+        return _run(field, buffer.getvalue())
+    for index in range(i64(len(listed))):
+        value = listed[index]
+        stored = checked(builder, field, value, raw)
+        if stored is not value:
+            listed[index] = stored
+    return tuple(listed) if listed else ABSENT
+
+
+def _machine_values(field: Field, given: Any) -> bytes | None:
+    """Copy an array whose elements are of exactly this type, whatever its strides."""
+    if isinstance(given, (bytes, bytearray, tuple)) or hasattr(given, "mask"):
+        return None
+    try:
+        memory = memoryview(given)
+    except (TypeError, ValueError):
+        return None
+    code = _SYNONYMS.get(memory.format, memory.format)
+    return memory.tobytes() if memory.ndim == 1 and code == field.code else None
+
+
+def as_list(field: Field, given: Any) -> list[object]:
+    """Read an argument that must be several values, and not one."""
+    if type(given) is tuple:
+        return list(given)
+    if isinstance(given, (str, bytes, bytearray, Mapping)):
+        raise refused(field, "an iterable of values", given)
+    if getattr(given, "ndim", 1) != 1:
+        raise refused(field, "an array of one dimension", given)
+    if getattr(getattr(given, "dtype", None), "kind", "") in ("b", "i", "u", "f"):
+        return list(given.tolist())
+    try:
+        iterator = iter(given)
+    except TypeError:
+        raise refused(field, "an iterable of values", given) from None
+    return list(iterator)
+
+
+def buffer_of(message: State, field: Field) -> object:
+    """Return a list of numbers as a read-only memoryview."""
+    items = items_to_show(message, field)
+    data: Any = b"" if items is None else items.shown
+    if items is not None and data is None:
+        if _is_memory(field) and all(isinstance(part, Run) for part in items.parts):
+            out = Output()
+            put_runs(out, items)
+            data = out.finish()
+        else:
+            numbers = values(message, field)
+            data = struct.Struct(f"{len(numbers)}{field.code}").pack(*numbers)
+        items.shown = data
+    code: Any = field.code
+    return memoryview(data).cast(code)

@@ -1,0 +1,109 @@
+"""From a builder to a message, which shares all that cannot change."""
+
+from __future__ import annotations
+
+from typing import cast
+
+from mypy_extensions import i64
+
+from ..errors import too_deep
+from .spans import NO_EXTENSIONS
+from .state import (
+    BUILDER,
+    EXACT,
+    INHERITED,
+    PARTIAL,
+    SHARED,
+    THAWED,
+    Bound,
+    Entries,
+    Items,
+    State,
+    from_slots,
+    twin,
+)
+from .table import ABSENT, CHILD, LIST, SCALAR, Field
+from .wire import MAX_DEPTH
+
+
+def freeze(builder: State, depth: i64 = 0) -> State:
+    """Return a builder's message, even if it lacks required fields."""
+    table = builder._table
+    if builder._flags & EXACT:
+        return twin(table.message_class, builder, builder._flags & (INHERITED | EXACT))
+    slots = builder._slots
+    if builder._flags & THAWED:
+        slots = _frozen_slots(builder, depth)
+    else:
+        builder._flags |= SHARED
+    message = from_slots(table.message_class, table, slots, builder._flags & INHERITED)
+    if builder._scope is not NO_EXTENSIONS and builder._scope.lenient:
+        message._scope = builder._scope
+    note_missing(message)
+    return message
+
+
+def note_missing(message: State) -> None:
+    for field in message._table.required:
+        if message._slots[field.index] is ABSENT:
+            message._flags |= PARTIAL
+
+
+def frozen(held: object) -> State:
+    """Return a message as it is, and a builder's message."""
+    state = cast(State, held)
+    return freeze(state) if state._flags & BUILDER else state
+
+
+def _frozen_slots(builder: State, depth: i64) -> list[object]:
+    if depth > MAX_DEPTH:
+        raise too_deep("build through nested builders")
+    slots = builder._slots.copy()
+    table = builder._table
+    for field in table.fields:
+        if field.shape != SCALAR and slots[field.index] is not ABSENT:
+            slots[field.index] = _frozen(builder, field, slots[field.index], depth)
+    unknown = slots[table.unknown_slot]
+    if isinstance(unknown, Items) and unknown.editable:
+        slots[table.unknown_slot] = _copy(unknown, unknown.parts.copy())
+    if table.extendable and isinstance(bounds := slots[-1], list):
+        slots[-1] = [
+            Bound(bound.field, _frozen(builder, bound.field, bound.held, depth))
+            for bound in cast(list[Bound], bounds)
+        ]
+    return slots
+
+
+def _frozen(builder: State, field: Field, held: object, depth: i64) -> object:
+    if field.shape == CHILD:
+        return _frozen_child(builder, held, depth)
+    if field.shape == LIST:
+        if not (isinstance(held, Items) and held.editable):
+            return held
+        parts = held.parts
+        if held.live:
+            parts = [_frozen_child(builder, part, depth) for part in parts]
+        elif held.values is not None:
+            return held.values
+        return _copy(held, parts.copy()) if held.has_runs else tuple(parts)
+    if not (isinstance(held, Entries) and held.editable):
+        return held
+    mapping = held.mapping.copy()
+    if held.live:
+        for key, value in held.mapping.items():
+            mapping[key] = _frozen_child(builder, value, depth)
+    return Entries(mapping, False)
+
+
+def _frozen_child(builder: State, held: object, depth: i64) -> object:
+    if not isinstance(held, State) or not held._flags & BUILDER:
+        return held
+    child = freeze(held, depth + 1)
+    builder._flags |= child._flags & INHERITED
+    return child
+
+
+def _copy(items: Items, parts: list[object]) -> Items:
+    copy = Items(parts, items.count, False)
+    copy.has_runs = True
+    return copy

@@ -1,0 +1,160 @@
+"""Java's `mergeFrom`: scalars overwrite, lists append, and children merge."""
+
+from __future__ import annotations
+
+from typing import cast
+
+from mypy_extensions import i64
+
+from ..errors import InvalidProtocolBufferException, too_deep
+from . import lists, maps
+from .flatten import copied
+from .freeze import freeze
+from .parse import parse_partial
+from .read import entries, single
+from .slots import (
+    extensions_of,
+    held_by,
+    set_fields,
+    slots_to_pass_on,
+    store,
+    to_builder,
+)
+from .spans import Scope, is_stray
+from .state import BUILDER, EXACT, INHERITED, SHARED, Run, State, fill
+from .table import ABSENT, CHILD, LIST, MAP, SCALAR, Field
+from .unknown import add_unknown, add_unknown_bytes, has_unknown, take_unknown
+from .wire import MAX_DEPTH, record
+
+
+def merge(builder: State, message: State) -> None:
+    """Merge in a message of the same type. A failure changes nothing."""
+    if message._table is not builder._table:
+        message = copied(message, builder._table, MAX_DEPTH)
+    elif not message._flags & EXACT:
+        _check_depth(builder, message, 0)
+    _merge(builder, message)
+
+
+def merge_child(builder: State, field: Field, child: State) -> None:
+    own = single(builder, field)
+    if own is not ABSENT and not child._flags & EXACT:
+        _check_depth(cast(State, own), child, 1)
+    _merge_field(builder, field, child, child)
+
+
+def _check_depth(ours: State, theirs: State, depth: i64) -> None:
+    """Go where a merge would, so that it cannot fail halfway."""
+    if depth > MAX_DEPTH:
+        raise too_deep("merge")
+    for field in set_fields(theirs):
+        if field.shape == CHILD and held_by(ours, field) is not ABSENT:
+            own, other = single(ours, field), single(theirs, field)
+            _check_depth(cast(State, own), cast(State, other), depth + 1)
+
+
+def _merge(builder: State, message: State) -> None:
+    table = builder._table
+    slots = slots_to_pass_on(message)
+    if builder._slots is table.blank:
+        start, end = i64(message._start), i64(message._end)
+        flags = message._flags | BUILDER | SHARED
+        fill(builder, table, slots, message._data, start, end, message._scope, flags)
+        return
+    builder._flags |= message._flags & INHERITED
+    for index in range(table.unknown_slot):
+        held = slots[index]
+        if held is not ABSENT:
+            _merge_field(builder, table.fields[index], held, message)
+    if table.extendable:
+        for bound in extensions_of(message):
+            _merge_field(builder, bound.field, bound.held, message)
+    if (held := slots[table.unknown_slot]) is not ABSENT:
+        add_unknown(builder, held)
+
+
+def _merge_field(builder: State, field: Field, held: object, owner: State) -> None:
+    """Merge what a slot holds. Its `owner` is asked only to decode a Run."""
+    if field.shape == MAP:
+        if held_by(builder, field) is ABSENT and not field.contested:
+            store(builder, field, held)
+        elif (added := entries(owner, field)) is not None:
+            maps.update(builder, field, added)
+        return
+    if field.contested:
+        make_way(builder, field, field.shape != SCALAR)
+    if field.shape == LIST:
+        lists.extend(builder, field, held)
+    elif field.shape == SCALAR or held_by(builder, field) is ABSENT:
+        store(builder, field, held)
+    else:
+        own = cast(State, single(builder, field))
+        child = cast(State, single(owner, field) if isinstance(held, Run) else held)
+        if own._flags & BUILDER:
+            _merge(own, child)
+        else:
+            own = to_builder(own)
+            _merge(own, child)
+            _store_frozen(builder, field, own)
+
+
+def _store_frozen(builder: State, field: Field, child: State) -> None:
+    message = freeze(child)
+    builder._flags |= message._flags & INHERITED
+    store(builder, field, message)
+
+
+def make_way(builder: State, field: Field, adding: bool) -> None:
+    """Before an edit, see to the older data of its field among the unknown fields.
+
+    Written after the edit, that would undo it. So it is dropped, unless the edit is
+    `adding` to it: then an extension takes it in first.
+    """
+    if not has_unknown(builder):
+        return
+    if not adding or field.oneof >= 0:
+        take_unknown(builder, field, None)
+    elif field.extension and (data := take_unknown(builder, field, None)):
+        table = builder._table
+        scope = Scope({table.descriptor: {int(field.number): field}})
+        try:
+            older = parse_partial(table, data, scope, MAX_DEPTH)
+        except InvalidProtocolBufferException:
+            add_unknown_bytes(builder, data)
+        else:
+            _merge(builder, older)
+
+
+def merge_bytes(builder: State, data: bytes, scope: Scope, depth: i64) -> None:
+    message = parse_partial(builder._table, data, scope, depth)
+    if message._data is not data and builder._slots is not builder._table.blank:
+        _clear_overwritten(builder, scope, data, 0, len(data))
+    _merge(builder, message)
+
+
+def _clear_overwritten(
+    builder: State, scope: Scope, data: bytes, at: i64, end: i64
+) -> None:
+    """Apply what untidy bytes say and their message does not: zeros, oneof switches."""
+    while at < end:
+        tag, body, stop, at = record(data, at)
+        field = scope.find(builder._table, tag >> 3, 0)
+        if field is None or field.tag != tag or field.shape > CHILD:
+            continue
+        if field.closed and is_stray(field, data, body, stop):
+            continue
+        for member in field.members:
+            if member is not field and held_by(builder, member) is not ABSENT:
+                store(builder, member, ABSENT)
+        if held_by(builder, field) is ABSENT:
+            continue
+        if field.shape == SCALAR:
+            store(builder, field, ABSENT)
+            continue
+        child = cast(State, single(builder, field))
+        if child._flags & BUILDER:
+            _clear_overwritten(child, scope, data, body, stop)
+        else:
+            child = to_builder(child)
+            _clear_overwritten(child, scope, data, body, stop)
+            _store_frozen(builder, field, child)

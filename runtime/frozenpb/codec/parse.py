@@ -1,0 +1,64 @@
+"""From untrusted bytes to a message."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from mypy_extensions import i64, u8
+
+from ..errors import UninitializedMessageException, too_large
+from . import steps
+from .check import survey
+from .faults import Fault
+from .normalise import TIDY, normalised
+from .required import missing
+from .spans import NO_EXTENSIONS, Scope
+from .state import EXTENDED, PARTIAL, State, view
+from .table import FIELDLESS, Table
+from .wire import MAX_SIZE
+
+
+def parse_partial(table: Table, data: bytes, scope: Scope, depth: i64) -> State:
+    """Parse without insisting on required fields."""
+    if len(data) > MAX_SIZE:
+        raise too_large(len(data))
+    try:
+        found = survey(table, scope, data, 0, len(data), depth)
+    except Fault as fault:
+        raise _refusal(fault, table, data, scope, depth) from None
+    if found & steps.UNTIDY:
+        data = normalised(table, scope, data, 0, len(data), TIDY)
+        if found & steps.REQUIRED:
+            # A map's value that was left out has come in, one level further down.
+            found = survey(table, scope, data, 0, len(data), depth + 1)
+    flags: u8 = PARTIAL if found & steps.INCOMPLETE else 0
+    if scope is not NO_EXTENSIONS:
+        flags |= EXTENDED
+    return view(table, data, 0, len(data), scope, flags)
+
+
+def parse(table: Table, data: bytes, scope: Scope, depth: i64) -> State:
+    message = parse_partial(table, data, scope, depth)
+    if message._flags & PARTIAL and (paths := missing(message)):
+        error = UninitializedMessageException(paths).asInvalidProtocolBufferException()
+        unfinished: Any = message
+        raise error.setUnfinishedMessage(unfinished)
+    return message
+
+
+def _refusal(
+    fault: Fault, table: Table, data: bytes, scope: Scope, depth: i64
+) -> Exception:
+    sound: Any = parse_partial(table, data[: fault.sound_until], scope, depth)
+    return fault.restated(table, depth).setUnfinishedMessage(sound)
+
+
+def tidy_records(data: bytes, depth: i64) -> bytes:
+    """Check bytes that have no type, and shorten their padded varints."""
+    try:
+        found = survey(FIELDLESS, NO_EXTENSIONS, data, 0, len(data), depth)
+    except Fault as fault:
+        raise fault.restated(FIELDLESS, depth) from None
+    if found & steps.UNTIDY:
+        return normalised(FIELDLESS, NO_EXTENSIONS, data, 0, len(data), TIDY)
+    return data

@@ -1,0 +1,96 @@
+"""Walking a tidy span, which is a message as Java would write it.
+
+Its fields come by number, each once and with its declared packing. No varint is
+padded, no zero without presence is written, and at most one member of a oneof is. A map
+entry has its key, then its value, and nothing else, and no key repeats. Unknown fields
+come last, in the order in which they arrived.
+"""
+
+from __future__ import annotations
+
+from typing import Final, final
+
+from mypy_extensions import i64
+
+from . import kinds, wire
+from .table import MAP, Field, Table
+from .wire import record, signed, varint
+
+_VALUE_TAG: Final = 2 << 3 | wire.VARINT
+
+
+@final
+class Scope:
+    """Says which numbers of a span are extensions.
+
+    That of a registry holds at any depth. That of a built message, whose parts may have
+    come from different registries, has `inner` ones by the position of each child.
+    """
+
+    def __init__(self, extensions: dict[object, dict[int, Field]]) -> None:
+        self.extensions = extensions  # by the descriptor of the type that they extend
+        self.inner: dict[int, Scope] | None = None
+        self.unknown_from: i64 = wire.MAX_SIZE
+        # Whether any handle may read an unknown field, as it may a custom option.
+        self.lenient = False
+
+    def below(self, start: i64) -> Scope:
+        """Return the scope of the child or map entry whose bytes begin here."""
+        inner = self.inner
+        return self if inner is None else inner.get(start, NO_EXTENSIONS)
+
+    def find(self, table: Table, number: i64, at: i64) -> Field | None:
+        """Return the field or extension for the number of a record."""
+        field = table.find(number)
+        if field is not None or not table.extendable or at >= self.unknown_from:
+            return field
+        known = self.extensions.get(table.descriptor)
+        return None if known is None else known.get(number)
+
+
+NO_EXTENSIONS: Final = Scope({})
+
+
+def is_stray(field: Field, data: bytes, at: i64, end: i64) -> bool:
+    """Tell whether a closed enum lacks the number in a value, or in a map entry."""
+    bits = varint(data, at)[0] if field.shape != MAP else 0
+    while field.shape == MAP and at < end:
+        tag, body, _, at = record(data, at)
+        if tag == _VALUE_TAG:
+            bits, _ = varint(data, body)
+    return field.enum.find(signed(kinds.narrowed(kinds.ENUM, bits))) is None
+
+
+def next_field(
+    table: Table, scope: Scope, data: bytes, at: i64
+) -> tuple[Field | None, i64, i64, i64]:
+    """Return a record's field, where its value starts and stops, and where it ends.
+
+    None means that this record and all after it are unknown fields.
+    """
+    tag, body, stop, after = record(data, at)
+    if table.message_set and tag == wire.ITEM_START:
+        number, body, stop = wire.item(data, body, stop)
+        tag = number << 3 | wire.DELIMITED
+    field = scope.find(table, tag >> 3, at)
+    if field is None or field.tag != tag:
+        return None, body, stop, after
+    if field.closed and not field.packed and is_stray(field, data, body, stop):
+        return None, body, stop, after
+    return field, body, stop, after
+
+
+def entry_spans(data: bytes, at: i64) -> tuple[i64, i64, i64, i64]:
+    """Return where a tidy map entry's key starts and stops, and then its value."""
+    _, key_start, key_stop, at = record(data, at)
+    _, value_start, value_stop, _ = record(data, at)
+    return key_start, key_stop, value_start, value_stop
+
+
+def packed_stop(field: Field, data: bytes, at: i64) -> i64:
+    """Return where one value of a packed list stops."""
+    if field.wire_type != wire.VARINT:
+        return at + (4 if field.wire_type == wire.FIXED32 else 8)
+    while data[at] >= 128:
+        at += 1
+    return at + 1

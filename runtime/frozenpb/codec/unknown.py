@@ -1,0 +1,106 @@
+"""The unknown fields of a message, which stay bytes."""
+
+from __future__ import annotations
+
+from typing import Final
+
+from librt.strings import BytesWriter
+from mypy_extensions import i64
+
+from . import kinds, wire
+from .normalise import entry_key
+from .output import Output, put_span
+from .read import as_items
+from .scalars import encoded
+from .slots import own_slots, slots_of
+from .spans import NO_EXTENSIONS
+from .state import THAWED, Items, Run, State
+from .table import ABSENT, MAP, Field
+from .wire import record
+from .write import put_runs
+
+# Unknown fields are held as a list is, whose parts are all Runs.
+_RECORDS: Final = Field("unknown fields", kinds.BYTES, repeated=True)
+
+
+def unknown_bytes(message: State) -> bytes:
+    held = slots_of(message)[message._table.unknown_slot]
+    if held is ABSENT:
+        return b""
+    out = Output()
+    put_runs(out, held)
+    return out.finish()
+
+
+def unknown_items(message: State) -> Items | None:
+    """Return them in the form that can keep what is `shown`; None if there are none."""
+    slots, index = slots_of(message), message._table.unknown_slot
+    held = slots[index]
+    if isinstance(held, Run):
+        held = slots[index] = as_items(_RECORDS, held, False)
+    return held if isinstance(held, Items) else None
+
+
+def set_unknown(builder: State, data: bytes) -> None:
+    held = Run(data, 0, len(data), NO_EXTENSIONS, 0) if data else ABSENT
+    own_slots(builder)[builder._table.unknown_slot] = held
+
+
+def add_unknown_bytes(builder: State, data: bytes) -> None:
+    if data:
+        add_unknown(builder, Run(data, 0, len(data), NO_EXTENSIONS, 0))
+
+
+def add_unknown(builder: State, added: object) -> None:
+    """Append what another message's slot holds."""
+    slots, index = own_slots(builder), builder._table.unknown_slot
+    held = slots[index]
+    if held is ABSENT:
+        slots[index] = added
+        return
+    if not (isinstance(held, Items) and held.editable):
+        held = slots[index] = as_items(_RECORDS, held, True)
+        builder._flags |= THAWED
+    held.parts += added.parts if isinstance(added, Items) else [added]
+    held.shown = None
+
+
+def has_unknown(builder: State) -> bool:
+    return builder._slots[builder._table.unknown_slot] is not ABSENT
+
+
+def take_unknown(
+    builder: State, field: Field, keys: list[object] | None, whole_oneof: bool = True
+) -> bytes:
+    """Remove and return the older data that a reader would let undo an edit.
+
+    That is the records of the field's number, or of its oneof's closed enums; for a map,
+    only the entries of `keys`, if they are given.
+    """
+    numbers = {
+        int(member.number) for member in field.members if member.closed and whole_oneof
+    }
+    if field.closed or field.extension:
+        numbers.add(field.number)
+    chosen = None if keys is None else {_sort_key(field.key, key) for key in keys}
+    data = unknown_bytes(builder)
+    kept, taken = BytesWriter(), BytesWriter()
+    at: i64 = 0
+    while at < len(data):
+        start = at
+        tag, body, stop, at = record(data, at)
+        number = tag >> 3
+        if field.item and tag == wire.ITEM_START:
+            number, _, _ = wire.item(data, body, stop)
+        goes = number in numbers
+        if goes and chosen is not None and field.shape == MAP:
+            goes = tag == field.tag and entry_key(field.key, data, body, stop) in chosen
+        put_span(taken if goes else kept, data, start, at)
+    if len(taken):
+        set_unknown(builder, kept.getvalue())
+    return taken.getvalue()
+
+
+def _sort_key(field: Field, key: object) -> object:
+    entry = bytes([field.tag]) + encoded(field, key)
+    return entry_key(field, entry, 0, len(entry))

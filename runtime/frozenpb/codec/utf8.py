@@ -1,0 +1,61 @@
+"""Checking UTF-8, eight bytes at a time."""
+
+from __future__ import annotations
+
+from typing import Final
+
+from librt.strings import read_u64_le
+from mypy_extensions import i64, u64
+
+from .wire import HIGH_BITS, ONES, word, zero_bytes
+
+_EACH: Final[u64] = 0x0101010101010101
+
+
+def is_utf8(data: bytes, start: i64, end: i64) -> bool:
+    seen: u64 = 0
+    at = start
+    while at + 8 < end and not seen & HIGH_BITS:
+        seen = read_u64_le(data, at)
+        at += 8
+    if at < end:
+        seen |= word(data, at, end)
+    return not seen & HIGH_BITS or _is_wide_text(data, max(start, at - 8), end)
+
+
+def _is_wide_text(data: bytes, at: i64, end: i64) -> bool:
+    """Each mask below has the high bit of the bytes that it is true of."""
+    owed: u64 = 0  # continuation bytes that the word before calls for
+    last: u64 = 0
+    faults: u64 = 0
+    while at < end:
+        bits = word(data, at, end)
+        at += 8
+        if not (bits & HIGH_BITS | owed):
+            last = 0
+            continue
+        two = bits & bits << 1 & HIGH_BITS  # leads two bytes or more
+        three = two & bits << 2
+        four = three & bits << 3
+        continues = bits & HIGH_BITS ^ two
+        faults |= continues ^ (two << 8 | three << 16 | four << 24 | owed) & ONES
+        faults |= (two ^ three) & zero_bytes(bits & 0x1E * _EACH)  # overlong
+        owed = two >> 56 | three >> 48 | four >> 40
+        faults |= _out_of_range((bits << 8 | last >> 56) & ONES, bits)
+        last = bits
+    return not (faults | owed)
+
+
+def _out_of_range(leads: u64, seconds: u64) -> u64:
+    """Find long sequences that are overlong, surrogates, or beyond U+10FFFF."""
+    three = leads & leads << 1 & leads << 2 & HIGH_BITS
+    if not three:
+        return 0
+    four = three & leads << 3
+    nibbles = leads & 0x0F * _EACH
+    top = nibbles | seconds & 0x20 * _EACH
+    faults = (three ^ four) & (zero_bytes(top) | zero_bytes(top ^ 0x2D * _EACH))
+    if four:
+        plane = nibbles << 2 | seconds >> 4 & 0x03 * _EACH
+        faults |= four & (zero_bytes(plane) | plane + (0x7F - 16) * _EACH)
+    return faults

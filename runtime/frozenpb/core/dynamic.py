@@ -1,0 +1,134 @@
+"""Messages of a type that is known only by its descriptor."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Any, ClassVar, Self
+
+from ..codec import edit, kinds, read
+from ..codec.table import Table
+from ..errors import wrong_type
+from ..schema.descriptors import Descriptor
+from . import builder, copying, inputs, parsing, reflective
+from .message import Message
+from .readable import MessageOrBuilder
+from .registry import ExtensionRegistry
+from .tables import table_of
+
+
+class DynamicMessage(Message):
+    """Read with `getField` and built with `setField`. Equals a generated message."""
+
+    __slots__ = ()
+
+    class Builder(builder.Builder):
+        __slots__ = ()
+
+        if TYPE_CHECKING:
+
+            def buildPartial(self) -> DynamicMessage: ...
+
+            def build(self) -> DynamicMessage: ...
+
+    _all_dynamic: ClassVar[bool]  # or its children are generated, where they can be
+
+    if TYPE_CHECKING:
+
+        def toBuilder(self) -> DynamicMessage.Builder: ...
+
+    @staticmethod
+    def getDefaultInstance(type: Descriptor) -> DynamicMessage:
+        return dynamic_class(type)._default_instance()
+
+    @staticmethod
+    def newBuilder(typeOrPrototype: Descriptor | Message) -> DynamicMessage.Builder:
+        if not isinstance(typeOrPrototype, Message):
+            return dynamic_class(typeOrPrototype).Builder()
+        fresh = DynamicMessage.newBuilder(typeOrPrototype.getDescriptorForType())
+        return fresh.mergeFrom(typeOrPrototype)
+
+    @staticmethod
+    def parseFrom(
+        type: Descriptor, data: inputs.Input, registry: ExtensionRegistry | None = None
+    ) -> DynamicMessage:
+        return parsing.parse(dynamic_class(type), data, registry, partial=False)
+
+    def __repr__(self) -> str:
+        from ..formats.text_printer import DEFAULT_PRINTER
+
+        fields = DEFAULT_PRINTER.shortDebugString(self)
+        return f"<DynamicMessage {self._table.name} {{{fields}}}>"
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        from ..reflection.dynamic import _unpickle
+
+        descriptor = self._table.descriptor
+        return copying.reduce(self, _unpickle, descriptor, self._all_dynamic)
+
+
+class _MapEntryOrBuilder(MessageOrBuilder):
+    __slots__ = ()
+
+    def getKey(self) -> Any:
+        return self._get_raw(0)
+
+    def getValue(self) -> Any:
+        """Return the value; for an enum its number, as Java does."""
+        return self._get_raw(1)
+
+
+class MapEntry(_MapEntryOrBuilder, DynamicMessage):
+    """One entry of a map field, as `getField` lists them. It always has both fields."""
+
+    __slots__ = ()
+
+    class Builder(_MapEntryOrBuilder, DynamicMessage.Builder):
+        __slots__ = ()
+
+        def __init__(self) -> None:
+            super().__init__()
+            self.clearKey().clearValue()
+
+        def setKey(self, key: Any) -> Self:
+            return self._set(0, key)
+
+        def setValue(self, value: Any) -> Self:
+            field = self._table.fields[1]
+            if field.kind == kinds.ENUM:
+                return self._set_raw(1, value)
+            return self._set(1, reflective.taken(field, value))
+
+        def clearKey(self) -> Self:
+            return self._set_default(0)
+
+        def clearValue(self) -> Self:
+            return self._set_default(1)
+
+        def _set_default(self, index: int) -> Self:
+            field = self._table.fields[index]
+            default = read.get(self._clear(index), field, True)
+            edit.set_value(self, field, default, field.kind == kinds.ENUM)
+            return self
+
+    @classmethod
+    def _default_instance(cls) -> Self:
+        entry: Any = cls.Builder().buildPartial()
+        default: Self = entry
+        return default
+
+
+def dynamic_class(
+    descriptor: Descriptor, all_dynamic: bool = True
+) -> type[DynamicMessage]:
+    if not isinstance(descriptor, Descriptor):
+        raise wrong_type("DynamicMessage", "a Descriptor", descriptor)
+    table = table_of(descriptor, all_dynamic).prepared()
+    found: type[DynamicMessage] = table.message_class
+    return found
+
+
+def give_classes(table: Table, is_entry: bool, all_dynamic: bool) -> None:
+    base = MapEntry if is_entry else DynamicMessage
+    members = {"__slots__": (), "_TABLE": table}
+    table.builder_class = type("Builder", (base.Builder,), members)
+    members |= {"Builder": table.builder_class, "_all_dynamic": all_dynamic}
+    table.message_class = type(base.__name__, (base,), members)

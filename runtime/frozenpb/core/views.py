@@ -1,0 +1,62 @@
+"""The live views of a builder's list or map that Java's API has."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping, MutableMapping, Sequence
+from typing import Any
+
+from ..codec import lists, maps, read
+from ..codec.state import State
+from ..codec.table import Field
+
+
+class BuilderList(Sequence[Any]):
+    """What getXBuilderList returns. It follows the list, and cannot change it."""
+
+    __slots__ = ("_builder", "_field")
+
+    def __init__(self, builder: State, field: Field) -> None:
+        self._builder = builder
+        self._field = field
+
+    def __len__(self) -> int:
+        return read.count(self._builder, self._field)
+
+    def __getitem__(self, index: Any) -> Any:
+        chosen = range(len(self))[index]
+        if isinstance(chosen, range):
+            return tuple([self[each] for each in chosen])
+        return lists.builder_at(self._builder, self._field, chosen)
+
+
+class MutableMap(MutableMapping[Any, Any]):
+    """What the deprecated getMutableX returns: a builder's map, checked as putX is."""
+
+    __slots__ = ("_builder", "_field", "_raw")
+
+    def __init__(self, builder: State, field: Field, raw: bool) -> None:
+        self._builder = builder
+        self._field = field
+        self._raw = raw
+
+    def _current(self) -> Mapping[Any, Any]:
+        found: Any = read.get(self._builder, self._field, self._raw)
+        mapping: Mapping[Any, Any] = found
+        return mapping
+
+    def __getitem__(self, key: Any) -> Any:
+        return self._current()[key]
+
+    def __setitem__(self, key: Any, value: Any) -> None:
+        maps.put(self._builder, self._field, key, value, self._raw)
+
+    def __delitem__(self, key: Any) -> None:
+        if key not in self:
+            raise KeyError(key)
+        maps.remove(self._builder, self._field, key)
+
+    def __iter__(self) -> Iterator[Any]:
+        return iter(self._current())
+
+    def __len__(self) -> int:
+        return len(self._current())

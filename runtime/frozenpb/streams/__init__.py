@@ -1,0 +1,1 @@
+"""Binary file objects, and Java's coded streams over them."""

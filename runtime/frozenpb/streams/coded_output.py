@@ -1,0 +1,278 @@
+"""Java's CodedOutputStream: writing the wire format one value at a time."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Any, Generic, NamedTuple, SupportsFloat, TypeVar
+
+from ..codec import kinds, wire
+from ..codec.scalars import encoded
+from ..codec.table import Field
+from ..codec.values import checked_scalar
+from ..errors import UnsupportedOperationException
+from . import files
+from .primitives import as_bytes, as_integer, as_unsigned, item_bytes, varint_bytes
+
+if TYPE_CHECKING:
+    from typing_extensions import Buffer
+
+    from ..core.message import Message
+
+T = TypeVar("T")
+
+
+class OutOfSpaceException(OSError):
+    """The buffer of a CodedOutputStream is full."""
+
+
+class _Methods(NamedTuple, Generic[T]):
+    """The four methods that Java has for each scalar type."""
+
+    write: Callable[[CodedOutputStream, int, T], None]
+    write_no_tag: Callable[[CodedOutputStream, T], None]
+    size: Callable[[int, T], int]
+    size_no_tag: Callable[[T], int]
+
+
+def _tag(number: int, wire_type: int) -> bytes:
+    if not 0 < number <= wire.MAX_FIELD_NUMBER or not 0 <= wire_type <= 5:
+        raise ValueError(f"no tag has field number {number} and wire type {wire_type}")
+    return varint_bytes(number << 3 | wire_type)
+
+
+def _methods(kind: int) -> _Methods[Any]:
+    field = Field("CodedOutputStream", kind)
+
+    def encode(value: object) -> bytes:
+        return encoded(field, checked_scalar(field, value, False))
+
+    def tagged(number: int, value: object) -> bytes:
+        return _tag(number, field.wire_type) + encode(value)
+
+    return _Methods(
+        lambda out, number, value: out.write(tagged(number, value)),
+        lambda out, value: out.write(encode(value)),
+        lambda number, value: len(tagged(number, value)),
+        lambda value: len(encode(value)),
+    )
+
+
+def _any_sign(
+    bits: int, write: Callable[[CodedOutputStream, int], None]
+) -> Callable[[CodedOutputStream, int], None]:
+    return lambda out, value: write(out, as_unsigned(value, bits, "CodedOutputStream"))
+
+
+_DOUBLE: _Methods[SupportsFloat] = _methods(kinds.DOUBLE)
+_FLOAT: _Methods[SupportsFloat] = _methods(kinds.FLOAT)
+_INT32: _Methods[int] = _methods(kinds.INT32)
+_INT64: _Methods[int] = _methods(kinds.INT64)
+_UINT32: _Methods[int] = _methods(kinds.UINT32)
+_UINT64: _Methods[int] = _methods(kinds.UINT64)
+_SINT32: _Methods[int] = _methods(kinds.SINT32)
+_SINT64: _Methods[int] = _methods(kinds.SINT64)
+_FIXED32: _Methods[int] = _methods(kinds.FIXED32)
+_FIXED64: _Methods[int] = _methods(kinds.FIXED64)
+_SFIXED32: _Methods[int] = _methods(kinds.SFIXED32)
+_SFIXED64: _Methods[int] = _methods(kinds.SFIXED64)
+_BOOL: _Methods[bool] = _methods(kinds.BOOL)
+_STRING: _Methods[str] = _methods(kinds.STRING)
+_BYTES: _Methods[Buffer] = _methods(kinds.BYTES)
+
+
+class CodedOutputStream:
+    """Writes straight to a binary file object, or into a writable buffer."""
+
+    OutOfSpaceException = OutOfSpaceException
+
+    def __init__(self, target: files.Writable | memoryview) -> None:
+        self._target = target
+        self._written = 0
+        self._deterministic = False
+
+    @staticmethod
+    def newInstance(
+        target: files.Writable | Buffer, offset: int = 0, length: int | None = None
+    ) -> CodedOutputStream:
+        """Wrap part of a buffer, or a stream, for which Java's size means nothing."""
+        untyped: Any = target
+        if hasattr(untyped, "write"):
+            return CodedOutputStream(untyped)
+        view = memoryview(untyped).cast("B")
+        if view.readonly:
+            raise TypeError("CodedOutputStream needs a writable buffer: use bytearray")
+        end = len(view) if length is None else offset + length
+        if not 0 <= offset <= end <= len(view):
+            raise ValueError(f"{offset} to {end} is not within {len(view)} bytes")
+        return CodedOutputStream(view[offset:end])
+
+    def write(self, data: bytes, /) -> None:
+        if not isinstance(self._target, memoryview):
+            files.write_all(self._target, data)
+        elif len(data) > self.spaceLeft():
+            raise OutOfSpaceException(f"{len(data)} bytes, room for {self.spaceLeft()}")
+        else:
+            self._target[self._written : self._written + len(data)] = data
+        self._written += len(data)
+
+    def flush(self) -> None:
+        """Nothing is held back here. As in Java, the stream itself is not flushed."""
+
+    def getTotalBytesWritten(self) -> int:
+        return self._written
+
+    def spaceLeft(self) -> int:
+        if not isinstance(self._target, memoryview):
+            raise UnsupportedOperationException("spaceLeft() needs a buffer")
+        return len(self._target) - self._written
+
+    def checkNoSpaceLeft(self) -> None:
+        if self.spaceLeft():
+            raise ValueError("Did not write as much data as expected.")
+
+    def useDeterministicSerialization(self) -> None:
+        """From now on, write maps in Java's order of keys."""
+        self._deterministic = True
+
+    def isSerializationDeterministic(self) -> bool:
+        return self._deterministic
+
+    def writeTag(self, number: int, wireType: int) -> None:
+        self.write(_tag(number, wireType))
+
+    def writeRawByte(self, value: int) -> None:
+        self.write(bytes((value + 256 if -128 <= value < 0 else value,)))
+
+    def writeRawBytes(self, data: Buffer) -> None:
+        self.write(as_bytes(data, "writeRawBytes"))
+
+    def writeMessage(self, number: int, message: Message) -> None:
+        self.writeTag(number, wire.DELIMITED)
+        self.writeMessageNoTag(message)
+
+    def writeMessageNoTag(self, message: Message) -> None:
+        message.writeDelimitedTo(self)
+
+    def writeGroup(self, number: int, message: Message) -> None:
+        self.writeTag(number, wire.START_GROUP)
+        message.writeTo(self)
+        self.writeTag(number, wire.END_GROUP)
+
+    def writeGroupNoTag(self, message: Message) -> None:
+        message.writeTo(self)
+
+    def writeMessageSetExtension(self, number: int, message: Message) -> None:
+        self.writeRawMessageSetExtension(number, message._bytes_for(self))
+
+    def writeRawMessageSetExtension(self, number: int, data: bytes) -> None:
+        self.write(item_bytes(number, data))
+
+    @staticmethod
+    def computeTagSize(number: int) -> int:
+        return len(_tag(number, 0))
+
+    @staticmethod
+    def computeMessageSizeNoTag(message: Message) -> int:
+        size = message.getSerializedSize()
+        return wire.varint_size(size) + size
+
+    @classmethod
+    def computeMessageSize(cls, number: int, message: Message) -> int:
+        return cls.computeTagSize(number) + cls.computeMessageSizeNoTag(message)
+
+    @classmethod
+    def computeGroupSize(cls, number: int, message: Message) -> int:
+        return 2 * cls.computeTagSize(number) + message.getSerializedSize()
+
+    @staticmethod
+    def encodeZigZag32(value: int) -> int:
+        return wire.zigzag(as_integer(value, kinds.SINT32, "encodeZigZag32"))
+
+    @staticmethod
+    def encodeZigZag64(value: int) -> int:
+        return wire.zigzag(as_integer(value, kinds.SINT64, "encodeZigZag64"))
+
+    writeDouble, writeDoubleNoTag = _DOUBLE.write, _DOUBLE.write_no_tag
+    computeDoubleSize = staticmethod(_DOUBLE.size)
+    computeDoubleSizeNoTag = staticmethod(_DOUBLE.size_no_tag)
+
+    writeFloat, writeFloatNoTag = _FLOAT.write, _FLOAT.write_no_tag
+    computeFloatSize = staticmethod(_FLOAT.size)
+    computeFloatSizeNoTag = staticmethod(_FLOAT.size_no_tag)
+
+    writeInt32, writeInt32NoTag = _INT32.write, _INT32.write_no_tag
+    computeInt32Size = staticmethod(_INT32.size)
+    computeInt32SizeNoTag = staticmethod(_INT32.size_no_tag)
+
+    writeInt64, writeInt64NoTag = _INT64.write, _INT64.write_no_tag
+    computeInt64Size = staticmethod(_INT64.size)
+    computeInt64SizeNoTag = staticmethod(_INT64.size_no_tag)
+
+    writeUInt32, writeUInt32NoTag = _UINT32.write, _UINT32.write_no_tag
+    computeUInt32Size = staticmethod(_UINT32.size)
+    computeUInt32SizeNoTag = staticmethod(_UINT32.size_no_tag)
+
+    writeUInt64, writeUInt64NoTag = _UINT64.write, _UINT64.write_no_tag
+    computeUInt64Size = staticmethod(_UINT64.size)
+    computeUInt64SizeNoTag = staticmethod(_UINT64.size_no_tag)
+
+    writeSInt32, writeSInt32NoTag = _SINT32.write, _SINT32.write_no_tag
+    computeSInt32Size = staticmethod(_SINT32.size)
+    computeSInt32SizeNoTag = staticmethod(_SINT32.size_no_tag)
+
+    writeSInt64, writeSInt64NoTag = _SINT64.write, _SINT64.write_no_tag
+    computeSInt64Size = staticmethod(_SINT64.size)
+    computeSInt64SizeNoTag = staticmethod(_SINT64.size_no_tag)
+
+    writeFixed32, writeFixed32NoTag = _FIXED32.write, _FIXED32.write_no_tag
+    computeFixed32Size = staticmethod(_FIXED32.size)
+    computeFixed32SizeNoTag = staticmethod(_FIXED32.size_no_tag)
+
+    writeFixed64, writeFixed64NoTag = _FIXED64.write, _FIXED64.write_no_tag
+    computeFixed64Size = staticmethod(_FIXED64.size)
+    computeFixed64SizeNoTag = staticmethod(_FIXED64.size_no_tag)
+
+    writeSFixed32, writeSFixed32NoTag = _SFIXED32.write, _SFIXED32.write_no_tag
+    computeSFixed32Size = staticmethod(_SFIXED32.size)
+    computeSFixed32SizeNoTag = staticmethod(_SFIXED32.size_no_tag)
+
+    writeSFixed64, writeSFixed64NoTag = _SFIXED64.write, _SFIXED64.write_no_tag
+    computeSFixed64Size = staticmethod(_SFIXED64.size)
+    computeSFixed64SizeNoTag = staticmethod(_SFIXED64.size_no_tag)
+
+    writeBool, writeBoolNoTag = _BOOL.write, _BOOL.write_no_tag
+    computeBoolSize = staticmethod(_BOOL.size)
+    computeBoolSizeNoTag = staticmethod(_BOOL.size_no_tag)
+
+    writeString, writeStringNoTag = _STRING.write, _STRING.write_no_tag
+    computeStringSize = staticmethod(_STRING.size)
+    computeStringSizeNoTag = staticmethod(_STRING.size_no_tag)
+
+    writeBytes, writeBytesNoTag = _BYTES.write, _BYTES.write_no_tag
+    computeBytesSize = staticmethod(_BYTES.size)
+    computeBytesSizeNoTag = staticmethod(_BYTES.size_no_tag)
+
+    writeEnum, writeEnumNoTag = _INT32.write, _INT32.write_no_tag
+    computeEnumSize = staticmethod(_INT32.size)
+    computeEnumSizeNoTag = staticmethod(_INT32.size_no_tag)
+
+    writeByteArray, writeByteArrayNoTag = _BYTES.write, _BYTES.write_no_tag
+    computeByteArraySize = staticmethod(_BYTES.size)
+    computeByteArraySizeNoTag = staticmethod(_BYTES.size_no_tag)
+
+    writeByteBuffer, writeByteBufferNoTag = writeBytes, writeBytesNoTag
+    computeByteBufferSize = staticmethod(_BYTES.size)
+    computeByteBufferSizeNoTag = staticmethod(_BYTES.size_no_tag)
+
+    writeRawVarint32 = _any_sign(32, _UINT32.write_no_tag)
+    writeRawVarint64 = _any_sign(64, _UINT64.write_no_tag)
+    writeRawLittleEndian32 = _any_sign(32, _FIXED32.write_no_tag)
+    writeRawLittleEndian64 = _any_sign(64, _FIXED64.write_no_tag)
+
+    @staticmethod
+    def computeRawVarint32Size(value: int) -> int:
+        return _UINT32.size_no_tag(as_unsigned(value, 32, "varint"))
+
+    @staticmethod
+    def computeRawVarint64Size(value: int) -> int:
+        return _UINT64.size_no_tag(as_unsigned(value, 64, "varint"))
