@@ -2,18 +2,40 @@
 
 from __future__ import annotations
 
-from frozenpb.schema.descriptors import FileDescriptor, MethodDescriptor
+from collections.abc import Iterable, Mapping
+
+from frozenpb.schema.descriptors import (
+    FileDescriptor,
+    MethodDescriptor,
+    ServiceDescriptor,
+)
 from frozenpb.schema.fields import default_json_name
 
-from . import literals, modules, schema, views
+from . import literals, modules, schema
 from .imports import Imports, Scope
 from .lower_field import deprecation_of
 from .naming import JAVA_KEYWORDS, Namespace, constant_case
 from .options import Options
+from .service_views import Rpc, Service, Servicer, Signature, Stub
 from .symbols import OWN_NAMES, Symbols
 
-_SUFFIXES = "Grpc", "BlockingStub", "Stub", "ImplBase", "AsyncImplBase"
-_INHERITED = {"bindService", "_callables", "_channel", "_start", "_stream", "_unary"}
+# Where two services want one name, the earlier suffix keeps it.
+_SUFFIXES = "Grpc", "BlockingStub", "Stub", "ImplBase", "AsyncImplBase", "FutureStub"
+
+# What stubs and servicers have beside the schema's methods.
+INHERITED = frozenset(
+    """bindService withCallCredentials withCompression withDeadlineAfter
+    withExtensionRegistry withWaitForReady _callables _channel _deadline _defaults
+    _keywords _prepare _register _serializer _service _stream _unary _with""".split()
+)
+
+# By whether the client streams, and whether the server does.
+_KINDS = {
+    (False, False): "UNARY",
+    (True, False): "CLIENT_STREAMING",
+    (False, True): "SERVER_STREAMING",
+    (True, True): "BIDI_STREAMING",
+}
 
 
 def _method_name(method: MethodDescriptor) -> str:
@@ -23,7 +45,7 @@ def _method_name(method: MethodDescriptor) -> str:
 
 def lower_services(
     file: FileDescriptor, symbols: Symbols, options: Options
-) -> tuple[tuple[views.Service, ...], Imports]:
+) -> tuple[tuple[Service, ...], Imports]:
     top = Namespace(OWN_NAMES)
     classes = {
         suffix: top.claim_all(
@@ -32,7 +54,7 @@ def lower_services(
         for suffix in _SUFFIXES
     }
     methods = {
-        service: Namespace(OWN_NAMES | _INHERITED).claim_all(
+        service: Namespace(OWN_NAMES | INHERITED).claim_all(
             {method: _method_name(method) for method in service.methods}
         )
         for service in file.services
@@ -44,13 +66,17 @@ def lower_services(
     comments = schema.comments(file)
     scope = Scope(imports, anywhere)
 
-    def rpc(method: MethodDescriptor, name: str) -> views.Rpc:
+    def constant(name: str, fallback: str) -> str:
+        return imports.space.claim(f"_{constant_case(name) or fallback}")
+
+    def rpc(method: MethodDescriptor, getter: str) -> Rpc:
         streams = method.isClientStreaming(), method.isServerStreaming()
-        return views.Rpc(
-            name=name,
-            constant=imports.space.claim(f"_{constant_case(method.name) or 'METHOD'}"),
-            path=literals.string(f"/{method.service.full_name}/{method.name}"),
-            kind="_".join("stream" if each else "unary" for each in streams),
+        return Rpc(
+            name=methods[method.service][method],
+            schema_name=literals.string(method.name),
+            getter=getter,
+            constant=constant(method.name, "METHOD"),
+            kind=_KINDS[streams],
             request=scope.type_name(method.input),
             response=scope.type_name(method.output),
             streams_in=streams[0],
@@ -59,18 +85,77 @@ def lower_services(
             deprecation=deprecation_of(method),
         )
 
-    services = tuple(
-        views.Service(
-            full_name=literals.string(service.full_name),
-            doc=comments.get(service, ""),
-            holder=classes["Grpc"][service],
-            blocking_stub=classes["BlockingStub"][service],
-            stub=classes["Stub"][service],
-            base=classes["ImplBase"][service],
-            async_base=classes["AsyncImplBase"][service],
-            rpcs=tuple(rpc(method, name) for method, name in methods[service].items()),
-            inside=scope,
+    def view(service: ServiceDescriptor) -> Service:
+        names = {suffix: classes[suffix][service] for suffix in _SUFFIXES}
+        getters = Namespace().claim_all(
+            {m: default_json_name(f"get_{m.name}_method") for m in service.methods}
         )
-        for service in file.services
+        rpcs = tuple(rpc(method, getter) for method, getter in getters.items())
+        return Service(
+            full_name=literals.string(service.full_name),
+            constant=constant(service.name, "SERVICE"),
+            outer_class=scope.spell(file, (symbols.file(file).outer_class,)),
+            doc=comments.get(service, ""),
+            holder=names["Grpc"],
+            rpcs=rpcs,
+            stubs=_stubs(names, rpcs, scope),
+            servicers=_servicers(names, rpcs, scope),
+        )
+
+    return tuple(map(view, file.services)), imports
+
+
+def _stubs(
+    names: Mapping[str, str], rpcs: tuple[Rpc, ...], scope: Scope
+) -> tuple[Stub, ...]:
+    single = [rpc for rpc in rpcs if not rpc.streams_out]
+    blocking = _signatures(rpcs, scope, "Iterable", "_rpc.Responses")
+    futures = _signatures(single, scope, "Iterable", "", "_rpc.Future")
+    asynchronous = _signatures(
+        rpcs, scope, "_rpc.AnyStream", "_rpc.AsyncResponses", "_rpc.AsyncCall"
     )
-    return services, imports
+    return (
+        Stub(
+            names["BlockingStub"],
+            "BlockingStub",
+            "newBlockingStub",
+            "Channel",
+            blocking,
+        ),
+        Stub(names["FutureStub"], "FutureStub", "newFutureStub", "Channel", futures),
+        Stub(names["Stub"], "AsyncStub", "newStub", "AsyncChannel", asynchronous),
+    )
+
+
+def _servicers(
+    names: Mapping[str, str], rpcs: tuple[Rpc, ...], scope: Scope
+) -> tuple[Servicer, ...]:
+    blocking = _signatures(rpcs, scope, "Iterator", "Iterator")
+    asynchronous = _signatures(rpcs, scope, "AsyncIterator", "AsyncIterator")
+    return (
+        Servicer(names["ImplBase"], False, blocking),
+        Servicer(names["AsyncImplBase"], True, asynchronous),
+    )
+
+
+def _signatures(
+    rpcs: Iterable[Rpc], scope: Scope, requests: str, responses: str, response: str = ""
+) -> tuple[Signature, ...]:
+    """Put each method's types into the generics for streams, and for one response."""
+
+    def within(generic: str, message: str) -> str:
+        if not generic:
+            return message
+        # Spelling a standard name imports it, so that waits until it is used.
+        return (
+            f"{generic if generic.startswith('_rpc.') else scope[generic]}[{message}]"
+        )
+
+    return tuple(
+        Signature(
+            rpc,
+            takes=within(requests if rpc.streams_in else "", rpc.request),
+            gives=within(responses if rpc.streams_out else response, rpc.response),
+        )
+        for rpc in rpcs
+    )

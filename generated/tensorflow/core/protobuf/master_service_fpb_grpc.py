@@ -8,19 +8,22 @@ from typing import Final, TypeAlias
 
 from frozenpb import rpc as _rpc
 
-from . import master_fpb
+from . import master_fpb, master_service_fpb
 
 _rpc.require_format(2, __name__)
 
-_RUN_STEP = _rpc.Method(
-    "/tensorflow.grpc.MasterService/RunStep",
-    "unary_unary",
+_MASTER_SERVICE = _rpc.ServiceDescriptor(
+    "tensorflow.grpc.MasterService", master_service_fpb.MasterServiceProtos
+)
+_RUN_STEP = _MASTER_SERVICE.declare(
+    "RunStep",
+    _rpc.MethodType.UNARY,
     master_fpb.RunStepRequest,
     master_fpb.RunStepResponse,
 )
-_LIST_DEVICES = _rpc.Method(
-    "/tensorflow.grpc.MasterService/ListDevices",
-    "unary_unary",
+_LIST_DEVICES = _MASTER_SERVICE.declare(
+    "ListDevices",
+    _rpc.MethodType.UNARY,
     master_fpb.ListDevicesRequest,
     master_fpb.ListDevicesResponse,
 )
@@ -29,47 +32,64 @@ _LIST_DEVICES = _rpc.Method(
 class MasterServiceBlockingStub(_rpc.BlockingStub):
     """Runs graphs for clients."""
 
+    _service = _MASTER_SERVICE
+
     def runStep(
         self,
         request: master_fpb.RunStepRequest,
-        *,
-        timeout: float | None = None,
-        metadata: _rpc.Metadata | None = None,
+        **options: _rpc.Unpack[_rpc.CallOptions],
     ) -> master_fpb.RunStepResponse:
         """Feeds the inputs, runs the graph and returns the fetched outputs."""
-        return self._unary(_RUN_STEP, request, timeout, metadata)
+        return self._unary(_RUN_STEP, request, options)
 
     def listDevices(
         self,
         request: master_fpb.ListDevicesRequest,
-        *,
-        timeout: float | None = None,
-        metadata: _rpc.Metadata | None = None,
+        **options: _rpc.Unpack[_rpc.CallOptions],
     ) -> master_fpb.ListDevicesResponse:
-        return self._unary(_LIST_DEVICES, request, timeout, metadata)
+        return self._unary(_LIST_DEVICES, request, options)
+
+
+class MasterServiceFutureStub(_rpc.FutureStub):
+    """Runs graphs for clients."""
+
+    _service = _MASTER_SERVICE
+
+    def runStep(
+        self,
+        request: master_fpb.RunStepRequest,
+        **options: _rpc.Unpack[_rpc.CallOptions],
+    ) -> _rpc.Future[master_fpb.RunStepResponse]:
+        """Feeds the inputs, runs the graph and returns the fetched outputs."""
+        return self._unary(_RUN_STEP, request, options)
+
+    def listDevices(
+        self,
+        request: master_fpb.ListDevicesRequest,
+        **options: _rpc.Unpack[_rpc.CallOptions],
+    ) -> _rpc.Future[master_fpb.ListDevicesResponse]:
+        return self._unary(_LIST_DEVICES, request, options)
 
 
 class MasterServiceStub(_rpc.AsyncStub):
     """Runs graphs for clients."""
 
-    async def runStep(
+    _service = _MASTER_SERVICE
+
+    def runStep(
         self,
         request: master_fpb.RunStepRequest,
-        *,
-        timeout: float | None = None,
-        metadata: _rpc.Metadata | None = None,
-    ) -> master_fpb.RunStepResponse:
+        **options: _rpc.Unpack[_rpc.CallOptions],
+    ) -> _rpc.AsyncCall[master_fpb.RunStepResponse]:
         """Feeds the inputs, runs the graph and returns the fetched outputs."""
-        return await self._unary(_RUN_STEP, request, timeout, metadata)
+        return self._unary(_RUN_STEP, request, options)
 
-    async def listDevices(
+    def listDevices(
         self,
         request: master_fpb.ListDevicesRequest,
-        *,
-        timeout: float | None = None,
-        metadata: _rpc.Metadata | None = None,
-    ) -> master_fpb.ListDevicesResponse:
-        return await self._unary(_LIST_DEVICES, request, timeout, metadata)
+        **options: _rpc.Unpack[_rpc.CallOptions],
+    ) -> _rpc.AsyncCall[master_fpb.ListDevicesResponse]:
+        return self._unary(_LIST_DEVICES, request, options)
 
 
 class MasterServiceImplBase:
@@ -86,13 +106,11 @@ class MasterServiceImplBase:
     ) -> master_fpb.ListDevicesResponse:
         _rpc.unimplemented(_LIST_DEVICES, context)
 
-    def bindService(self) -> _rpc.Handler:
+    def bindService(
+        self, registry: _rpc.ExtensionRegistry | None = None
+    ) -> _rpc.Handler:
         """Return the handler to give to `server.add_generic_rpc_handlers`."""
-        return _rpc.bind(
-            "tensorflow.grpc.MasterService",
-            (_RUN_STEP, self.runStep),
-            (_LIST_DEVICES, self.listDevices),
-        )
+        return _rpc.bind(_MASTER_SERVICE, registry, self.runStep, self.listDevices)
 
 
 class MasterServiceAsyncImplBase:
@@ -109,19 +127,20 @@ class MasterServiceAsyncImplBase:
     ) -> master_fpb.ListDevicesResponse:
         return await _rpc.unimplemented_async(_LIST_DEVICES, context)
 
-    def bindService(self) -> _rpc.Handler:
+    def bindService(
+        self, registry: _rpc.ExtensionRegistry | None = None
+    ) -> _rpc.Handler:
         """Return the handler to give to `server.add_generic_rpc_handlers`."""
-        return _rpc.bind(
-            "tensorflow.grpc.MasterService",
-            (_RUN_STEP, self.runStep),
-            (_LIST_DEVICES, self.listDevices),
-        )
+        return _rpc.bind(_MASTER_SERVICE, registry, self.runStep, self.listDevices)
 
 
 class MasterServiceGrpc:
+    """Makes the service's stubs, and describes its methods."""
+
     SERVICE_NAME: Final = "tensorflow.grpc.MasterService"
 
     MasterServiceBlockingStub: TypeAlias = MasterServiceBlockingStub
+    MasterServiceFutureStub: TypeAlias = MasterServiceFutureStub
     MasterServiceStub: TypeAlias = MasterServiceStub
     MasterServiceImplBase: TypeAlias = MasterServiceImplBase
     MasterServiceAsyncImplBase: TypeAlias = MasterServiceAsyncImplBase
@@ -131,5 +150,27 @@ class MasterServiceGrpc:
         return MasterServiceBlockingStub(channel)
 
     @staticmethod
+    def newFutureStub(channel: _rpc.Channel) -> MasterServiceFutureStub:
+        return MasterServiceFutureStub(channel)
+
+    @staticmethod
     def newStub(channel: _rpc.AsyncChannel) -> MasterServiceStub:
         return MasterServiceStub(channel)
+
+    @classmethod
+    def getServiceDescriptor(cls) -> _rpc.ServiceDescriptor:
+        return _MASTER_SERVICE
+
+    @classmethod
+    def getRunStepMethod(
+        cls,
+    ) -> _rpc.MethodDescriptor[master_fpb.RunStepRequest, master_fpb.RunStepResponse]:
+        return _RUN_STEP
+
+    @classmethod
+    def getListDevicesMethod(
+        cls,
+    ) -> _rpc.MethodDescriptor[
+        master_fpb.ListDevicesRequest, master_fpb.ListDevicesResponse
+    ]:
+        return _LIST_DEVICES

@@ -1,0 +1,215 @@
+"""What generated stubs inherit: call options, and the start of each kind of call."""
+
+from __future__ import annotations
+
+import copy
+import time
+from collections.abc import AsyncIterable, Callable, Iterable
+from datetime import timedelta
+from functools import partial
+from typing import Any, ClassVar, Self, TypeAlias, TypedDict, TypeVar
+
+import grpc
+import grpc.aio
+
+from .. import ExtensionRegistry
+from ..errors import wrong_type
+from .async_calls import AsyncCall, AsyncResponses, write_or_cancel
+from .calls import Future, Responses, response_of
+from .descriptors import (
+    Method,
+    MethodDescriptor,
+    Response,
+    ServiceDescriptor,
+    parser_of,
+)
+from .sending import Sender
+
+T = TypeVar("T")
+
+Channel: TypeAlias = grpc.Channel
+AsyncChannel: TypeAlias = grpc.aio.Channel
+Metadata: TypeAlias = Iterable[tuple[str, str | bytes]]
+AnyStream: TypeAlias = Iterable[T] | AsyncIterable[T]
+
+_COMPRESSORS = {
+    "identity": grpc.Compression.NoCompression,
+    "deflate": grpc.Compression.Deflate,
+    "gzip": grpc.Compression.Gzip,
+}
+
+
+class CallOptions(TypedDict, total=False):
+    """The keywords of every stub method. None leaves the stub's own setting."""
+
+    timeout: float | None
+    metadata: Metadata | None
+    wait_for_ready: bool | None
+    credentials: grpc.CallCredentials | None
+    compression: grpc.Compression | None
+
+
+class _Stub:
+    _service: ClassVar[ServiceDescriptor]
+
+    def __init__(self, channel: Channel | AsyncChannel) -> None:
+        self._channel = channel
+        self._callables = self._register(None)
+        self._defaults: dict[str, Any] = {}
+        self._deadline: float | None = None
+
+    def withDeadlineAfter(self, duration: float | timedelta) -> Self:
+        """Return a stub whose calls must all end within so many seconds from now."""
+        if isinstance(duration, timedelta):
+            duration = duration.total_seconds()
+        stub = copy.copy(self)
+        stub._deadline = time.monotonic() + duration
+        return stub
+
+    def withWaitForReady(self) -> Self:
+        """Return a stub whose calls wait for a connection instead of failing."""
+        return self._with(wait_for_ready=True)
+
+    def withCompression(self, compression: grpc.Compression | str) -> Self:
+        """Return a stub that compresses requests, with "gzip" for example."""
+        if isinstance(compression, str) and compression in _COMPRESSORS:
+            compression = _COMPRESSORS[compression]
+        if not isinstance(compression, grpc.Compression):
+            raise ValueError(
+                f"withCompression: expected a grpc.Compression or one of "
+                f"{', '.join(_COMPRESSORS)}, got {compression!r}"
+            )
+        return self._with(compression=compression)
+
+    def withCallCredentials(self, credentials: grpc.CallCredentials | None) -> Self:
+        """Return a stub that sends these credentials with each call."""
+        if not isinstance(credentials, grpc.CallCredentials | None):
+            # Not `wrong_type`, which would show what may be a token.
+            found = type(credentials).__qualname__
+            raise TypeError(
+                f"withCallCredentials: expected grpc.CallCredentials, got {found}"
+            )
+        return self._with(credentials=credentials)
+
+    def withExtensionRegistry(self, registry: ExtensionRegistry) -> Self:
+        """Return a stub that parses these extensions in responses."""
+        stub = copy.copy(self)
+        stub._callables = self._register(registry)
+        return stub
+
+    def _with(self, **defaults: object) -> Self:
+        stub = copy.copy(self)
+        stub._defaults = self._defaults | defaults
+        return stub
+
+    def _register(self, registry: ExtensionRegistry | None) -> dict[Method, Any]:
+        return {
+            method: getattr(self._channel, method.getType().value)(
+                method.path,
+                request_serializer=self._serializer(method),
+                response_deserializer=parser_of(method.response, registry),
+                _registered_method=True,
+            )
+            for method in self._service.getMethods()
+        }
+
+    def _serializer(self, method: Method) -> Callable[[object], bytes]:
+        return method.write_request
+
+    def _keywords(self, options: CallOptions) -> dict[str, Any]:
+        """Merge a call's options with the stub's, as grpcio takes them."""
+        keywords = self._defaults.copy()
+        for name, value in options.items():
+            if value is not None:
+                keywords[name] = value
+        if "metadata" in keywords:
+            keywords["metadata"] = tuple(keywords["metadata"])
+        if self._deadline is not None:
+            left = self._deadline - time.monotonic()
+            keywords["timeout"] = min(left, keywords.get("timeout", left))
+        return keywords
+
+
+class BlockingStub(_Stub):
+    def __init__(self, channel: Channel) -> None:
+        _refuse_asyncio("newBlockingStub", channel)
+        super().__init__(channel)
+
+    def _unary(
+        self,
+        method: MethodDescriptor[Any, Response],
+        given: object,
+        options: CallOptions,
+    ) -> Response:
+        sender = Sender(method)
+        call = partial(self._callables[method], **self._keywords(options))
+        response: Response = response_of(sender, call, sender.checked(given))
+        return response
+
+    def _stream(
+        self,
+        method: MethodDescriptor[Any, Response],
+        given: object,
+        options: CallOptions,
+    ) -> Responses[Response]:
+        sender, start = Sender(method), self._callables[method]
+        return Responses(
+            start(sender.checked(given), **self._keywords(options)), sender
+        )
+
+
+class FutureStub(_Stub):
+    def __init__(self, channel: Channel) -> None:
+        _refuse_asyncio("newFutureStub", channel)
+        super().__init__(channel)
+
+    def _unary(
+        self,
+        method: MethodDescriptor[Any, Response],
+        given: object,
+        options: CallOptions,
+    ) -> Future[Response]:
+        sender, start = Sender(method), self._callables[method].future
+        return Future(start(sender.checked(given), **self._keywords(options)), sender)
+
+
+class AsyncStub(_Stub):
+    def __init__(self, channel: AsyncChannel) -> None:
+        if isinstance(channel, grpc.Channel):
+            expected = "a grpc.aio.Channel (see newBlockingStub)"
+            raise wrong_type("newStub", expected, channel)
+        super().__init__(channel)
+
+    def _serializer(self, method: Method) -> Callable[[object], bytes]:
+        return partial(write_or_cancel, method)
+
+    def _prepare(
+        self, method: Method, given: object, options: CallOptions
+    ) -> tuple[Callable[[], Any], Sender]:
+        sender = Sender(method)
+        given = sender.checked_for_asyncio(given)
+        return (
+            partial(self._callables[method], given, **self._keywords(options)),
+            sender,
+        )
+
+    def _unary(
+        self,
+        method: MethodDescriptor[Any, Response],
+        given: object,
+        options: CallOptions,
+    ) -> AsyncCall[Response]:
+        return AsyncCall(*self._prepare(method, given, options))
+
+    def _stream(
+        self,
+        method: MethodDescriptor[Any, Response],
+        given: object,
+        options: CallOptions,
+    ) -> AsyncResponses[Response]:
+        return AsyncResponses(*self._prepare(method, given, options))
+
+
+def _refuse_asyncio(where: str, channel: object) -> None:
+    if isinstance(channel, grpc.aio.Channel):
+        raise wrong_type(where, "a grpc.Channel (see newStub)", channel)
