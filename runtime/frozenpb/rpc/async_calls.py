@@ -17,12 +17,12 @@ import grpc.aio
 
 from .descriptors import Method
 from .sending import Sender
-from .status import InvalidResponse
+from .status import CallError
 
 T_co = TypeVar("T_co", covariant=True)
 
 # The tasks that grpcio makes for a call inherit this. The reference is weak because
-# grpcio cancels a call that the program has dropped.
+# grpcio may cancel a call that the program has dropped.
 _STARTING: ContextVar[ref[_Call]] = ContextVar("frozenpb.rpc.call")
 
 
@@ -42,7 +42,8 @@ class _Call:
         self._start = start
         self._sender = sender
         self._started: Any = None
-        self._invalid: InvalidResponse | None = None
+        self._failure: CallError | None = None
+        self._cancelling = False
         try:
             asyncio.get_running_loop()
         except RuntimeError:
@@ -69,13 +70,13 @@ class _Call:
     async def code(self) -> grpc.StatusCode:
         """Wait for the end of the call, and return its status."""
         code = await self._ended()
-        return code if self._invalid is None else self._invalid.code()
+        return code if self._failure is None else self._failure.code()
 
     async def details(self) -> str:
         """Wait for the end of the call, and return the text of its status."""
         await self._ended()
-        if self._invalid is not None:
-            return self._invalid.details() or ""
+        if self._failure is not None:
+            return self._failure.details() or ""
         return await self._call().details() or ""
 
     async def _ended(self) -> grpc.StatusCode:
@@ -87,6 +88,7 @@ class _Call:
 
     def cancel(self) -> bool:
         """Stop the call. Return False if it had already ended."""
+        self._cancelling = True
         return bool(self._call().cancel())
 
     def cancelled(self) -> bool:
@@ -104,20 +106,30 @@ class _Call:
 
     async def _response(self, wait: Callable[[], Any]) -> Any:
         """Wait for a response, and raise the true reason if there is none."""
-        if self._invalid is not None:
-            raise self._invalid
+        if self._failure is not None:
+            raise self._failure
         response = None
         try:
             response = await wait()
-        except (asyncio.CancelledError, grpc.RpcError, StopAsyncIteration):
+        except (asyncio.CancelledError, grpc.RpcError, StopAsyncIteration) as error:
+            if isinstance(error, asyncio.CancelledError) and self._was_cut_off():
+                code, problem = grpc.StatusCode.UNAVAILABLE, "the connection is gone"
+                self._failure = CallError.of(self._sender.method, code, problem)
+                raise self._failure from None
             if self._sender.error is None:
                 raise
         self._sender.raise_if_failed()
         if response is None:
-            self._invalid = InvalidResponse.to(self._sender.method)
+            self._failure = CallError.invalid_response(self._sender.method)
             self.cancel()
-            raise self._invalid
+            raise self._failure
         return response
+
+    def _was_cut_off(self) -> bool:
+        """grpcio cancels a call, unasked, if it cannot send the end of the requests."""
+        task = asyncio.current_task()
+        asked = self._cancelling or task is None or task.cancelling()
+        return self._sender.finished and self._sender.error is None and not asked
 
 
 class AsyncResponses(_Call, AsyncIterator[T_co]):
@@ -159,5 +171,5 @@ class AsyncCall(_Call, Coroutine[Any, Any, T_co]):
     async def _ended(self) -> grpc.StatusCode:
         code = await super()._ended()
         if code is grpc.StatusCode.OK and await self._call() is None:
-            self._invalid = InvalidResponse.to(self._sender.method)
+            self._failure = CallError.invalid_response(self._sender.method)
         return code

@@ -9,7 +9,7 @@ from typing import Any, Generic, Self, TypeAlias, TypeVar
 import grpc
 
 from .sending import Sender
-from .status import InvalidResponse
+from .status import CallError
 
 T_co = TypeVar("T_co", covariant=True)
 
@@ -26,7 +26,7 @@ def response_of(sender: Sender, wait: Callable[..., Any], /, *args: Any) -> Any:
             raise
     sender.raise_if_failed()
     if response is None:  # the server said OK and sent nothing
-        raise InvalidResponse.to(sender.method)
+        raise CallError.invalid_response(sender.method)
     return response
 
 
@@ -115,5 +115,5 @@ class Future(_Call, Generic[T_co]):
 
     def _status(self) -> Any:
         if self._call.code() is grpc.StatusCode.OK and self._call.result() is None:
-            return InvalidResponse.to(self._sender.method)
+            return CallError.invalid_response(self._sender.method)
         return self._call

@@ -36,16 +36,25 @@ def enable_reflection(
         ) from error
     pool = _Pool(protocol.DESCRIPTOR.pool)
     names = {pool.add_service(each) for each in (*services, reflection.SERVICE_NAME)}
-    reflection.enable_server_reflection(names, server, pool.served)
+    reflection.enable_server_reflection(names, server, pool)
 
 
 class _Pool:
     """A pool of its own, so that no schema clashes with the program's `_pb2` modules."""
 
     def __init__(self, default_pool: Any) -> None:
-        self.served = type(default_pool)()
+        self._served = type(default_pool)()
         self._default = default_pool
         self._added: set[str] = set()
+
+    def __getattr__(self, name: str) -> Any:
+        return getattr(self._served, name)
+
+    def FindFileContainingSymbol(self, name: str) -> Any:
+        try:
+            return self._served.FindFileContainingSymbol(name)
+        except KeyError:  # Google's pool does not look for methods here
+            return self._served.FindMethodByName(name).containing_service.file
 
     def add_service(self, service: _Service | str) -> str:
         if isinstance(service, str):
@@ -69,7 +78,7 @@ class _Pool:
             self._added.add(file.name)
             for dependency in file.dependencies:
                 self._add_pb2_file(dependency)
-            self.served.AddSerializedFile(file.serialized_pb)
+            self._served.AddSerializedFile(file.serialized_pb)
 
     def _add_file(self, file: Descriptors.FileDescriptor) -> None:
         if file.getName() not in self._added:
@@ -77,7 +86,7 @@ class _Pool:
             imports = _imports(file)
             for dependency in imports:
                 self._add_file(dependency)
-            self.served.AddSerializedFile(_importing(file, imports).toByteArray())
+            self._served.AddSerializedFile(_importing(file, imports).toByteArray())
 
 
 def _imports(file: Descriptors.FileDescriptor) -> list[Descriptors.FileDescriptor]:

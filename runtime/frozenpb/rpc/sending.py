@@ -15,11 +15,12 @@ class Sender:
     it cancels the call and drops the exception.
     """
 
-    __slots__ = ("error", "method")
+    __slots__ = ("error", "finished", "method")
 
     def __init__(self, method: Method) -> None:
         self.method = method
         self.error: Exception | None = None
+        self.finished = False  # whether a stream of requests has come to its end
 
     def checked(self, given: object) -> object:
         """Return what grpcio should send: a request, or an iterator of them."""
@@ -41,6 +42,7 @@ class Sender:
         except Exception as error:
             self.error = error
             raise
+        self.finished = True
 
     async def _each_async(
         self, requests: AsyncIterable[object]
@@ -51,6 +53,7 @@ class Sender:
         except Exception as error:
             self.error = error
             raise
+        self.finished = True
 
     def raise_if_failed(self) -> None:
         if self.error is not None:

@@ -17,6 +17,7 @@ from ..errors import wrong_type
 from .descriptors import (
     Method,
     MethodDescriptor,
+    MethodType,
     Response,
     ServiceDescriptor,
     parser_of,
@@ -85,6 +86,8 @@ class _Served:
 
 class _Blocking(_Served):
     def parts(self) -> tuple[Behaviour, Callable[[bytes], object]]:
+        if self.method.getType() is MethodType.UNARY:
+            return self.behaviour, self.read
         # After an exception, grpcio would end a stream of requests as if it were whole.
         read = self.read_or_hand_over if self.method.streams_in else self.read
 
@@ -101,7 +104,7 @@ class _Blocking(_Served):
                     invalid.end(context)
                 yield response
 
-        return stream if self.streams_out else call, read
+        return wraps(self.behaviour)(stream if self.streams_out else call), read
 
     def _requests(self, requests: Iterator[object], context: Context) -> Iterator[Any]:
         for request in requests:
@@ -138,7 +141,8 @@ class _Async(_Served):
             except InvalidMessage as invalid:
                 await invalid.end(context)
 
-        return stream if inspect.isasyncgenfunction(self.behaviour) else call, read
+        yields = inspect.isasyncgenfunction(self.behaviour)
+        return wraps(self.behaviour)(stream if yields else call), read
 
     def _start(self, given: Any, context: AsyncContext) -> Any:
         if isinstance(given, InvalidMessage):
@@ -176,9 +180,7 @@ def bind(
         served = kind(method, behaviour, registry)
         guarded, read = served.parts()
         create = getattr(grpc, f"{method.getType().value}_rpc_method_handler")
-        handlers[method.getBareMethodName()] = create(
-            wraps(behaviour)(guarded), read, served.write
-        )
+        handlers[method.getBareMethodName()] = create(guarded, read, served.write)
     return grpc.method_handlers_generic_handler(service.getName(), handlers)
 
 

@@ -25,17 +25,21 @@ _DETAILS: Final = 3
 _DETAILS_TAG: Final = _DETAILS << 3 | 2
 
 
-class InvalidResponse(grpc.aio.AioRpcError):
-    """A response that is missing or cannot be parsed.
+class CallError(grpc.aio.AioRpcError):
+    """A failure that the client found, and that grpcio does not report.
 
     Its base is the only `grpc.RpcError` that grpcio lets others make.
     """
 
     @classmethod
-    def to(cls, method: Method) -> Self:
-        text = f"{method.path}: the server sent no valid {method.response.__qualname__}"
+    def of(cls, method: Method, code: grpc.StatusCode, problem: str) -> Self:
         empty = grpc.aio.Metadata
-        return cls(grpc.StatusCode.INTERNAL, empty(), empty(), text)
+        return cls(code, empty(), empty(), f"{method.path}: {problem}")
+
+    @classmethod
+    def invalid_response(cls, method: Method) -> Self:
+        problem = f"the server sent no valid {method.response.__qualname__}"
+        return cls.of(method, grpc.StatusCode.INTERNAL, problem)
 
 
 @overload

@@ -24,6 +24,7 @@ from .descriptors import (
     parser_of,
 )
 from .sending import Sender
+from .status import CallError
 
 T = TypeVar("T")
 
@@ -37,6 +38,8 @@ _COMPRESSORS = {
     "deflate": grpc.Compression.Deflate,
     "gzip": grpc.Compression.Gzip,
 }
+_COMPRESSOR_NAMES = {compressor: name for name, compressor in _COMPRESSORS.items()}
+_COMPRESSION_HEADER = "grpc-internal-encoding-request"
 
 
 class CallOptions(TypedDict, total=False):
@@ -117,16 +120,19 @@ class _Stub:
         return method.write_request
 
     def _keywords(self, options: CallOptions) -> dict[str, Any]:
-        """Merge a call's options with the stub's, as grpcio takes them."""
-        keywords = self._defaults.copy()
-        for name, value in options.items():
-            if value is not None:
-                keywords[name] = value
+        """Add the stub's settings to a call's own options, as grpcio takes them."""
+        keywords: dict[str, Any] = {**options}
+        for name in self._defaults:
+            if keywords.get(name) is None:
+                keywords[name] = self._defaults[name]
         if "metadata" in keywords:
-            keywords["metadata"] = tuple(keywords["metadata"])
+            keywords["metadata"] = tuple(keywords["metadata"] or ())
         if self._deadline is not None:
             left = self._deadline - time.monotonic()
-            keywords["timeout"] = min(left, keywords.get("timeout", left))
+            if left <= 0:
+                left = -1.0  # grpcio rounds up, and would let a quick call through
+            timeout = keywords.get("timeout")
+            keywords["timeout"] = left if timeout is None else min(left, timeout)
         return keywords
 
 
@@ -141,9 +147,17 @@ class BlockingStub(_Stub):
         given: object,
         options: CallOptions,
     ) -> Response:
-        sender = Sender(method)
-        call = partial(self._callables[method], **self._keywords(options))
-        response: Response = response_of(sender, call, sender.checked(given))
+        call, keywords = self._callables[method], self._keywords(options)
+        response: Response | None
+        if method.streams_in:
+            sender = Sender(method)
+            response = response_of(
+                sender, partial(call, **keywords), sender.checked(given)
+            )
+        else:
+            response = call(method.checked_request(given), **keywords)
+        if response is None:
+            raise CallError.invalid_response(method)
         return response
 
     def _stream(
@@ -170,7 +184,12 @@ class FutureStub(_Stub):
         options: CallOptions,
     ) -> Future[Response]:
         sender, start = Sender(method), self._callables[method].future
-        return Future(start(sender.checked(given), **self._keywords(options)), sender)
+        keywords = self._keywords(options)
+        if method.streams_in and keywords.get("compression") is not None:
+            # For this kind of call, grpcio forgets to turn the option into its header.
+            header = _COMPRESSION_HEADER, _COMPRESSOR_NAMES[keywords.pop("compression")]
+            keywords["metadata"] = (header, *keywords.get("metadata", ()))
+        return Future(start(sender.checked(given), **keywords), sender)
 
 
 class AsyncStub(_Stub):
