@@ -38,12 +38,13 @@ def write_or_cancel(method: Method, request: object) -> bytes:
 
 
 class _Call:
+    _started: Any = None
+    _failure: CallError | None = None
+    _cancelling = False
+
     def __init__(self, start: Callable[[], Any], sender: Sender) -> None:
         self._start = start
         self._sender = sender
-        self._started: Any = None
-        self._failure: CallError | None = None
-        self._cancelling = False
         try:
             asyncio.get_running_loop()
         except RuntimeError:

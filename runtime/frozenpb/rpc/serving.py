@@ -120,14 +120,16 @@ class _Async(_Served):
     def parts(self) -> tuple[Behaviour, Callable[[bytes], object]]:
         # grpcio would answer UNKNOWN to an exception from before the handler starts.
         read = self.read if self.method.streams_in else self.read_or_hand_over
+        expected = self.method.response
 
         async def call(given: Any, context: AsyncContext) -> Any:
             try:
                 response = await self._start(given, context)
-                if self.streams_out and response is not None:
-                    self.refuse(response, "its responses by yield")
-                if not self.streams_out and not _has_failed(context):
-                    self.check(response)
+                if self.streams_out:
+                    if response is not None:
+                        self.refuse(response, "its responses by yield")
+                elif not (isinstance(response, expected) or _has_failed(context)):
+                    self.refuse(response, expected.__qualname__)
                 return response
             except InvalidMessage as invalid:
                 await invalid.end(context)

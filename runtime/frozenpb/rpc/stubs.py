@@ -148,7 +148,6 @@ class BlockingStub(_Stub):
         options: CallOptions,
     ) -> Response:
         call, keywords = self._callables[method], self._keywords(options)
-        response: Response | None
         if method.streams_in:
             sender = Sender(method)
             response = response_of(
@@ -158,7 +157,8 @@ class BlockingStub(_Stub):
             response = call(method.checked_request(given), **keywords)
         if response is None:
             raise CallError.invalid_response(method)
-        return response
+        received: Response = response
+        return received
 
     def _stream(
         self,
