@@ -8,9 +8,10 @@ import time
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
+import frozenpb
 from frozenpb.schema.descriptors import FileDescriptor
 
-from . import compiler, modules, output, schema
+from . import compiler, modules, output, schema, sources
 from .errors import GeneratorError
 from .options import Options, parse_options
 from .render import render
@@ -25,7 +26,8 @@ class _Version(argparse.Action):
         others = ", ".join(
             f"{name} {version(name)}" for name in ("protobuf", "grpcio-tools")
         )
-        print(f"frozenpb {version('frozenpb')} ({others})")
+        codec = "compiled" if frozenpb.COMPILED else "interpreted"
+        print(f"frozenpb {version('frozenpb')} ({others}), {codec} codec")
         parser.exit()
 
 
@@ -59,6 +61,14 @@ def _parser() -> argparse.ArgumentParser:
         help="a folder that import paths start from; repeatable",
     )
     add(
+        "--deps",
+        action="append",
+        type=Path,
+        default=[],
+        metavar="DIR",
+        help="like -I, but only what is imported from it is generated; repeatable",
+    )
+    add(
         "-o",
         "--out",
         type=Path,
@@ -87,7 +97,7 @@ def _parser() -> argparse.ArgumentParser:
         ),
         ("imports", "{relative,absolute}", "absolute, if OUT is itself on sys.path"),
         ("init-files", "{true,false}", "whether to write __init__.py files"),
-        ("runtime", "{installed,embed}", "embed, to copy the runtime into OUT"),
+        ("runtime", None, argparse.SUPPRESS),  # so that the error names its successor
     ]:
         as_option = f"{name.replace('-', '_')}={{}}".format
         option(
@@ -104,7 +114,7 @@ def _parser() -> argparse.ArgumentParser:
         dest="options",
         action="append",
         metavar="OPTIONS",
-        help="the same options as protoc takes them: grpc,runtime=embed",
+        help="the same options as protoc takes them: grpc,imports=absolute",
     )
     return parser
 
@@ -157,24 +167,32 @@ def _count(number: int, noun: str) -> str:
     return f"{number} {noun}{'' if number == 1 else 's'}"
 
 
-def _generate(arguments: argparse.Namespace) -> int:
-    options = parse_options(",".join(arguments.options))
-    roots, out = arguments.roots, arguments.out
-    for root in roots:
-        if not root.is_dir():
-            raise GeneratorError(f"-I {root}: no such folder")
-    if out.exists() and not out.is_dir():
-        raise GeneratorError(f"-o {out}: not a folder")
-    named = [compiler.import_path(file, roots) for file in arguments.files] or [
-        name
-        for name in compiler.all_schemas(roots)
-        if not modules.is_elsewhere(name, options)
-    ]
+def _named_schemas(arguments: argparse.Namespace, options: Options) -> list[str]:
+    roots, deps = arguments.roots, arguments.deps
+    for flag, folders in ("-I", roots), ("--deps", deps):
+        for folder in folders:
+            if not folder.is_dir():
+                raise GeneratorError(f"{flag} {folder}: no such folder")
+    if arguments.files:
+        searched = [*roots, *deps, compiler.bundled_schemas()]
+        return [sources.import_path(file, searched) for file in arguments.files]
+    named = sources.all_schemas(
+        roots, deps, lambda name: not modules.is_elsewhere(name, options)
+    )
     if not named:
         raise GeneratorError(
             f"no .proto file to generate under {', '.join(map(str, roots))}"
         )
-    files = schema.link(compiler.compile_schemas(roots, named))
+    return named
+
+
+def _generate(arguments: argparse.Namespace) -> int:
+    options = parse_options(",".join(arguments.options))
+    searched, out = [*arguments.roots, *arguments.deps], arguments.out
+    if out.exists() and not out.is_dir():
+        raise GeneratorError(f"-o {out}: not a folder")
+    named = _named_schemas(arguments, options)
+    files = schema.link(compiler.compile_schemas(searched, named))
     wanted = _with_imports(named, files, options)
     progress = _Progress(len(wanted))
     try:
@@ -185,11 +203,12 @@ def _generate(arguments: argparse.Namespace) -> int:
     def is_gone(source: str) -> bool:
         if source in wanted:  # its last service is gone
             return options.grpc
-        return not arguments.files and not any(
-            (root / source).exists() for root in roots
-        )
+        if modules.is_elsewhere(source, options) and sources.holder(source, searched):
+            return False  # an extern package may be this very folder
+        return not arguments.files
 
-    changes = output.plan(out, rendered, is_gone)
+    hiding = modules.hiding_init_files(map(modules.default_module, wanted), options)
+    changes = output.plan(out, rendered, is_gone, hiding)
     if arguments.check:
         return _report_stale(changes)
     changes.apply()

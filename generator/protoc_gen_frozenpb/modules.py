@@ -46,7 +46,7 @@ def output_module(proto_path: str, options: Options) -> Module:
 
 
 def runtime_module(options: Options, *parts: str) -> Module:
-    return Module((RUNTIME, *parts), options.embed_runtime or options.inside_runtime)
+    return Module((RUNTIME, *parts), options.inside_runtime)
 
 
 def imported_module(proto_path: str, options: Options) -> Module:
@@ -84,8 +84,6 @@ def check_distinct(proto_paths: Iterable[str], options: Options) -> None:
                 f"{other} and {path} would both become {module.path}; rename one"
             )
     for parts, path in modules.items():
-        if options.embed_runtime and parts[0] == RUNTIME:
-            raise GeneratorError(f"{path} would land inside the embedded runtime")
         for depth in range(1, len(parts)):
             if hidden := modules.get(parts[:depth]):
                 raise GeneratorError(
@@ -93,12 +91,30 @@ def check_distinct(proto_paths: Iterable[str], options: Options) -> None:
                 )
 
 
+def _packages(modules: Iterable[Module]) -> set[tuple[str, ...]]:
+    return {m.parts[:depth] for m in modules for depth in range(len(m.parts))}
+
+
+def _is_shared(package: tuple[str, ...], options: Options) -> bool:
+    """At the import root, Google's distributions add to these namespace packages."""
+    return options.absolute_imports and package[:1] == ("google",)
+
+
+def _init_file(package: tuple[str, ...]) -> str:
+    return "/".join([*package, "__init__.py"])
+
+
 def init_files(modules: Iterable[Module], options: Options) -> set[str]:
     if not options.init_files:
         return set()
-    packages = {m.parts[:depth] for m in modules for depth in range(len(m.parts))}
-    # At the import root, a regular `google` package would hide Google's runtime.
-    packages -= {("google",), ("google", "protobuf")}
+    packages = _packages(modules) - {("google",), ("google", "protobuf")}
     if options.absolute_imports:
         packages.discard(())
-    return {"/".join([*package, "__init__.py"]) for package in packages}
+    return {_init_file(each) for each in packages if not _is_shared(each, options)}
+
+
+def hiding_init_files(modules: Iterable[Module], options: Options) -> set[str]:
+    """Name the `__init__.py` files that would hide Google's own packages."""
+    if not options.init_files:
+        return set()
+    return {_init_file(p) for p in _packages(modules) if _is_shared(p, options)}

@@ -12,8 +12,12 @@ _CHOICES = {
     "grpc": ("grpc", {"": True, "true": True, "false": False}),
     "imports": ("absolute_imports", {"relative": False, "absolute": True}),
     "init_files": ("init_files", {"": True, "true": True, "false": False}),
-    "runtime": ("embed_runtime", {"installed": False, "embed": True}),
 }
+
+_NO_EMBEDDING = (
+    "runtime=embed is withdrawn, as a copy of the runtime could not be compiled: "
+    "leave it out, and depend on the distribution frozenpb-runtime"
+)
 
 
 @dataclass(frozen=True)
@@ -21,7 +25,6 @@ class Options:
     grpc: bool = False
     absolute_imports: bool = False
     init_files: bool = True
-    embed_runtime: bool = False
     externs: dict[str, str] = field(default_factory=dict)
     # Set only to generate the well-known types that the runtime itself ships.
     inside_runtime: bool = False
@@ -41,6 +44,10 @@ def parse_options(parameter: str) -> Options:
         if name == "extern":
             options = replace(options, externs=options.externs | _parse_extern(value))
             continue
+        if name == "runtime":
+            if value == "installed":
+                continue
+            raise GeneratorError(_NO_EMBEDDING)
         if name not in _CHOICES:
             known = ", ".join(sorted(["extern", *_CHOICES]))
             raise GeneratorError(f"unknown option {name!r}; the options are {known}")
@@ -49,11 +56,6 @@ def parse_options(parameter: str) -> Options:
             allowed = " or ".join(filter(None, meanings))
             raise GeneratorError(f"option {name} must be {allowed}, not {value!r}")
         options = replace(options, **{attribute: meanings[value]})  # type: ignore[arg-type]
-    if options.embed_runtime and options.externs:
-        raise GeneratorError(
-            "runtime=embed cannot be used with extern: "
-            "the other package's messages would belong to another copy of the runtime"
-        )
     return options
 
 

@@ -3,8 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Mapping
-from importlib import resources
-from importlib.resources.abc import Traversable
 from urllib.parse import quote
 
 import jinja2
@@ -77,19 +75,4 @@ def render(
         rendered |= renderer.modules_for(files[name])
     output = dict.fromkeys(modules.init_files(rendered, options), "")
     output |= {module.path: text for module, text in rendered.items()}
-    if options.embed_runtime:
-        output |= _runtime_files(resources.files(modules.RUNTIME), modules.RUNTIME)
-        if not options.grpc:
-            del output[f"{modules.RUNTIME}/rpc.py"]
     return dict(sorted(output.items()))
-
-
-def _runtime_files(folder: Traversable, path: str) -> dict[str, str]:
-    found: dict[str, str] = {}
-    for entry in folder.iterdir():
-        if entry.is_dir():
-            found |= _runtime_files(entry, f"{path}/{entry.name}")
-        elif entry.name.endswith(".py"):
-            text = entry.read_text(encoding="utf-8").removeprefix(f"{MARK}\n")
-            found[f"{path}/{entry.name}"] = f"{MARK}\n{text}"
-    return found
