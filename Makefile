@@ -4,12 +4,20 @@ VENV ?= .venv
 PINS ?=
 FUZZ_SECONDS ?= 120
 
+.DEFAULT_GOAL := demo
+# The targets share one environment and one set of binaries.
+.NOTPARALLEL:
+
 BIN := $(VENV)/bin
 PYTEST := "$(BIN)/pytest" -q -n auto --dist loadfile
 
-.PHONY: demo test lint unit test-slow conformance bench fuzz generate
+.PHONY: codec demo test lint unit test-slow conformance bench fuzz generate
 
-demo: $(VENV)/.base
+# Compiles only after a change. FROZENPB_CODEC=interpreted removes the binaries instead.
+codec: $(VENV)/.base
+	"$(BIN)/python" runtime/build_codec.py
+
+demo: codec
 	"$(BIN)/frozenpb" generate -I protos -o generated --grpc
 	"$(BIN)/python" -m examples.tour
 
@@ -19,32 +27,34 @@ lint: $(VENV)/.test
 	"$(BIN)/ruff" check .
 	"$(BIN)/black" --check --quiet .
 	"$(BIN)/mypy"
+	"$(BIN)/lint-imports" --no-cache
 
-unit: $(VENV)/.test
+unit: $(VENV)/.test codec
 	$(PYTEST) -m "not slow"
 
-test-slow: $(VENV)/.test
+test-slow: $(VENV)/.test codec
 	$(PYTEST) -m slow
 
-conformance: $(VENV)/.test
+conformance: $(VENV)/.test codec
 	"$(BIN)/python" tests/conformance/run.py
 
-bench: $(VENV)/.bench
+bench: export FROZENPB_CODEC ?= compiled
+bench: $(VENV)/.bench codec
 	"$(BIN)/python" -m benchmarks $(ARGS)
 
-fuzz: $(VENV)/.test $(VENV)/.fuzz
+fuzz: $(VENV)/.test $(VENV)/.fuzz codec
 	HYPOTHESIS_PROFILE=long "$(BIN)/pytest" -q -n auto --timeout 0 tests/test_properties.py tests/test_against_java.py
 	for target in binary text json streams; do \
 		PYTHONPATH=tests "$(BIN)/python" -m fuzz $$target -max_total_time=$(FUZZ_SECONDS) || exit 1; \
 	done
 
-generate: $(VENV)/.base
+generate: codec
 	"$(BIN)/python" -m protoc_gen_frozenpb.well_known runtime
 	"$(BIN)/frozenpb" generate -I protos -o generated --grpc
 
-$(VENV)/.base: pyproject.toml
+$(VENV)/.base: pyproject.toml runtime/pyproject.toml
 	$(PYTHON) -m venv "$(VENV)"
-	"$(BIN)/python" -m pip install --quiet --disable-pip-version-check -e . $(PINS)
+	"$(BIN)/python" -m pip install --quiet --disable-pip-version-check -e ".[compile]" $(PINS)
 	touch $@
 
 # One stamp for each extra in pyproject.toml.
