@@ -118,28 +118,3 @@ class Module(NamedTuple):
     declarations: dict[str, str]
     uses: tuple[str, ...]
     other_imports: dict[str, str]
-
-
-class Rpc(NamedTuple):
-    name: str
-    constant: str
-    path: str
-    kind: str
-    request: str
-    response: str
-    streams_in: bool
-    streams_out: bool
-    doc: str
-    deprecation: str
-
-
-class Service(NamedTuple):
-    full_name: str
-    doc: str
-    holder: str
-    blocking_stub: str
-    stub: str
-    base: str
-    async_base: str
-    rpcs: tuple[Rpc, ...]
-    inside: object

@@ -26,6 +26,7 @@ from .streams.coded_input import CodedInputStream
 from .streams.coded_output import CodedOutputStream
 
 if TYPE_CHECKING:
+    from . import rpc as rpc
     from . import wkt
     from .core.dynamic import DynamicMessage, MapEntry
     from .formats import json_format as JsonFormat
@@ -41,6 +42,7 @@ else:
     __getattr__, __dir__ = lazy_names(
         globals(),
         {
+            "rpc": ".rpc",
             "wkt": ".wkt",
             "JsonFormat": ".formats.json_format",
             "TextFormat": ".formats.text_format",
