@@ -1,17 +1,23 @@
-"""Prints, as Markdown tables, our time divided by each peer's."""
+"""Prints, as Markdown tables, our time divided by the faster peer's."""
 
 import argparse
 import re
 import statistics
 import sys
 import tempfile
+from functools import partial
 from pathlib import Path
 
-from . import chart, processes, scaling, shapes, steps
+from . import chart, processes, scaling, shapes
 from .interfaces import INTERFACES
 from .jobs import JOBS
-from .libraries import BETTER, OURS, PY, UPB
-from .timing import ratios, seconds
+from .libraries import OURS, PY, UPB
+from .timing import Contest, ratio, seconds
+
+# Jobs that need processes of their own return their figures.
+ALL_JOBS = (
+    JOBS | INTERFACES | {"Import a module and parse": (processes.first_parse, 1.5)}
+)
 
 
 def row(*cells):
@@ -25,62 +31,72 @@ def header(*cells):
 
 
 def number(value):
-    return "" if value is None else f"{value:.2f}" if value >= 0.02 else f"{value:.1g}"
+    return f"{value:.2f}" if value >= 0.02 else f"{value:.1g}"
 
 
-def summary(by_shape, peer, target):
-    values = [each[peer] for each in by_shape.values() if peer in each]
-    if not values:
-        return "", ""
-    spread = f"{number(statistics.median(values))} ({number(min(values))} to {number(max(values))})"
-    return spread, (
-        f"{target}: {sum(v <= target for v in values)} of {len(values)}"
-        if target
-        else ""
-    )
+def time_jobs(inputs, wanted, nanoseconds):
+    """Return each job's figures, by input."""
+    results = {}
+    header("Job", *inputs)
+    for name in filter(wanted, ALL_JOBS):
+        found = results[name] = {}
+        for shape in inputs.values():
+            if contest := ALL_JOBS[name][0](shape):
+                is_timed = not isinstance(contest, Contest)
+                found[shape.name] = contest if is_timed else seconds(contest)
+        cells = {shape: number(ratio(figures)) for shape, figures in found.items()}
+        for shape in cells if nanoseconds else ():
+            cells[shape] += f" ({found[shape][OURS] * 1e9:.0f})"
+        row(name, *(cells.get(shape, "") for shape in inputs))
+    return {name: list(found.values()) for name, found in results.items() if found}
 
 
-def time_jobs(inputs, wanted):
-    rows = {}
-    header("Job (vs upb / vs protobuf-py)", *inputs)
-    for name, (job, *targets) in JOBS.items():
-        if wanted(name):
-            contests = ((shape.name, job(shape)) for shape in inputs.values())
-            found = {
-                shape: ratios(seconds(contest))
-                for shape, contest in contests
-                if contest
-            }
-            cells = {
-                shape: f"{number(r[UPB])} / {number(r[PY])}"
-                for shape, r in found.items()
-            }
-            row(name, *(cells.get(shape, "") for shape in inputs))
-            rows[name] = targets, found
-    header(
-        "Job",
-        "vs upb",
-        "Target: met on",
-        "vs protobuf-py",
-        "Target: met on",
-        "vs betterproto2",
-    )
-    for name, (targets, found) in rows.items():
-        cells = *summary(found, UPB, targets[0]), *summary(found, PY, targets[1])
-        row(name, *cells, summary(found, BETTER, None)[0])
-    return rows
+def summarise(results):
+    header("Job", "Median", "Range", "vs upb", "vs protobuf-py", "Target")
+    for name, figures in results.items():
+        ratios = sorted(map(ratio, figures))
+        against = [
+            [f[OURS] / f[peer] for f in figures if peer in f] for peer in (UPB, PY)
+        ]
+        median, target = statistics.median(ratios), ALL_JOBS[name][1]
+        row(
+            name,
+            number(median),
+            f"{number(ratios[0])} to {number(ratios[-1])}" if ratios[1:] else "",
+            *(number(statistics.median(each)) if each else "" for each in against),
+            f"{target}{'' if median <= target else ', missed'}",
+        )
+
+
+def time_processes(schema_sets, wanted):
+    jobs = {}
+    for each in schema_sets:
+        files = f"{each.name} ({len(list(each.root.rglob('*.proto')))} files)"
+        jobs[f"Generate {files}"] = partial(processes.generation, each)
+        jobs[f"Import {files}"] = partial(processes.importing, each)
+    for how in "parsed", "built":
+        job = partial(processes.memory, schema_sets[0], parsed=how == "parsed")
+        jobs[f"Memory of 100,000 {how}"] = job
+    header("Job", "Ours (s or bytes)", "vs upb", "vs protobuf-py")
+    for name in filter(wanted, jobs):
+        figures = jobs[name]()
+        against = (number(figures[OURS] / figures[peer]) for peer in (UPB, PY))
+        row(name, f"{figures[OURS]:.2g}", *against)
+
+
+def parse_arguments():
+    parser = argparse.ArgumentParser(prog="python -m benchmarks", description=__doc__)
+    add = parser.add_argument
+    add("jobs", nargs="?", default="", help="a pattern for the jobs' names")
+    add("--inputs", default="", help="a pattern for the inputs' names")
+    add("--seed", type=int, default=0, help="for the data made here")
+    add("--nanoseconds", action="store_true", help="also show our own times")
+    add("--chart", type=Path, help="also draw the main jobs into this file")
+    return parser.parse_args()
 
 
 def main():
-    parser = argparse.ArgumentParser(prog="python -m benchmarks", description=__doc__)
-    parser.add_argument(
-        "jobs", nargs="?", default="", help="a pattern for the jobs' names"
-    )
-    parser.add_argument("--seed", type=int, default=0, help="for the data made here")
-    parser.add_argument(
-        "--chart", type=Path, help="also draw the main table into this file"
-    )
-    arguments = parser.parse_args()
+    arguments = parse_arguments()
     wanted = re.compile(arguments.jobs, re.IGNORECASE).search
     with tempfile.TemporaryDirectory() as folder:
         sys.path.append(folder)
@@ -93,31 +109,12 @@ def main():
             schema_sets += inputs["tf-ops"].schemas, shapes.corpus_schemas(
                 "envoy", work
             )
-        rows = time_jobs(inputs, wanted)
+        chosen = {n: s for n, s in inputs.items() if re.search(arguments.inputs, n)}
+        results = time_jobs(chosen, wanted, arguments.nanoseconds)
+        summarise(results)
         if arguments.chart:
-            chart.draw(rows, arguments.chart)
-
-        others = {
-            name: lambda job=job: seconds(job(inputs))
-            for name, job in INTERFACES.items()
-        }
-        for each in schema_sets:
-            files = f"{each.name} ({len(list(each.root.rglob('*.proto')))} files)"
-            others[f"Generate {files}"] = lambda each=each: processes.generation(each)
-            others[f"Import {files}"] = lambda each=each: processes.importing(each)
-        others["Memory of 100,000 parsed"] = lambda: processes.memory(own, parsed=True)
-        others["Memory of 100,000 built"] = lambda: processes.memory(own, parsed=False)
-        header("Job", "Ours (s or bytes)", "vs upb", "vs protobuf-py")
-        for name in filter(wanted, others):
-            figures = others[name]()
-            found = ratios(figures)
-            row(name, f"{figures[OURS]:.2g}", number(found[UPB]), number(found.get(PY)))
-
-        if wanted("Steps"):
-            header("Step", "ns")
-            for name, cost in steps.nanoseconds(inputs["records"]):
-                row(name, f"{cost:.0f}")
-
+            chart.draw(results, arguments.chart)
+        time_processes(schema_sets, wanted)
         if wanted("Growth"):
             header("Growth at ten times the size", "Time factor", "Memory factor")
             largest = schema_sets[-1] if shapes.CORPUS.is_dir() else None

@@ -1,49 +1,18 @@
 """The jobs that run on every shape. A cold job parses or builds afresh on each run."""
 
 import copy
-import json
 from collections import Counter
 from functools import partial
 
-from google.protobuf import json_format, text_format
-from protobuf import txtpb
+import protobuf
 
-from frozenpb import JsonFormat, TextFormat
 from protoc_gen_frozenpb.naming import camel_case
 
-from .libraries import BETTER, OURS, PY, UPB
-from .programs import Maker, Program, Reader, attribute, read_expression
-from .timing import Contest
+from .libraries import MAIN, OURS, PY, SERIALIZE, UPB
+from .programs import Maker, Reader, attribute, on_a_record, program, read_expression
+from .timing import Contest, same_message
 
-MAIN = OURS, UPB, PY
-SERIALIZE = {
-    OURS: "toByteArray",
-    UPB: "SerializeToString",
-    PY: "to_binary",
-    BETTER: "__bytes__",
-}
 _BUILT_RECORDS = 5000
-
-
-def _libraries(shape):
-    return (*MAIN, BETTER) if shape.with_betterproto else MAIN
-
-
-def same_message(ways, expected):
-    """Check a job that returns a message, or its bytes, by Google's equality."""
-
-    def result(library, returned):
-        is_bytes = isinstance(returned, bytes)
-        data = returned if is_bytes else getattr(returned, SERIALIZE[library])()
-        return type(expected).FromString(data)
-
-    return Contest(ways, expected, result)
-
-
-def _program(library, shape, body, **names):
-    program = Program(library, shape.schemas)
-    program.names |= {"parse": shape.parser(library), "data": shape.data, **names}
-    return program.compile("def job():\n" + "\n".join(f"    {line}" for line in body))
 
 
 def _records(library, shape, owner):
@@ -53,35 +22,39 @@ def _records(library, shape, owner):
 
 
 def parse_large(shape):
-    ways = {each: partial(shape.parser(each), shape.data) for each in _libraries(shape)}
+    ways = {each: partial(shape.parser(each), shape.data) for each in MAIN}
     return same_message(ways, shape.google)
+
+
+def parse_prose(shape):
+    return parse_large(shape) if shape.name == "prose" else None
 
 
 def read_one_field(shape):
     first = shape.record_type.fields[0]
     ways = {}
-    for library in _libraries(shape):
+    for library in MAIN:
         value = read_expression(library, "r", first)
         body = [f"return [{value} for r in {_records(library, shape, 'parse(data)')}]"]
-        ways[library] = _program(library, shape, body)
+        ways[library] = program(library, shape, body)
     return Contest(
         ways, [getattr(r, first.name) for r in getattr(shape.google, shape.records)]
     )
 
 
-def _reading(shape, descriptor, data, cold):
+def _reading(shape, descriptor, data, cold, getters=False):
     def values(library, _):
         seen = []
         message = shape.parser(library, descriptor)(data)
-        Reader(library, shape.schemas, descriptor, seen).read(message)
+        Reader(library, shape.schemas, descriptor, seen, getters).read(message)
         return Counter(getattr(value, "value", value) for value in seen)
 
     ways = {}
     for library in MAIN:
-        read = Reader(library, shape.schemas, descriptor).read
+        read = Reader(library, shape.schemas, descriptor, getters=getters).read
         parse = shape.parser(library, descriptor)
         if cold:
-            ways[library] = _program(
+            ways[library] = program(
                 library, shape, ["read(parse(data))"], read=read, parse=parse, data=data
             )
         else:
@@ -89,8 +62,8 @@ def _reading(shape, descriptor, data, cold):
     return Contest(ways, values(UPB, None), values)
 
 
-def read_everything(shape):
-    return _reading(shape, shape.descriptor, shape.data, cold=True)
+def read_everything(shape, getters):
+    return _reading(shape, shape.descriptor, shape.data, cold=True, getters=getters)
 
 
 def read_again(shape):
@@ -98,17 +71,15 @@ def read_again(shape):
 
 
 def read_small(shape):
-    return _reading(
-        shape, shape.record_type, shape.record.SerializeToString(), cold=True
-    )
+    return _reading(shape, shape.record_type, shape.record_data, cold=True)
 
 
-def build_small(shape):
+def build_small(shape, builders):
     if shape.extended:
         return None
     ways = {}
     for library in MAIN:
-        maker = Maker(library, shape.schemas)
+        maker = Maker(library, shape.schemas, builders)
         source = (
             f"def job(): return {maker.message(shape.record)}.{SERIALIZE[library]}()"
         )
@@ -124,17 +95,27 @@ def build_small(shape):
     return same_message(ways, shape.record)
 
 
-def build_large(shape):
+def build_large(shape, nested=False):
     if shape.extended:
         return None
     count = min(_BUILT_RECORDS, len(getattr(shape.google, shape.records)))
     ways = {}
     for library in OURS, PY:
-        maker = Maker(library, shape.schemas)
+        maker = Maker(library, shape.schemas, builders=True)
         records = f"[{maker.message(shape.record)} for _ in range({count})]"
         batch = f"{maker.cls(shape.descriptor)}({shape.records}={records})"
         ways[library] = maker.compile(
             f"def job(): return {batch}.{SERIALIZE[library]}()"
+        )
+    if nested:
+        maker = Maker(OURS, shape.schemas)
+        steps = (
+            f"m = b.add{camel_case(shape.records)}Builder()",
+            *maker.through_builders("m", shape.record),
+        )
+        ways[OURS] = maker.compile(
+            f"def job():\n b = {maker.cls(shape.descriptor)}.newBuilder()\n"
+            f" for _ in range({count}): {'; '.join(steps)}\n return b.build().toByteArray()"
         )
     maker = Maker(UPB, shape.schemas)
     loop = (
@@ -153,10 +134,8 @@ def build_large(shape):
 
 def reserialize(shape):
     ways = {
-        library: _program(
-            library, shape, [f"return parse(data).{SERIALIZE[library]}()"]
-        )
-        for library in _libraries(shape)
+        library: program(library, shape, [f"return parse(data).{SERIALIZE[library]}()"])
+        for library in MAIN
     }
     return same_message(ways, shape.google)
 
@@ -175,132 +154,118 @@ def edit_one_field(shape):
         f"b.{chain}",
         "return b.build().toByteArray()",
     ]
-    ways = {OURS: _program(OURS, shape, body)}
+    ways = {OURS: program(OURS, shape, body)}
     for library in UPB, PY:
         edit = f"m.{shape.records}[20].{attribute(library, field)} = {value!r}"
         body = ["m = parse(data)", edit, f"return m.{SERIALIZE[library]}()"]
-        ways[library] = _program(library, shape, body)
+        ways[library] = program(library, shape, body)
     expected = copy.deepcopy(shape.google)
     setattr(getattr(expected, shape.records)[20], field.name, value)
     return same_message(ways, expected)
 
 
-def edited_copy(shape):
+def _edited_record(shape, bodies):
     field, value = _edit(shape)
-    bodies = {
-        OURS: [f"return m.toBuilder().set{camel_case(field.name)}({value!r}).build()"],
-        UPB: ["c = cls()", "c.CopyFrom(m)", f"c.{field.name} = {value!r}", "return c"],
-        PY: ["c = m.__copy__()", f"c.{attribute(PY, field)} = {value!r}", "return c"],
-    }
-    ways = {}
-    for library, body in bodies.items():
-        record = shape.parser(library, shape.record_type)(
-            shape.record.SerializeToString()
-        )
-        ways[library] = _program(library, shape, body, m=record, cls=type(record))
     expected = copy.deepcopy(shape.record)
     setattr(expected, field.name, value)
-    return same_message(ways, expected)
+    edits = {each: f".{attribute(each, field)} = {value!r}" for each in (UPB, PY)}
+    edits[OURS] = f".toBuilder().set{camel_case(field.name)}({value!r}).build()"
+    lines = {each: [body.format(edits[each])] for each, body in bodies.items()}
+    return same_message(on_a_record(shape, lines), expected)
+
+
+def edit_small(shape):
+    bodies = {
+        OURS: "return parse(data){}.toByteArray()",
+        UPB: "c = parse(data); c{}; return c.SerializeToString()",
+        PY: "c = parse(data); c{}; return c.to_binary()",
+    }
+    return _edited_record(shape, bodies)
+
+
+def edited_copy(shape):
+    bodies = {
+        OURS: "return m{}",
+        UPB: "c = cls(); c.CopyFrom(m); c{}; return c",
+        PY: "c = m.__copy__(); c{}; return c",
+    }
+    return _edited_record(shape, bodies)
+
+
+def doubled(message):
+    return type(message).FromString(message.SerializeToString() * 2)
+
+
+def merge_small(shape):
+    bodies = {
+        OURS: ["return parse(data).toBuilder().mergeFrom(parse(data)).build()"],
+        UPB: ["c = parse(data)", "c.MergeFrom(parse(data))", "return c"],
+        PY: ["merge(c := parse(data), parse(data))", "return c"],
+    }
+    ways = on_a_record(shape, bodies, merge=protobuf.merge_from)
+    return same_message(ways, doubled(shape.record))
+
+
+# The peers' messages do not hash, so their bytes stand for them.
+_KEYS = {OURS: "", UPB: ".SerializeToString(deterministic=True)", PY: ".to_binary()"}
+
+
+def first_hash(shape, small):
+    bodies = {each: [f"return hash(parse(data){key})"] for each, key in _KEYS.items()}
+    ways = {each: program(each, shape, body) for each, body in bodies.items()}
+    ways = on_a_record(shape, bodies) if small else ways
+    return Contest(ways, True, lambda library, returned: returned == ways[library]())
 
 
 def compare(shape):
     body = ["return parse(data) == parse(data)"]
-    return Contest({library: _program(library, shape, body) for library in MAIN}, True)
+    return Contest({library: program(library, shape, body) for library in MAIN}, True)
 
 
 def look_up(shape):
-    keys = {
-        OURS: "r",
-        UPB: "r.SerializeToString(deterministic=True)",
-        PY: "r.to_binary()",
-    }
+    keys = {library: f"r{key}" for library, key in _KEYS.items()}
     ways = {}
     for library, key in keys.items():
         body = [f"return {_records(library, shape, 'parse(data)')}[:1000]"]
-        records = _program(library, shape, body)()
-        table = _program(
+        records = program(library, shape, body)()
+        table = program(
             library, shape, [f"return {{{key}: 1 for r in rs}}"], rs=records
         )()
         body = [f"return sum([table[{key}] for r in rs])"]
-        ways[library] = _program(library, shape, body, rs=records, table=table)
+        ways[library] = program(library, shape, body, rs=records, table=table)
     return Contest(ways, len(records))
 
 
-def _excerpt(shape):
-    """Google's text and JSON code is slow enough that 100 kB tell all."""
-    records = getattr(shape.google, shape.records)
-    count = max(2, min(len(records), 100_000 // max(1, shape.record.ByteSize())))
-    return type(shape.google)(**{shape.records: records[:count]})
-
-
-def _classes(shape):
-    return [shape.schemas.find(library, shape.descriptor) for library in MAIN]
-
-
-def text_parse(shape):
-    expected, schemas = _excerpt(shape), shape.schemas
-    text, (ours, upb, py) = text_format.MessageToString(expected), _classes(shape)
-    ways = {
-        OURS: lambda: TextFormat.parse(text, schemas.registry, ours),
-        UPB: lambda: text_format.Merge(text, upb()),
-        PY: lambda: txtpb.message_from_text(py, text, registry=schemas.py_registry),
-    }
-    return same_message(ways, expected)
-
-
-def json_parse(shape):
-    expected, schemas = _excerpt(shape), shape.schemas
-    text, (ours, upb, py) = json_format.MessageToJson(expected), _classes(shape)
-    parser = JsonFormat.parser().usingExtensionRegistry(schemas.registry)
-    ways = {
-        OURS: lambda: parser.parse(text, ours),
-        UPB: lambda: json_format.Parse(text, upb()),
-        PY: lambda: py.from_json(text, registry=schemas.py_registry),
-    }
-    return same_message(ways, expected)
-
-
-def _printing(shape, printers, read_back):
-    expected = _excerpt(shape)
-    data = expected.SerializeToString()
-    ways = {each: partial(printers[each], shape.parser(each)(data)) for each in MAIN}
-    return Contest(ways, expected, lambda _, text: read_back(text, type(expected)()))
-
-
-def text_print(shape):
-    printers = {
-        OURS: TextFormat.printToString,
-        UPB: text_format.MessageToString,
-        PY: partial(txtpb.message_to_text, registry=shape.schemas.py_registry),
-    }
-    return _printing(shape, printers, text_format.Parse)
-
-
-def json_print(shape):
-    printers = {
-        OURS: JsonFormat.printer().omittingInsignificantWhitespace().print,
-        UPB: lambda message: json.dumps(json_format.MessageToDict(message)),
-        PY: lambda message: message.to_json(registry=shape.schemas.py_registry),
-    }
-    return _printing(shape, printers, json_format.Parse)
-
-
-# Each job, with its targets against upb and protobuf-py.
+# Each job, with its target against the faster peer.
 JOBS = {
-    "Parse, large": (parse_large, 1.1, 0.2),
-    "Parse and read one field per record": (read_one_field, 1.5, 0.4),
-    "Parse and read everything": (read_everything, 2.3, 1.1),
-    "Read everything again": (read_again, 0.5, 2.0),
-    "Parse and read, small": (read_small, 1.4, 1.4),
-    "Build and serialize, small": (build_small, 1.2, 1.1),
-    "Build and serialize, many": (build_large, 2.0, 1.1),
-    "Parse, serialize unchanged": (reserialize, 1.1, 0.2),
-    "Parse, edit one field, serialize": (edit_one_field, 1.5, 0.3),
-    "Edited copy of a record": (edited_copy, 0.7, 0.7),
-    "Parse two and compare": (compare, 1.2, 0.3),
-    "Dict lookups by message": (look_up, 0.2, 0.1),
-    "Text: parse": (text_parse, 0.25, 0.25),
-    "Text: print": (text_print, 0.5, 0.4),
-    "JSON: parse": (json_parse, 0.5, None),
-    "JSON: print": (json_print, 0.5, None),
+    "Parse, large": (parse_large, 0.5),
+    "Parse, mostly non-ASCII text": (parse_prose, 1.0),
+    "Parse and read one field per record": (read_one_field, 1.0),
+    "Parse and read everything, by getters": (
+        partial(read_everything, getters=True),
+        1.2,
+    ),
+    "Parse and read everything, by properties": (
+        partial(read_everything, getters=False),
+        1.0,
+    ),
+    "Read everything again": (read_again, 1.3),
+    "Parse and read, small": (read_small, 0.8),
+    "Build and serialize, small, by builder": (
+        partial(build_small, builders=True),
+        1.0,
+    ),
+    "Build and serialize, small, by keywords": (
+        partial(build_small, builders=False),
+        1.0,
+    ),
+    "Build and serialize, many": (build_large, 1.4),
+    "Parse, then serialize unchanged": (reserialize, 0.3),
+    "Parse, edit one field and serialize, large": (edit_one_field, 0.4),
+    "Parse, edit one field and serialize, small": (edit_small, 1.2),
+    "Edited copy of a record": (edited_copy, 0.5),
+    "Parse two and compare, large": (compare, 0.3),
+    "Parse and hash, small": (partial(first_hash, small=True), 0.5),
+    "Parse two and merge, small": (merge_small, 1.0),
+    "Dict lookups by message": (look_up, 0.1),
 }

@@ -13,8 +13,10 @@ from google.protobuf import descriptor_pool, message_factory
 import frozenpb
 from protoc_gen_frozenpb import compiler, modules
 
-OURS, UPB, PY, BETTER = "frozenpb", "upb", "protobuf-py", "betterproto2"
-_FLAGS = {OURS: "frozenpb", UPB: "python", PY: "py", BETTER: "python_betterproto2"}
+OURS, UPB, PY = MAIN = "frozenpb", "upb", "protobuf-py"
+PARSE = {OURS: "parseFrom", UPB: "FromString", PY: "from_binary"}
+SERIALIZE = {OURS: "toByteArray", UPB: "SerializeToString", PY: "to_binary"}
+_FLAGS = {OURS: "frozenpb", UPB: "python", PY: "py"}
 _TOOLS = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
 # Compiled bytecode is cached, as it is for users.
 ENVIRONMENT = os.environ | {"PATH": _TOOLS, "PYTHONDONTWRITEBYTECODE": ""}
@@ -43,8 +45,6 @@ class Schemas:
         return name
 
     def module(self, library, file):
-        if library == BETTER:
-            return importlib.import_module(f"{self.package(library)}.{file.package}")
         dotted = ".".join(modules.default_module(file.name).parts)
         dotted = dotted if library == OURS else dotted.removesuffix("_fpb") + "_pb"
         return importlib.import_module(f"{self.package(library)}.{dotted}")

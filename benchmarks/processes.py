@@ -5,8 +5,7 @@ import subprocess
 import sys
 import time
 
-from .jobs import MAIN
-from .libraries import ENVIRONMENT, OURS, PY, UPB, run_protoc
+from .libraries import ENVIRONMENT, MAIN, OURS, PARSE, PY, UPB, run_protoc
 
 _MEMORY = """
 import resource
@@ -25,6 +24,11 @@ def _python(code, schemas):
     folders = [schemas.work, schemas.work / schemas.package(UPB)]
     environment = ENVIRONMENT | {"PYTHONPATH": os.pathsep.join(map(str, folders))}
     return float(subprocess.check_output([sys.executable, "-c", code], env=environment))
+
+
+def _timed(code, schemas):
+    clock = "time.perf_counter()"
+    return _python(f"import time; t = {clock}; {code}; print({clock} - t)", schemas)
 
 
 def _best(measure, rounds):
@@ -51,12 +55,28 @@ def importing(schemas):
             path.relative_to(base).with_suffix("") for path in folder.rglob("*pb*.py")
         ]
         imports = "; ".join(f"import {'.'.join(path.parts)}" for path in sorted(paths))
-        clock = "time.perf_counter()"
-        return _python(
-            f"import time; t = {clock}; {imports}; print({clock} - t)", schemas
-        )
+        return _timed(imports, schemas)
 
     return _best(measure, 7)
+
+
+def first_parse(shape):
+    """Import a type's module in a new process, and parse a record."""
+    schemas, declared = shape.schemas, shape.record_type
+    stem = declared.file.name.removesuffix(".proto").replace("/", ".")
+    modules = {
+        OURS: f"{schemas.package(OURS)}.{stem}_fpb",
+        UPB: f"{stem}_pb2",
+        PY: f"{schemas.package(PY)}.{stem}_pb",
+    }
+
+    def measure(library):
+        parse = f"{declared.name}.{PARSE[library]}({shape.record_data!r})"
+        return _timed(
+            f"from {modules[library]} import {declared.name}; {parse}", schemas
+        )
+
+    return _best(measure, 5) if len(shape.record_data) <= 2000 else None
 
 
 def memory(schemas, parsed):
@@ -65,12 +85,11 @@ def memory(schemas, parsed):
         UPB: "shapes3_pb2",
         PY: f"{schemas.package(PY)}.shapes3_pb",
     }
-    parsers = {OURS: "parseFrom", UPB: "FromString", PY: "from_binary"}
 
     def measure(library):
         make = 'Reading(sensor=f"sensor-{i}", sequence=i, quality=Quality.GOOD)'
         if parsed:
-            make = f'Reading.{parsers[library]}(b"\\x0a\\x0csensor-%05d\\x10\\x07\\x18\\x01" % i)'
+            make = f'Reading.{PARSE[library]}(b"\\x0a\\x0csensor-%05d\\x10\\x07\\x18\\x01" % i)'
         last = 7 if parsed else 99_999
         return _python(
             _MEMORY.format(module=modules[library], make=make, last=last), schemas

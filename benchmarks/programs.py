@@ -22,8 +22,8 @@ def attribute(library, declared):
     return escape_message_attr(declared.name) if library == PY else declared.name
 
 
-def read_expression(library, owner, field):
-    if library != OURS:
+def read_expression(library, owner, field, getters=False):
+    if library != OURS or not getters:
         # A slice is upb's fastest way through a list.
         sliced = library == UPB and field.is_repeated and not is_map(field)
         return f"{owner}.{attribute(library, field)}{'[:]' * sliced}"
@@ -46,11 +46,38 @@ class Program:
         return self.names[name]
 
 
+def program(library, shape, body, **names):
+    """Compile the lines of a job, which may use `parse`, `data` and the names given."""
+    made = Program(library, shape.schemas)
+    made.names |= {"parse": shape.parser(library), "data": shape.data, **names}
+    return made.compile("def job():\n" + "\n".join(f"    {line}" for line in body))
+
+
+def on_a_record(shape, bodies, **names):
+    """Compile each library's job, in which `parse` and `data` are those of a record."""
+    return {
+        library: program(
+            library,
+            shape,
+            body,
+            **{
+                "parse": shape.parser(library, shape.record_type),
+                "data": shape.record_data,
+                "cls": shape.schemas.find(library, shape.record_type),
+                "m": shape.parser(library, shape.record_type)(shape.record_data),
+                **names,
+            },
+        )
+        for library, body in bodies.items()
+    }
+
+
 class Reader(Program):
     """Reads every field. With a list to fill, the same code shows what it read."""
 
-    def __init__(self, library, schemas, descriptor, seen=None):
+    def __init__(self, library, schemas, descriptor, seen=None, getters=False):
         super().__init__(library, schemas)
+        self._getters = getters
         self._use = (
             "value = {}" if seen is None else self.constant(seen.append) + "({})"
         )
@@ -89,7 +116,7 @@ class Reader(Program):
         return f"def {self._functions[descriptor]}(m):\n{body}"
 
     def _field(self, field):
-        value = read_expression(self.library, "m", field)
+        value = read_expression(self.library, "m", field, self._getters)
         if is_map(field):
             element = field.message_type.fields_by_name["value"]
             if self.library == UPB:
@@ -113,7 +140,11 @@ class Reader(Program):
         library, camel = self.library, camel_case(oneof.name)
         lines = [
             {
-                OURS: f"case = m.get{camel}Case()",
+                OURS: (
+                    f"case = m.get{camel}Case()"
+                    if self._getters
+                    else f"case = m.{oneof.name}_case"
+                ),
                 UPB: f"case = m.WhichOneof({oneof.name!r})",
                 PY: f"case = (o := m.{attribute(PY, oneof)}) and o.field",
             }[library]
@@ -125,7 +156,11 @@ class Reader(Program):
                     self.schemas.find(OURS, oneof.containing_type), f"{camel}Case"
                 )
                 test = f"is {self.constant(cases.forNumber(field.number))}"
-            value = "o.value" if library == PY else read_expression(library, "m", field)
+            value = (
+                "o.value"
+                if library == PY
+                else read_expression(library, "m", field, self._getters)
+            )
             lines += f"{'elif' if index else 'if'} case {test}:", "    " + self._visit(
                 field, value
             )
@@ -134,6 +169,10 @@ class Reader(Program):
 
 class Maker(Program):
     """Spells the building of a message that equals one of Google's."""
+
+    def __init__(self, library, schemas, builders=False):
+        super().__init__(library, schemas)
+        self._builders = builders and library == OURS
 
     def cls(self, descriptor):
         return self.constant(self.schemas.find(self.library, descriptor))
@@ -172,17 +211,16 @@ class Maker(Program):
                 yield f"{attribute(self.library, field)}={spelled}"
 
     def message(self, message):
-        if self.library != OURS:
+        if not self._builders:
             return (
                 f"{self.cls(message.DESCRIPTOR)}({', '.join(self.keywords(message))})"
             )
-        calls = ""
-        for field, value in message.ListFields():
-            verb = (
-                "putAll" if is_map(field) else "addAll" if field.is_repeated else "set"
-            )
-            calls += f".{verb}{camel_case(field.name)}({self.whole(field, value)})"
+        calls = "".join(self.call(*pair) for pair in message.ListFields())
         return f"{self.cls(message.DESCRIPTOR)}.newBuilder(){calls}.build()"
+
+    def call(self, field, value):
+        verb = "putAll" if is_map(field) else "addAll" if field.is_repeated else "set"
+        return f".{verb}{camel_case(field.name)}({self.whole(field, value)})"
 
     def in_place(self, target, message):
         """upb's other way, often its fastest: assign into a message that exists."""
@@ -203,6 +241,18 @@ class Maker(Program):
                 yield from self._child(place, value, target)
             else:
                 yield f"{place} = {self.constant(value)}"
+
+    def through_builders(self, target, message):
+        """Our other way: fill a builder, and the live builders of its children."""
+        for field, value in message.ListFields():
+            stem = camel_case(field.name)
+            if not field.message_type or is_map(field):
+                yield f"{target}{self.call(field, value)}"
+                continue
+            for each in value if field.is_repeated else [value]:
+                verb = "add" if field.is_repeated else "get"
+                yield f"{target}_ = {target}.{verb}{stem}Builder()"
+                yield from self.through_builders(f"{target}_", each)
 
     def _child(self, place, message, parent):
         yield f"{parent}_ = {place}"

@@ -8,11 +8,15 @@ from functools import cached_property, partial
 from pathlib import Path
 
 from google.protobuf import text_format
+from google.protobuf.wrappers_pb2 import BytesValue
 
-from .libraries import BETTER, OURS, PY, UPB, Schemas
+from .libraries import MAIN, OURS, PARSE, UPB, Schemas
 
 CORPUS = Path(__file__).parents[2] / "shared/corpus"
 _WORDS = "salt river copper meadow lantern orbit thistle harbour crème 味噌".split()
+_FOREIGN = (
+    "соль река медь луг фонарь 塩 川の流れ 銅 草原 提灯 ملح نهر नमक नदी 🌿".split()
+)
 _WIDE_TYPES = "string", "int32", "double", "int64", "bool"
 
 
@@ -24,7 +28,7 @@ class Shape:
     data: bytes
     records: str = "records"  # its long repeated field
     extended: bool = False
-    with_betterproto: bool = False
+    disordered: bool = False
 
     @cached_property
     def descriptor(self):
@@ -44,17 +48,30 @@ class Shape:
         records = sorted(getattr(self.google, self.records), key=lambda r: r.ByteSize())
         return records[len(records) // 2]
 
+    @cached_property
+    def record_data(self):
+        record = self.record
+        return _backwards(record) if self.disordered else record.SerializeToString()
+
+    def classes(self, descriptor=None):
+        return [
+            self.schemas.find(each, descriptor or self.record_type) for each in MAIN
+        ]
+
+    def record_parsers(self):
+        return [self.parser(each, self.record_type) for each in MAIN]
+
     def parser(self, library, descriptor=None):
         cls = self.schemas.find(library, descriptor or self.descriptor)
         if library == OURS and self.extended:
             return partial(cls.parseFrom, registry=self.schemas.registry)
-        names = {
-            OURS: "parseFrom",
-            UPB: "FromString",
-            PY: "from_binary",
-            BETTER: "parse",
-        }
-        return getattr(cls, names[library])
+        return getattr(cls, PARSE[library])
+
+
+def _backwards(record):
+    """Write a record as a writer that does not sort fields by number might."""
+    fields = reversed(record.ListFields())
+    return b"".join(type(record)(**{f.name: v}).SerializeToString() for f, v in fields)
 
 
 def own_schemas(work):
@@ -73,11 +90,17 @@ def own_shapes(schemas, seed):
     def word():
         return f"{rng.choice(_WORDS[:8])}-{rng.randrange(10**4)}"
 
-    def prose():
-        return " ".join(rng.choices(_WORDS, k=rng.randrange(5, 40)))
+    def prose(words=_WORDS):
+        return " ".join(rng.choices(words, k=rng.randrange(5, 40)))
 
     def point():
         return {"x": rng.uniform(-90, 90), "y": rng.uniform(-90, 90)}
+
+    def place():
+        aliases = [word(), word()]
+        return dict(
+            name=word(), at=point(), aliases=aliases, people=rng.randrange(10**6)
+        )
 
     def wide():
         values = (
@@ -103,14 +126,15 @@ def own_shapes(schemas, seed):
                 quality=rng.randrange(1, 3),
             ),
         ),
-        "nested": (
-            "Places",
+        "nested": ("Places", 5_000, place),
+        "disordered": ("Places", 5_000, place),
+        "choices": (
+            "Events",
             5_000,
             lambda: dict(
-                name=word(),
-                at=point(),
-                aliases=[word(), word()],
-                people=rng.randrange(10**6),
+                id=word(),
+                history=rng.choices([1, 2], k=6),
+                **rng.choice([{"note": word()}, {"moved": point()}, {"rated": 2}]),
             ),
         ),
         "maps": (
@@ -126,6 +150,14 @@ def own_shapes(schemas, seed):
             "Articles",
             500,
             lambda: dict(headline=word(), paragraphs=[prose() for _ in range(8)]),
+        ),
+        "prose": (
+            "Articles",
+            300,
+            lambda: dict(
+                headline=prose(_FOREIGN)[:20],
+                paragraphs=[prose(_FOREIGN) for _ in range(8)],
+            ),
         ),
         "packed": (
             "SeriesSet",
@@ -166,13 +198,17 @@ def own_shapes(schemas, seed):
             for parcel in batch.records:
                 parcel.Extensions[grams] = rng.randrange(1, 10**4)
                 parcel.Extensions[courier].name = word()
+        data = batch.SerializeToString()
+        if name == "disordered":
+            records = map(_backwards, batch.records)
+            data = b"".join(BytesValue(value=r).SerializeToString() for r in records)
         yield Shape(
             name,
             schemas,
             descriptor.full_name,
-            batch.SerializeToString(),
+            data,
             extended=name == "extensions",
-            with_betterproto=name in ("records", "nested", "strings"),
+            disordered=name == "disordered",
         )
 
 

@@ -5,7 +5,7 @@ import time
 from dataclasses import dataclass, field
 from itertools import repeat
 
-from .libraries import BETTER, OURS, PY, UPB
+from .libraries import OURS, SERIALIZE
 
 _SAMPLE_SECONDS = 0.01
 _ROUNDS = 7
@@ -22,6 +22,17 @@ class Contest:
     ways: dict
     expected: object = None
     result: object = field(default=lambda library, returned: returned)
+
+
+def same_message(ways, expected):
+    """Check a job that returns a message, or its bytes, by Google's equality."""
+
+    def result(library, returned):
+        is_bytes = isinstance(returned, bytes)
+        data = returned if is_bytes else getattr(returned, SERIALIZE[library])()
+        return type(expected).FromString(data)
+
+    return Contest(ways, expected, result)
 
 
 def _sample(job, count):
@@ -56,10 +67,6 @@ def seconds(contest):
     return best
 
 
-def ratios(figures):
-    """Divide ours by each peer's."""
-    return {
-        peer: figures[OURS] / figures[peer]
-        for peer in (UPB, PY, BETTER)
-        if peer in figures
-    }
+def ratio(figures):
+    """Divide ours by the faster peer's."""
+    return figures[OURS] / min(v for peer, v in figures.items() if peer != OURS)
