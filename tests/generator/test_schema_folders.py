@@ -6,6 +6,7 @@ import pytest
 from generating import HEAD, tree
 from support import (
     generate,
+    python,
     write_schemas,
 )
 
@@ -177,7 +178,10 @@ def test_deps_give_only_what_is_imported():
     assert generated(arguments) == {"b", "more"} and not Path("out/google").exists()
 
 
-def test_deps_may_be_the_site_packages_that_hold_protoc():
-    lay_out({"in/a.proto": schema("A", "google/protobuf/any.proto")})
+def test_googles_schemas_from_site_packages_work_beside_googles_modules():
+    lay_out({"in/a.proto": schema("A", "google/rpc/status.proto")})
     site = compiler.bundled_schemas().parents[1]
-    assert "a_fpb.py" in tree(generate("in", Path("out"), "--deps", str(site)))
+    out = generate("in", Path("out"), "--deps", str(site), "--imports", "absolute")
+    assert set(tree(out)) == {"a_fpb.py", "google/rpc/status_fpb.py"}
+    code = "from google.rpc import status_fpb, status_pb2; print(status_fpb.Status(code=5).toByteArray() == status_pb2.Status(code=5).SerializeToString())"
+    assert python(code, out) == "True\n"

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 from installing import NO_COMPILER, install, needs_compiler, new_environment, pip
-from support import ROOT, SCHEMAS, SHARED, generate, run
+from support import ROOT, SCHEMAS, SHARED, generate, run, skip_unless
 
 pytestmark = pytest.mark.slow
 
@@ -84,10 +84,12 @@ def test_the_runtime_from_its_sdist_without_a_c_compiler(tools, tmp_path):
 
 
 @needs_compiler
+@skip_unless(sys.version_info < (3, 13), "the old packages have no wheels for it")
 @pytest.mark.parametrize(
     "others",
     [
         pytest.param(["protobuf<6", "black==25.1.0"], id="pinned"),
+        pytest.param(["grpcio==1.76.0"], id="grpcio"),
         pytest.param([each.replace(">=", "==") for each in DEPENDENCIES], id="oldest"),
     ],
 )
