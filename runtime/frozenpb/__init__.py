@@ -31,6 +31,7 @@ if TYPE_CHECKING:
     from .core.dynamic import DynamicMessage, MapEntry
     from .formats import json_format as JsonFormat
     from .formats import text_format as TextFormat
+    from .formats.debug_format import DebugFormat
     from .reflection.pb2 import from_pb2, to_pb2
     from .reflection.type_registry import TypeRegistry
     from .util import durations as Durations
@@ -46,6 +47,7 @@ else:
             "wkt": ".wkt",
             "JsonFormat": ".formats.json_format",
             "TextFormat": ".formats.text_format",
+            "DebugFormat": ".formats.debug_format",
             "DynamicMessage": ".core.dynamic",
             "MapEntry": ".core.dynamic",
             "from_pb2": ".reflection.pb2",
@@ -66,6 +68,7 @@ __all__ = [
     "COMPILED",
     "CodedInputStream",
     "CodedOutputStream",
+    "DebugFormat",
     "Descriptors",
     "Durations",
     "DynamicMessage",

@@ -59,6 +59,10 @@ class UnsupportedOperationException(TypeError, ValueError):
     """A reflective call that does not suit the kind of field it was given."""
 
 
+class InvalidEscapeSequenceException(ValueError):
+    """A backslash that begins no escape of the text format."""
+
+
 class DescriptorValidationException(ValueError):
     """A FileDescriptorProto that does not describe a legal schema."""
 

@@ -50,6 +50,7 @@ class EnumTable:
         self._dense: list[object] = [constants.get(n) for n in range(count)]
         # What each format works out once, by a key of its own.
         self.plans: dict[str, object] = {}
+        self.spelling: object = None  # in JSON and text, once either asks
 
     def find(self, number: i64) -> object:
         if 0 <= number < len(self._dense):
@@ -88,6 +89,7 @@ class Table:
         self.default: object = None
         # What each format works out once, by a key of its own.
         self.plans: dict[str, object] = {}
+        self.spelling: object = None  # in JSON and text, once either asks
 
     def prepared(self) -> Table:
         if not self.ready:
@@ -208,6 +210,7 @@ class Field:
             self.other_tag = number << 3 | (wire_type if packed else wire.DELIMITED)
         # What each format works out once, by a key of its own.
         self.plans: dict[str, object] = {}
+        self.spelling: object = None  # in JSON and text, once either asks
         self.step: i64 = 0
         self.entry = entry
         self.step = _step(self, packed)

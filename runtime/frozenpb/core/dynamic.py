@@ -12,6 +12,7 @@ from . import builder, copying, inputs, parsing, reflective
 from .message import Message
 from .readable import MessageOrBuilder
 from .registry import ExtensionRegistry
+from .representation import debug_text
 from .tables import table_of
 
 
@@ -53,9 +54,7 @@ class DynamicMessage(Message):
         return parsing.parse(dynamic_class(type), data, registry, partial=False)
 
     def __repr__(self) -> str:
-        from ..formats.text_printer import DEFAULT_PRINTER
-
-        fields = DEFAULT_PRINTER.shortDebugString(self)
+        fields = debug_text(self, True).rstrip(" ")
         return f"<DynamicMessage {self._table.name} {{{fields}}}>"
 
     def __reduce__(self) -> tuple[Any, ...]:

@@ -15,6 +15,7 @@ from ..codec.unknown import unknown_bytes, unknown_items
 from ..errors import UnsupportedOperationException, wrong_type
 from ..schema.descriptors import Descriptor, FieldDescriptor, OneofDescriptor
 from . import reflective
+from .representation import debug_text
 from .tables import field_in, foreign
 from .unknown import NO_UNKNOWN_FIELDS, UnknownFieldSet, read_unknown
 
@@ -104,10 +105,8 @@ class MessageOrBuilder(Reads):
         return hash(self)
 
     def toString(self) -> str:
-        """Return the text format, as Java prints it."""
-        from ..formats.text_printer import DEFAULT_PRINTER
-
-        return DEFAULT_PRINTER.printToString(self)
+        """Return the text format, with `[REDACTED]` for what the schema calls secret."""
+        return debug_text(self, False)
 
     def __str__(self) -> str:
-        return self.toString()
+        return debug_text(self, False)

@@ -1,8 +1,10 @@
-"""A `repr` that evaluates back to an equal message."""
+"""`str`, and a `repr` that evaluates back to an equal message unless it has secrets."""
 
 from __future__ import annotations
 
 import math
+from collections.abc import Callable
+from functools import cache
 from typing import TYPE_CHECKING, Any
 
 from ..codec import kinds, read
@@ -10,11 +12,22 @@ from ..codec.slots import set_fields
 from ..codec.state import State
 from ..codec.table import LIST, MAP, Field
 from ..codec.wire import DEFAULT_DEPTH
-from ..errors import too_deep
+from ..errors import REDACTED, too_deep
 from . import copying
 
 if TYPE_CHECKING:
     from .message import Message
+
+
+@cache
+def _text_printer() -> Callable[[State, bool], str]:
+    from ..codec.text.printer import debug_text  # many programs never print
+
+    return debug_text
+
+
+def debug_text(message: State, single_line: bool) -> str:
+    return _text_printer()(message, single_line)
 
 
 def represent(message: Any, depth: int = 0) -> str:
@@ -37,6 +50,8 @@ def represent(message: Any, depth: int = 0) -> str:
     if not message.isInitialized():
         return _parse_call(message)
     if not (unknown := message.getUnknownFields()).isEmpty():
+        if any(f.redacted and unknown.hasField(f.number) for f in declared):
+            return _described(message)
         calls.append(f".mergeFrom({unknown.toByteArray()!r})")
     call = f"{cls.__qualname__}({', '.join(arguments)})"
     return f"{call}.toBuilder(){''.join(calls)}.build()" if calls else call
@@ -50,6 +65,8 @@ def _has_unrecognized(field: Field, value: Any) -> bool:
 
 
 def _parse_call(message: Message) -> str:
+    if _has_secret(message):
+        return _described(message)
     arguments = repr(message.toByteArray())
     if handles := [f.handle for f in copying.extensions_of(message) if f.handle]:
         arguments += f", ExtensionRegistry.of({', '.join(sorted(map(repr, handles)))})"
@@ -57,7 +74,21 @@ def _parse_call(message: Message) -> str:
     return f"{type(message).__qualname__}.{method}({arguments})"
 
 
+def _has_secret(message: Message) -> bool:
+    from ..formats.text_printer import DEFAULT_PRINTER
+
+    return message.toString() != DEFAULT_PRINTER.printToString(message)
+
+
+def _described(message: Message) -> str:
+    """Stands in for a call whose bytes would give a secret away."""
+    fields = debug_text(message, True).rstrip(" ")
+    return f"<{type(message).__qualname__} {{{fields}}}>"
+
+
 def _value(field: Field, value: Any, depth: int) -> str:
+    if field.redacted:
+        return REDACTED
     if field.shape == MAP:
         items = [f"{key!r}: {_element(each, depth)}" for key, each in value.items()]
         return "{" + ", ".join(items) + "}"

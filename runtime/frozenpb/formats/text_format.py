@@ -2,33 +2,41 @@
 
 from __future__ import annotations
 
-import enum
-from typing import Any, Self, TypeAlias, TypeVar, overload
+from typing import Any
 
-from ..core import parsing, required
-from ..core.builder import Builder as _MessageBuilder
-from ..core.message import Message
-from ..core.registry import ExtensionRegistry, extensions_in
-from ..errors import UninitializedMessageException, wrong_type
-from ..java_enum import JavaEnum
-from ..reflection.type_registry import TypeRegistry, checked_registry
-from ..schema.descriptors import Descriptor
-from ..schema.mirror import Extensions
-from ..wire import escapes
-from ..wire.encoding import checked_depth_limit
-from .documents import Document, text_of
-from .text_parser import Options, Translation
-from .text_printer import DEFAULT_PRINTER
+from ..codec import wire
+from ..codec.notation import escapes
+from ..core.unknown import UnknownFieldSet
+from ..errors import InvalidEscapeSequenceException as InvalidEscapeSequenceException
+from .documents import Appendable
+from .text_parser import DEFAULT_PARSER
+from .text_parser import Parser as Parser
+from .text_printer import DEBUG_PRINTER, DEFAULT_PRINTER, TO_STRING_PRINTER
 from .text_printer import Printer as Printer
 from .text_tokens import ParseException as ParseException
 from .text_tokens import UnknownFieldParseException as UnknownFieldParseException
-from .text_tokens import position
 
-M = TypeVar("M", bound=Message)
+# Stored pickles name these two in this module.
+_ParserBuilder, _OverwritePolicy = Parser.Builder, Parser.SingularOverwritePolicy
 
 
 def printer() -> Printer:
+    """Return the printer that serializes: it prints secrets too."""
     return DEFAULT_PRINTER
+
+
+def defaultFormatPrinter() -> Printer:
+    """Return a printer that hides secrets, as `toString` does."""
+    return TO_STRING_PRINTER
+
+
+def debugFormatPrinter() -> Printer:
+    """Return a printer that hides secrets, and the values of unknown fields."""
+    return DEBUG_PRINTER
+
+
+def getParser() -> Parser:
+    return DEFAULT_PARSER
 
 
 print = DEFAULT_PRINTER.print
@@ -38,118 +46,39 @@ printField = DEFAULT_PRINTER.printField
 printFieldToString = DEFAULT_PRINTER.printFieldToString
 printFieldValue = DEFAULT_PRINTER.printFieldValue
 shortDebugString = DEFAULT_PRINTER.shortDebugString
+merge = DEFAULT_PARSER.merge
+parse = DEFAULT_PARSER.parse
+
+
+def printUnknownFieldValue(tag: int, value: Any, output: Appendable) -> None:
+    field = UnknownFieldSet.Field.newBuilder()
+    adders: dict[int, Any] = {
+        wire.VARINT: field.addVarint,
+        wire.FIXED32: field.addFixed32,
+        wire.FIXED64: field.addFixed64,
+        wire.DELIMITED: field.addLengthDelimited,
+        wire.START_GROUP: field.addGroup,
+    }
+    if tag & 7 not in adders:
+        raise ValueError(f"Bad tag: {tag}")
+    adders[tag & 7](value)
+    output.write(DEFAULT_PRINTER._job().record_value(field.build().toByteString(1)))
+
+
+def unsignedToString(value: int) -> str:
+    """A negative number counts as Java's `int` if it fits one, and else as a `long`."""
+    if not -(2**63) <= value < 2**64:
+        raise ValueError(f"{value} does not fit 64 bits")
+    return str(value % 2**32 if -(2**31) <= value < 0 else value % 2**64)
 
 
 def escapeBytes(data: bytes) -> str:
-    return escapes.escape_bytes(data)
+    return escapes.escape(memoryview(data).tobytes())
 
 
 def unescapeBytes(text: str) -> bytes:
     return escapes.unescape(text.encode())
 
 
-class _OverwritePolicy(JavaEnum):
-    ALLOW_SINGULAR_OVERWRITES = enum.auto()
-    FORBID_SINGULAR_OVERWRITES = enum.auto()
-
-
-class _ParserBuilder:
-    def __init__(self) -> None:
-        self._options = Options()
-
-    def _with(self, **changes: Any) -> Self:
-        self._options = self._options._replace(**changes)
-        return self
-
-    def setAllowUnknownFields(self, allow: bool) -> Self:
-        return self._with(allow_unknown_fields=allow)
-
-    def setAllowUnknownExtensions(self, allow: bool) -> Self:
-        return self._with(allow_unknown_extensions=allow)
-
-    def setSingularOverwritePolicy(self, policy: _OverwritePolicy) -> Self:
-        if not isinstance(policy, _OverwritePolicy):
-            raise wrong_type("policy", "a SingularOverwritePolicy", policy)
-        forbid = policy is _OverwritePolicy.FORBID_SINGULAR_OVERWRITES
-        return self._with(forbid_overwrites=forbid)
-
-    def setTypeRegistry(self, registry: TypeRegistry) -> Self:
-        return self._with(types=checked_registry(registry))
-
-    def setRecursionLimit(self, limit: int) -> Self:
-        return self._with(depth_limit=checked_depth_limit(limit))
-
-    def build(self) -> Parser:
-        return Parser(self._options)
-
-
-class Parser:
-    Builder: TypeAlias = _ParserBuilder
-    SingularOverwritePolicy: TypeAlias = _OverwritePolicy
-
-    def __init__(self, options: Options) -> None:
-        self._options = options
-
-    @staticmethod
-    def newBuilder() -> _ParserBuilder:
-        return _ParserBuilder()
-
-    def _translate(
-        self, document: Document, descriptor: Descriptor, known: Extensions
-    ) -> bytes:
-        try:
-            text = text_of(document)
-        except UnicodeDecodeError as error:
-            before = error.object[: error.start].decode(errors="replace")
-            raise ParseException(
-                *position(before, len(before)), "Not valid UTF-8."
-            ) from None
-        return Translation(text, self._options, known).wire_bytes(descriptor)
-
-    @overload
-    def merge(self, input: Document, builder: _MessageBuilder, /) -> None: ...
-
-    @overload
-    def merge(
-        self, input: Document, registry: ExtensionRegistry, builder: _MessageBuilder, /
-    ) -> None: ...
-
-    def merge(self, input: Document, /, *rest: Any) -> None:
-        """Merge text into a builder, which an error leaves as it was."""
-        known, builder = _registry_and_target(rest)
-        if not isinstance(builder, _MessageBuilder):
-            raise wrong_type("merge", "a builder", builder)
-        data = self._translate(input, builder.getDescriptorForType(), known)
-        builder._merge_bytes(data, known)
-
-    @overload
-    def parse(self, input: Document, messageClass: type[M], /) -> M: ...
-
-    @overload
-    def parse(
-        self, input: Document, registry: ExtensionRegistry, messageClass: type[M], /
-    ) -> M: ...
-
-    def parse(self, input: Document, /, *rest: Any) -> Any:
-        known, message_class = _registry_and_target(rest)
-        if not (isinstance(message_class, type) and issubclass(message_class, Message)):
-            raise wrong_type("parse", "a message class", message_class)
-        data = self._translate(input, message_class._layout.descriptor, known)
-        try:
-            return required.complete(parsing.parse_partial(message_class, data, known))
-        except UninitializedMessageException as error:
-            raise ParseException(1, 1, str(error)) from error
-
-
-def _registry_and_target(arguments: tuple[Any, ...]) -> tuple[Extensions, object]:
-    registry, target = (None, *arguments) if len(arguments) == 1 else arguments
-    return extensions_in(registry), target
-
-
-_PARSER = Parser(Options())
-merge = _PARSER.merge
-parse = _PARSER.parse
-
-
-def getParser() -> Parser:
-    return _PARSER
+def escapeDoubleQuotesAndBackslashes(input: str) -> str:
+    return input.replace("\\", "\\\\").replace('"', '\\"')

@@ -1,27 +1,30 @@
-"""Turns the text format into wire bytes, which upb then parses."""
+"""Java's `TextFormat.Parser`."""
 
 from __future__ import annotations
 
-import re
-from collections.abc import Callable
-from typing import Final, NamedTuple
+import enum
+from typing import Any, Final, NamedTuple, Self, TypeAlias, TypeVar, overload
 
-from ..errors import show
-from ..reflection.type_registry import NO_TYPES, TypeRegistry
-from ..schema.descriptors import Descriptor, FieldDescriptor
-from ..schema.mirror import Extensions
-from ..wire import encoding
-from ..wire.encoding import VARINT
-from . import text_tokens
-from .reading import ANY
-from .text_printer import extension_name
-from .text_tokens import END, ParseException, UnknownFieldParseException, string_bytes
+from ..codec.merge import merge_bytes
+from ..codec.notation.scanning import position
+from ..codec.parse import parse_partial
+from ..codec.required import complete
+from ..codec.spans import Scope
+from ..codec.table import Table
+from ..codec.text.parser import Translation
+from ..codec.text.tokens import Misread
+from ..codec.wire import DEFAULT_DEPTH
+from ..core.builder import Builder as _MessageBuilder
+from ..core.message import Message
+from ..core.registry import ExtensionRegistry, scope_of
+from ..errors import UninitializedMessageException, wrong_type
+from ..java_enum import JavaEnum
+from ..reflection.type_registry import NO_TYPES, TypeRegistry, checked_registry
+from ..streams.primitives import checked_depth_limit
+from .documents import Document, NotText, utf8_of
+from .text_tokens import ParseException, UnknownFieldParseException
 
-_CLOSING: Final = {"{": "}", "<": ">"}
-_QUOTES: Final = ('"', "'")
-_TYPE_URL: Final = re.compile(
-    r"(?:[\w\-.~!$&()*+,;=/]|%[0-9a-fA-F]{2})+/[A-Za-z_][\w.]*", re.ASCII
-)
+M = TypeVar("M", bound=Message)
 
 
 class Options(NamedTuple):
@@ -29,235 +32,119 @@ class Options(NamedTuple):
     allow_unknown_extensions: bool = False
     forbid_overwrites: bool = False
     types: TypeRegistry = NO_TYPES
-    depth_limit: int = encoding.MAX_DEPTH
+    depth_limit: int = DEFAULT_DEPTH
 
 
-# A field, and for a number the function that encodes its token.
-_Step = tuple[FieldDescriptor, Callable[[str], bytes] | None]
+class _OverwritePolicy(JavaEnum):
+    ALLOW_SINGULAR_OVERWRITES = enum.auto()
+    FORBID_SINGULAR_OVERWRITES = enum.auto()
 
 
-def _step(field: FieldDescriptor) -> _Step:
-    is_number = (
-        not field.message and field.wire_type != encoding.WIRETYPE_LENGTH_DELIMITED
-    )
-    return field, text_tokens.number_encoder(field) if is_number else None
+class _ParserBuilder:
+    def __init__(self) -> None:
+        self._options = Options()
+
+    def _with(self, **changes: Any) -> Self:
+        self._options = self._options._replace(**changes)
+        return self
+
+    def setAllowUnknownFields(self, allow: bool) -> Self:
+        return self._with(allow_unknown_fields=bool(allow))
+
+    def setAllowUnknownExtensions(self, allow: bool) -> Self:
+        return self._with(allow_unknown_extensions=bool(allow))
+
+    def setSingularOverwritePolicy(self, policy: _OverwritePolicy) -> Self:
+        if not isinstance(policy, _OverwritePolicy):
+            raise wrong_type("policy", "a SingularOverwritePolicy", policy)
+        forbid = policy is _OverwritePolicy.FORBID_SINGULAR_OVERWRITES
+        return self._with(forbid_overwrites=forbid)
+
+    def setTypeRegistry(self, registry: TypeRegistry) -> Self:
+        return self._with(types=checked_registry(registry))
+
+    def setRecursionLimit(self, limit: int) -> Self:
+        return self._with(depth_limit=checked_depth_limit(limit))
+
+    def build(self) -> Parser:
+        return Parser(self._options)
 
 
-def _plan(descriptor: Descriptor) -> dict[str, _Step]:
-    plan = {field.name: _step(field) for field in descriptor.fields}
-    for field in descriptor.fields:
-        plan.setdefault(field.spoken_name, plan[field.name])
-    descriptor.derived[_plan] = plan
-    return plan
+class Parser:
+    Builder: TypeAlias = _ParserBuilder
+    SingularOverwritePolicy: TypeAlias = _OverwritePolicy
 
-
-class Translation:
-    """One document. Methods take the index of a token, and return the next one's."""
-
-    def __init__(self, text: str, options: Options, known: Extensions) -> None:
-        self._text = text
-        self._tokens = text_tokens.tokenize(text)
+    def __init__(self, options: Options) -> None:
         self._options = options
-        self._extensions = {
-            (field.owner, name): field
-            for field in known
-            for name in (field.full_name, extension_name(field))
-        }
 
-    def wire_bytes(self, descriptor: Descriptor) -> bytes:
-        out: list[bytes] = []
-        self._message(descriptor, 0, END, 0, out)
-        return b"".join(out)
+    @staticmethod
+    def newBuilder() -> _ParserBuilder:
+        return _ParserBuilder()
 
-    def _error(
-        self, at: int, problem: object, kind: type[ParseException] = ParseException
-    ) -> ParseException:
-        offset = text_tokens.offset_of(self._text, at)
-        return kind(*text_tokens.position(self._text, offset), str(problem))
-
-    def _expected(self, at: int, wanted: str) -> ParseException:
-        found = show(self._tokens[at]) if self._tokens[at] else "the end of the text"
-        return self._error(at, f"Expected {wanted}, found {found}.")
-
-    def _message(
-        self,
-        descriptor: Descriptor,
-        at: int,
-        closing: str,
-        depth: int,
-        out: list[bytes],
-    ) -> int:
-        tokens = self._tokens
-        plan = descriptor.derived.get(_plan) or _plan(descriptor)
-        seen: set[object] | None = set() if self._options.forbid_overwrites else None
-        while (name := tokens[at]) != closing:
-            if step := plan.get(name):
-                if seen is not None:
-                    self._check_first(step[0], seen, at)
-                at = self._field(step, at + 1, depth, out)
-            elif name == "[":
-                at = self._bracketed(descriptor, at, seen, depth, out)
-            elif name.isidentifier() or name.isdigit():
-                if not descriptor.isReservedName(name):
-                    allowed = self._options.allow_unknown_fields
-                    self._check_unknown(allowed, at, f"{descriptor.full_name}.{name}")
-                at = self._skip_value(at + 1, depth)
-            else:
-                raise self._expected(
-                    at, f'a field or "{closing}"' if closing else "a field"
-                )
-            if tokens[at] == "," or tokens[at] == ";":
-                at += 1
-        return at + 1
-
-    def _check_first(self, field: FieldDescriptor, seen: set[object], at: int) -> None:
-        if not field.repeated:
-            place = field.oneof or field
-            if place in seen:
-                raise self._error(at, f'"{place.full_name}" cannot be overwritten.')
-            seen.add(place)
-
-    def _check_unknown(self, allowed: bool, at: int, name: str) -> None:
-        if not allowed:
-            problem = f"Input contains unknown fields and/or extensions: {name[:200]}"
-            error = self._error(at, problem, UnknownFieldParseException)
-            vars(error)["unknown_field"] = name
-            raise error
-
-    def _field(self, step: _Step, at: int, depth: int, out: list[bytes]) -> int:
-        tokens, field = self._tokens, step[0]
-        if tokens[at] == ":":
-            at += 1
-        elif not field.message:
-            raise self._expected(at, '":"')
-        if tokens[at] != "[" or not field.repeated:
-            return self._value(step, at, depth, out)
-        if tokens[at + 1] == "]":
-            return at + 2
-        while tokens[at := self._value(step, at + 1, depth, out)] == ",":
-            pass
-        if tokens[at] != "]":
-            raise self._expected(at, '"," or "]"')
-        return at + 1
-
-    def _value(self, step: _Step, at: int, depth: int, out: list[bytes]) -> int:
-        tokens = self._tokens
-        field, encode = step
-        if field.message:
-            inner: list[bytes] = []
-            closing = self._open(at, depth)
-            at = self._message(field.message, at + 1, closing, depth + 1, inner)
-            out += field.framed(b"".join(inner))
-            return at
+    def _translate(self, document: Document, table: Table, scope: Scope) -> bytes:
         try:
-            if encode:
-                token = tokens[at]
-                if token == "-":
-                    token += tokens[at := at + 1]
-                elif field.enum and token.endswith("_") and tokens[at + 1][:1] == "-":
-                    token += tokens[at := at + 1]  # Java 3's UNKNOWN_ENUM_VALUE_K_-1
-                out += field.tag, encode(token)
-                return at + 1
-            data = string_bytes(tokens[at])
-            if tokens[at + 1].startswith(_QUOTES):
-                pieces = [data]
-                while tokens[at + 1].startswith(_QUOTES):
-                    pieces.append(string_bytes(tokens[at := at + 1]))
-                data = b"".join(pieces)
-            if not data.isascii() and field.needsUtf8Check():
-                data.decode()
-        except UnicodeError:
-            raise self._error(at, f"{field.full_name} is not valid UTF-8.") from None
-        except ValueError as error:
-            raise self._error(at, error) from None
-        out += field.tag, VARINT[len(data)], data
-        return at + 1
-
-    def _open(self, at: int, depth: int) -> str:
-        """Return the token that will close the message which opens here."""
-        if (closing := _CLOSING.get(self._tokens[at])) is None:
-            raise self._expected(at, '"{"')
-        if depth >= self._options.depth_limit:
-            raise self._error(at, f"Messages are nested more than {depth} deep.")
-        return closing
-
-    def _bracketed_name(self, at: int) -> tuple[str, int]:
+            data = utf8_of(document)
+        except NotText as error:
+            place = position(error.before, len(error.before))
+            raise ParseException(*place, "Not valid UTF-8.") from None
+        fields, extensions, forbid, types, limit = self._options
+        find = types.find_table
+        job = Translation(data, fields, extensions, forbid, find, scope, limit)
         try:
-            end = self._tokens.index("]", at)
-        except ValueError:
-            raise self._error(at, 'Expected a name and "]".') from None
-        return "".join(self._tokens[at + 1 : end]), end + 1
+            return job.wire_bytes(table)
+        except Misread as error:
+            raise _restated(error, data) from None
 
-    def _bracketed(
-        self,
-        descriptor: Descriptor,
-        start: int,
-        seen: set[object] | None,
-        depth: int,
-        out: list[bytes],
-    ) -> int:
-        name, at = self._bracketed_name(start)
-        if descriptor.full_name == ANY:
-            return self._any(name, start, at, depth, out)
-        if field := self._extensions.get((descriptor, name)):
-            if seen is not None:
-                self._check_first(field, seen, start)
-            return self._field(_step(field), at, depth, out)
-        options = self._options
-        allowed = options.allow_unknown_fields or options.allow_unknown_extensions
-        self._check_unknown(allowed, start, f"{descriptor.full_name}.[{name}]")
-        return self._skip_value(at, depth)
+    @overload
+    def merge(self, input: Document, builder: _MessageBuilder, /) -> None: ...
 
-    def _any(self, url: str, start: int, at: int, depth: int, out: list[bytes]) -> int:
-        if not _TYPE_URL.fullmatch(url):
-            raise self._error(start, f"Invalid type url: {show(url)}")
-        content = self._options.types.getDescriptorForTypeUrl(url)
-        if content is None:
-            raise self._error(start, f"The TypeRegistry has no type for {show(url)}.")
-        at += self._tokens[at] == ":"
-        inner: list[bytes] = []
-        at = self._message(content, at + 1, self._open(at, depth), depth + 1, inner)
-        out += b"\x0a", encoding.delimited(url.encode())
-        out += b"\x12", encoding.delimited(b"".join(inner))
-        return at
+    @overload
+    def merge(
+        self, input: Document, registry: ExtensionRegistry, builder: _MessageBuilder, /
+    ) -> None: ...
 
-    def _skip_value(self, at: int, depth: int) -> int:
-        tokens = self._tokens
-        at += tokens[at] == ":"
-        if tokens[at] != "[":
-            return self._skip_element(at, depth)
-        if tokens[at + 1] == "]":
-            return at + 2
-        while tokens[at := self._skip_element(at + 1, depth)] == ",":
-            pass
-        if tokens[at] != "]":
-            raise self._expected(at, '"," or "]"')
-        return at + 1
+    def merge(self, input: Document, /, *rest: Any) -> None:
+        """Merge text into a builder, which an error leaves as it was."""
+        scope, builder = _registry_and_target(rest)
+        if not isinstance(builder, _MessageBuilder):
+            raise wrong_type("merge", "a builder", builder)
+        data = self._translate(input, builder._table, scope)
+        merge_bytes(builder, data, scope, self._options.depth_limit)
 
-    def _skip_element(self, at: int, depth: int) -> int:
-        tokens = self._tokens
-        if tokens[at] in _CLOSING:
-            closing = self._open(at, depth)
-            at += 1
-            while tokens[at] != closing:
-                if tokens[at] == "[":
-                    at = self._bracketed_name(at)[1]
-                elif tokens[at].isidentifier() or tokens[at].isdigit():
-                    at += 1
-                else:
-                    raise self._expected(at, f'a field or "{closing}"')
-                at = self._skip_value(at, depth + 1)
-                at += tokens[at] in (",", ";")
-            return at + 1
-        if tokens[at].startswith(_QUOTES):
-            while tokens[at].startswith(_QUOTES):
-                try:
-                    string_bytes(tokens[at])
-                except ValueError as error:
-                    raise self._error(at, error) from None
-                at += 1
-            return at
-        at += tokens[at] == "-"
-        if not any(map(str.isalnum, tokens[at])):
-            raise self._expected(at, "a value")
-        return at + 1
+    @overload
+    def parse(self, input: Document, messageClass: type[M], /) -> M: ...
+
+    @overload
+    def parse(
+        self, input: Document, registry: ExtensionRegistry, messageClass: type[M], /
+    ) -> M: ...
+
+    def parse(self, input: Document, /, *rest: Any) -> Any:
+        scope, message_class = _registry_and_target(rest)
+        if not (isinstance(message_class, type) and issubclass(message_class, Message)):
+            raise wrong_type("parse", "a message class", message_class)
+        table = message_class._TABLE
+        data = self._translate(input, table, scope)
+        try:
+            return complete(
+                parse_partial(table, data, scope, self._options.depth_limit)
+            )
+        except UninitializedMessageException as error:
+            raise ParseException(1, 1, str(error)) from error
+
+
+def _registry_and_target(arguments: tuple[Any, ...]) -> tuple[Scope, object]:
+    registry, target = (None, *arguments) if len(arguments) == 1 else arguments
+    return scope_of(registry), target
+
+
+DEFAULT_PARSER: Final = Parser(Options())
+
+
+def _restated(error: Misread, data: bytes) -> ParseException:
+    line, column = position(data, error.offset)
+    if not error.unknown_field:
+        return ParseException(line, column, error.text)
+    unknown = UnknownFieldParseException(line, column, error.text)
+    unknown.unknown_field = error.unknown_field
+    return unknown

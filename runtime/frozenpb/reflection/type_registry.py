@@ -5,6 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterable
 from typing import Final, Self, TypeAlias
 
+from ..codec.table import Table
+from ..core.tables import table_of
 from ..errors import InvalidProtocolBufferException, wrong_type
 from ..schema.descriptors import Descriptor, FileDescriptor
 
@@ -57,6 +59,10 @@ class TypeRegistry:
         if not slash:
             raise InvalidProtocolBufferException(f"Invalid type url found: {typeUrl}")
         return self.find(name)
+
+    def find_table(self, name: str) -> Table | None:
+        descriptor = self._types.get(name)
+        return None if descriptor is None else table_of(descriptor, False)
 
 
 NO_TYPES: Final = TypeRegistry({})

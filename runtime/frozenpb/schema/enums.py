@@ -83,7 +83,8 @@ class EnumValueDescriptor(Declaration):
     @property
     def json_name(self) -> str:
         """The name, unless the option `(pb.enumvalue.json).string` gives another."""
-        return self.proto.options.json.string or self.name
+        custom = self.proto.options.json
+        return custom.string if custom.has("string") else self.name
 
     def getNumber(self) -> int:
         return self.number

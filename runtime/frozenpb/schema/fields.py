@@ -10,7 +10,7 @@ from ..codec import kinds
 from ..codec.table import Field
 from ..codec.values import checked_scalar
 from ..errors import UnsupportedOperationException
-from . import escapes, types
+from . import types
 from .base import Declaration, GenericDescriptor
 from .declared import FieldProto, OneofProto
 from .enums import EnumDescriptor
@@ -120,7 +120,9 @@ class FieldDescriptor(Declaration):
             case bool():
                 return {"true": True, "false": False}[written]
             case bytes():
-                return escapes.unescape(written.encode())
+                from ..codec.notation.escapes import unescape  # few schemas need it
+
+                return unescape(written.encode())
             case int() | float() as zero:
                 checker = Field(self.full_name, self.type.value)
                 return checked_scalar(checker, type(zero)(written), False)

@@ -7,9 +7,9 @@ from collections.abc import Callable
 from datetime import timedelta
 from typing import Final
 
+from ..codec.notation import times
+from ..codec.notation.times import NANOS
 from ..errors import wrong_type
-from ..formats import times
-from ..formats.times import NANOS
 from ..wkt.duration_fpb import Duration, DurationOrBuilder
 
 MIN_VALUE: Final = Duration(seconds=-times.LONGEST, nanos=1 - NANOS)

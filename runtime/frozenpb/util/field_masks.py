@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections.abc import Iterable
 from typing import Any, Self, TypeAlias, TypeVar, overload
 
+from ..codec.notation import masks
 from ..core.builder import Builder
 from ..core.message import GeneratedMessage, Message
-from ..formats import mask_paths
 from ..schema.descriptors import Descriptor, FieldDescriptor
 from ..schema.fields import default_json_name
 from ..wkt.field_mask_fpb import FieldMask
@@ -31,7 +31,7 @@ def toJsonString(mask: FieldMask) -> str:
 
 
 def fromJsonString(text: str) -> FieldMask:
-    return fromString(mask_paths.snake_case(text))
+    return fromString(masks.snake_case(text))
 
 
 @overload

@@ -7,9 +7,9 @@ from collections.abc import Callable
 from datetime import UTC, datetime, timedelta
 from typing import Final
 
+from ..codec.notation import times
+from ..codec.notation.times import NANOS
 from ..errors import wrong_type
-from ..formats import times
-from ..formats.times import NANOS
 from ..wkt.duration_fpb import Duration
 from ..wkt.timestamp_fpb import Timestamp, TimestampOrBuilder
 from . import durations

@@ -1,0 +1,1 @@
+"""JSON, straight from wire bytes and to them."""

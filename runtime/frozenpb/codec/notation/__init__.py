@@ -1,0 +1,1 @@
+"""What JSON and the text format share: names, numbers, escapes and times."""

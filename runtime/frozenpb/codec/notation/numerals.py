@@ -1,0 +1,151 @@
+"""Reading written numbers, and putting them on the wire."""
+
+from __future__ import annotations
+
+from typing import Final, final
+
+from librt.strings import write_f32_le, write_f64_le, write_u32_le, write_u64_le
+from mypy_extensions import i64, u32, u64
+
+from .. import kinds, wire
+from ..output import Output
+from ..table import Field
+from ..wire import ONES
+from .numbers import is_unsigned
+from .scanning import byte_at, digit_value, is_digit
+
+_TENTH: Final[u64] = 1844674407370955161  # of 2**64
+_EXACT_DIGITS: Final[u64] = 1 << 53
+_EXACT_POWERS: Final[list[float]] = [float(10**n) for n in range(23)]
+_HUGE_EXPONENT: Final = 1 << 40
+
+
+@final
+class Numeral:
+    """The number that was last scanned: `digits` times ten to the `exponent`."""
+
+    def __init__(self) -> None:
+        self.negative = False
+        self.digits: u64 = 0
+        self.exponent: i64 = 0
+        self.rounded = False  # 64 bits did not hold all of its digits
+        self.plain = False  # it has no point and no exponent
+
+    def scan(self, data: bytes, at: i64, end: i64, bare_point: bool) -> i64:
+        """Read a decimal, and return where it stops; -1 if there is none.
+
+        A `bare_point` has digits on one side only.
+        """
+        self.negative = byte_at(data, at, end) == ord("-")
+        if self.negative:
+            at += 1
+        self.digits = 0
+        self.exponent = 0
+        self.rounded = False
+        begin = at
+        if byte_at(data, at, end) == ord("0"):
+            at += 1
+        else:
+            at = self._take_digits(data, at, end)
+        whole_end = at
+        if byte_at(data, at, end) == ord("."):
+            at = self._take_digits(data, at + 1, end)
+            count = at - whole_end - 1
+            self.exponent -= count
+            if at - begin == 1 or not (bare_point or (count and whole_end > begin)):
+                return -1
+        if at == begin:
+            return -1
+        if byte_at(data, at, end) | 32 == ord("e"):
+            at = self._take_exponent(data, at + 1, end)
+        self.plain = at == whole_end
+        return at
+
+    def _take_digits(self, data: bytes, at: i64, end: i64) -> i64:
+        digits = self.digits
+        while at < end and is_digit(data[at]):
+            digit = u64(data[at]) & 15
+            if digits < _TENTH or (digits == _TENTH and digit < 6 and not self.rounded):
+                digits = digits * 10 + digit
+            else:
+                self.exponent += 1
+                self.rounded = self.rounded or digit != 0
+            at += 1
+        self.digits = digits
+        return at
+
+    def _take_exponent(self, data: bytes, at: i64, end: i64) -> i64:
+        sign = byte_at(data, at, end)
+        if sign == ord("-") or sign == ord("+"):
+            at += 1
+        begin = at
+        value: i64 = 0
+        while at < end and is_digit(data[at]):
+            value = min(value * 10 + digit_value(data[at]), _HUGE_EXPONENT)
+            at += 1
+        self.exponent += -value if sign == ord("-") else value
+        return at if at > begin else -1
+
+    def scan_in_base(self, data: bytes, at: i64, end: i64, bits: u64) -> bool:
+        """Read a span of digits that have so many bits each. The sign is kept."""
+        self.digits = 0
+        self.exponent = 0
+        self.rounded = False
+        for index in range(at, end):
+            digit = u64(digit_value(data[index]))
+            if digit >> bits:
+                return False
+            self.rounded = self.rounded or self.digits >> 64 - bits != 0
+            self.digits = self.digits << bits & ONES | digit
+        return at < end
+
+    def fits(self, field: Field) -> bool:
+        """Tell whether it is a whole number in a field's range. If so, `bits` works."""
+        if self.rounded:
+            return False
+        if not self.digits:
+            return True
+        while self.exponent < 0 and self.digits % 10 == 0:
+            self.digits //= 10
+            self.exponent += 1
+        while self.exponent > 0 and self.digits <= _TENTH:
+            self.digits *= 10
+            self.exponent -= 1
+        if self.exponent:
+            return False
+        most: u64 = ONES if field.wide else 0xFFFFFFFF
+        if is_unsigned(field.kind):
+            return not self.negative and self.digits <= most
+        return self.digits <= (most >> 1) + (1 if self.negative else 0)
+
+    def bits(self, field: Field) -> u64:
+        negative = self.negative and self.digits != 0
+        bits = (self.digits ^ ONES) + 1 if negative else self.digits
+        return wire.zigzag(wire.signed(bits)) if field.kind >= kinds.SINT32 else bits
+
+    def real(self, data: bytes, start: i64, stop: i64) -> float:
+        """Return the nearest double. The span is the one that was scanned."""
+        if self.digits > _EXACT_DIGITS or not -23 < self.exponent < 23:
+            return float(data[start:stop].decode())
+        value = float(i64(self.digits))
+        if self.exponent < 0:
+            value /= _EXACT_POWERS[-self.exponent]
+        else:
+            value *= _EXACT_POWERS[self.exponent]
+        return -value if self.negative else value
+
+
+def put_bits(out: Output, field: Field, bits: u64) -> None:
+    if field.wire_type == wire.VARINT:
+        out.varint(bits)
+    elif field.wire_type == wire.FIXED32:
+        write_u32_le(out.buffer, u32(bits & 0xFFFFFFFF))
+    else:
+        write_u64_le(out.buffer, bits)
+
+
+def put_real(out: Output, field: Field, value: float) -> None:
+    if field.kind == kinds.FLOAT:
+        write_f32_le(out.buffer, value)
+    else:
+        write_f64_le(out.buffer, value)

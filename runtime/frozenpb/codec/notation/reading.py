@@ -1,0 +1,100 @@
+"""What both printers read from tidy spans."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import Any, TypeAlias
+
+from librt.strings import BytesWriter, write_u64_le
+from mypy_extensions import i64
+
+from ...wire.text import decode
+from .. import kinds, steps
+from ..check import survey
+from ..faults import Fault
+from ..normalise import TIDY, normalised, sort_key
+from ..spans import NO_EXTENSIONS, Scope, next_field
+from ..table import Field, Table
+from ..utf8 import is_utf8
+from ..wire import record
+from .scanning import EACH
+
+# Returns the table of the type that has a full name, if an Any may hold it.
+FindType: TypeAlias = Callable[[str], Table | None]
+
+
+def put_spaces(buffer: BytesWriter, count: i64) -> None:
+    filled = len(buffer) + count
+    while count > 0:
+        write_u64_le(buffer, 0x20 * EACH)
+        count -= 8
+    if count:
+        buffer.truncate(filled)
+
+
+def readable(field: Field, data: bytes, at: i64, end: i64) -> tuple[bytes, i64, i64]:
+    """Return a string as valid UTF-8, which in proto2 its bytes need not be."""
+    if not field.loose or is_utf8(data, at, end):
+        return data, at, end
+    text = decode(data[at:end]).encode()
+    return text, 0, len(text)
+
+
+def find_value(
+    table: Table, number: i64, data: bytes, at: i64, end: i64
+) -> tuple[i64, i64]:
+    """Return where a singular field's value starts and stops; -1 twice without one."""
+    while at < end:
+        field, body, stop, at = next_field(table, NO_EXTENSIONS, data, at)
+        if field is None:
+            break
+        if field.number == number:
+            return body, stop
+    return -1, -1
+
+
+def run_end(
+    table: Table, scope: Scope, field: Field, data: bytes, at: i64, end: i64
+) -> i64:
+    """Return where a field's records stop, given a position among them."""
+    while at < end:
+        found, _, _, after = next_field(table, scope, data, at)
+        if found is not field:
+            break
+        at = after
+    return at
+
+
+def by_key(field: Field, data: bytes, at: i64, end: i64, as_utf8: bool) -> list[int]:
+    """List where a map's records start. Java's JSON sorts strings `as_utf8`."""
+    key = field.key
+    entries: list[tuple[Any, int]] = []
+    while at < end:
+        start = at
+        _, body, stop, at = record(data, at)
+        _, first, last, _ = record(data, body)
+        raw = as_utf8 and key.kind == kinds.STRING
+        order = data[first:last] if raw else sort_key(key, data, first, last)
+        entries.append((order, start))
+    entries.sort()
+    return [start for _, start in entries]
+
+
+def type_of(url: str, find: FindType | None) -> Table | None:
+    _, slash, name = url.rpartition("/")
+    return find(name) if slash and find is not None else None
+
+
+def tidied(
+    table: Table, scope: Scope, data: bytes, at: i64, end: i64, depth: i64
+) -> tuple[bytes, i64, i64]:
+    """Check the content of an Any, and return it as a tidy span."""
+    try:
+        found = survey(table, scope, data, at, end, depth)
+    except Fault as fault:
+        fault.offset -= at
+        raise fault.restated(table, depth) from None
+    if not found & steps.UNTIDY:
+        return data, at, end
+    data = normalised(table, scope, data, at, end, TIDY)
+    return data, 0, len(data)

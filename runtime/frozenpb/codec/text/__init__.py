@@ -1,0 +1,1 @@
+"""The text format, straight from wire bytes and to them."""

@@ -1,0 +1,344 @@
+"""Prints the text format."""
+
+from __future__ import annotations
+
+from typing import Any, Final, final
+
+from librt.strings import BytesWriter
+from mypy_extensions import i64
+
+from ...errors import REDACTED, InvalidProtocolBufferException, too_deep
+from .. import kinds, wire
+from ..check import survey
+from ..faults import Fault
+from ..flatten import span_of
+from ..freeze import frozen
+from ..normalise import entry_key
+from ..notation import spelling
+from ..notation.escapes import put_escaped
+from ..notation.numbers import put_number, put_unsigned
+from ..notation.reading import (
+    FindType,
+    by_key,
+    find_value,
+    put_spaces,
+    readable,
+    run_end,
+    tidied,
+    type_of,
+)
+from ..scalars import encoded
+from ..spans import NO_EXTENSIONS, Scope, next_field, packed_stop
+from ..table import FIELDLESS, LIST, MAP, Field, Table
+from ..wire import DEFAULT_DEPTH, MAX_DEPTH, record
+from .tokens import is_type_url
+
+# What is hidden.
+NOTHING: Final = 0
+MARKED: Final = 1  # the fields that the schema says are secrets
+MARKED_AND_UNKNOWN: Final = 2
+
+_HIDDEN: Final = REDACTED.encode()
+# Java orders one number's unknown fields by wire type, in this way.
+_WIRE_ORDER: Final = b"\x00\x02\x03\x04\x04\x01"
+_UNKNOWN_NAMES: Final = {
+    wire.VARINT: b"UNKNOWN_VARINT ",
+    wire.FIXED32: b"UNKNOWN_FIXED32 ",
+    wire.FIXED64: b"UNKNOWN_FIXED64 ",
+    wire.DELIMITED: b"UNKNOWN_STRING ",
+}
+
+
+@final
+class Printing:
+    """Prints one thing: each public method returns all that has been printed."""
+
+    def __init__(
+        self,
+        only_ascii: bool,
+        single_line: bool,
+        unknown_fields: bool,
+        find_type: FindType | None,
+        any_scope: Scope,
+        short_lists: bool,
+        hides: i64,
+    ) -> None:
+        self._only_ascii = only_ascii
+        self._single_line = single_line
+        self._unknown_fields = unknown_fields
+        self._find_type = find_type
+        self._any_scope = any_scope
+        self._short_lists = short_lists
+        self._hides = hides
+        self._out = BytesWriter()
+        self._data = b""
+        self._depth: i64 = 0
+        self._sorts_maps = True
+
+    def message(self, held: object) -> str:
+        self._state(held)
+        return self._result()
+
+    def records(self, data: bytes) -> str:
+        """Print checked bytes as unknown fields."""
+        self._data = data
+        self._unknown(FIELDLESS, 0, len(data))
+        return self._result()
+
+    def record_value(self, data: bytes) -> str:
+        """Print one checked record, without its number."""
+        self._data = data
+        tag, body, stop, _ = record(data, 0)
+        if tag & 7 == wire.START_GROUP:
+            return self.records(data[body:stop])
+        self._unknown_value(tag & 7, body, stop)
+        return self._result()
+
+    def field(self, field: Field, values: list[object]) -> str:
+        """Print a field that has these stored values; for a map, these entries."""
+        if field.shape == MAP:
+            values = sorted(values, key=lambda entry: _key_of(field, entry))
+        for index, value in enumerate(values):
+            if field.holds_messages:
+                self._open(spelling.of_field(field).label)
+                if self._enters(field):
+                    self._state(value)
+                self._close()
+            else:
+                self._before_scalar(field, index == 0)
+                self._stored(field, value)
+                self._after_scalar(field, index == len(values) - 1)
+        return self._result()
+
+    def value(self, field: Field, value: object) -> str:
+        if not field.holds_messages:
+            self._stored(field, value)
+        elif self._enters(field):
+            self._state(value)
+        return self._result()
+
+    def _result(self) -> str:
+        return self._out.getvalue().decode()
+
+    def _state(self, held: object) -> None:
+        message = frozen(held)
+        self._data, start, end, scope = span_of(message)
+        self._message(message._table, scope, start, end)
+
+    def _stored(self, field: Field, value: object) -> None:
+        data = self._data = encoded(field, value)
+        start = wire.varint(data, 0)[1] if field.wire_type == wire.DELIMITED else 0
+        self._scalar(field, start, len(data))
+
+    def _begin_line(self) -> None:
+        if not self._single_line:
+            put_spaces(self._out, 2 * self._depth)
+
+    def _end_line(self) -> None:
+        self._out.append(ord(" ") if self._single_line else ord("\n"))
+
+    def _open(self, label: bytes) -> None:
+        self._begin_line()
+        self._out.write(label)
+        self._descend()
+
+    def _descend(self) -> None:
+        self._end_line()
+        self._depth += 1
+        if self._depth > MAX_DEPTH:
+            raise too_deep("print")
+
+    def _ascend(self) -> None:
+        self._depth -= 1
+        self._begin_line()
+        self._out.append(ord("}"))
+
+    def _close(self) -> None:
+        self._ascend()
+        self._end_line()
+
+    def _enters(self, field: Field) -> bool:
+        """Tell whether a child is printed. If not, put a line in its place."""
+        if not (field.redacted and self._hides):
+            return True
+        self._begin_line()
+        self._out.write(_HIDDEN)
+        self._end_line()
+        return False
+
+    def _message(self, table: Table, scope: Scope, at: i64, end: i64) -> None:
+        if spelling.of_type(table).form == spelling.ANY and self._expand(
+            table, at, end
+        ):
+            return
+        while at < end:
+            start = at
+            field, body, stop, at = next_field(table, scope, self._data, at)
+            if field is None:
+                if self._unknown_fields:
+                    self._unknown(table, start, end)
+                return
+            if field.shape == MAP and self._sorts_maps:
+                at = run_end(table, scope, field, self._data, at, end)
+                self._map(field, scope, start, at)
+            elif field.holds_messages:
+                self._child(field, scope, body, stop)
+            elif field.shape == LIST:
+                at = run_end(table, scope, field, self._data, at, end)
+                self._list(field, start, at)
+            else:
+                self._before_scalar(field, True)
+                self._scalar(field, body, stop)
+                self._end_line()
+
+    def _child(self, field: Field, scope: Scope, at: i64, end: i64) -> None:
+        self._open(spelling.of_field(field).label)
+        if self._enters(field):
+            self._message(field.child, scope.below(at), at, end)
+        self._close()
+
+    def _map(self, field: Field, scope: Scope, at: i64, end: i64) -> None:
+        for start in by_key(field, self._data, at, end, False):
+            _, body, stop, _ = record(self._data, start)
+            self._child(field, scope, body, stop)
+
+    def _list(self, field: Field, at: i64, end: i64) -> None:
+        if field.packed:
+            _, at, end, _ = record(self._data, at)
+        first = at
+        while at < end:
+            self._before_scalar(field, at == first)
+            if field.packed:
+                body, stop = at, packed_stop(field, self._data, at)
+                at = stop
+            else:
+                _, body, stop, at = record(self._data, at)
+            self._scalar(field, body, stop)
+            self._after_scalar(field, at == end)
+
+    def _before_scalar(self, field: Field, is_first: bool) -> None:
+        is_short = self._short_lists and field.shape == LIST
+        if is_first or not is_short:
+            self._begin_line()
+            self._out.write(spelling.of_field(field).label)
+        if is_short:
+            self._out.write(b"[" if is_first else b", ")
+
+    def _after_scalar(self, field: Field, is_last: bool) -> None:
+        if not (self._short_lists and field.shape == LIST):
+            self._end_line()
+        elif is_last:
+            self._out.append(ord("]"))
+            self._end_line()
+
+    def _scalar(self, field: Field, at: i64, end: i64) -> None:
+        data = self._data
+        if field.redacted and self._hides:
+            self._out.write(_HIDDEN)
+        elif field.wire_type == wire.DELIMITED:
+            data, at, end = readable(field, data, at, end)
+            self._quoted(data, at, end, self._only_ascii or field.kind == kinds.BYTES)
+        elif field.kind == kinds.ENUM:
+            number = wire.signed(wire.varint(data, at)[0])
+            name = spelling.of_enum(field.enum).text.get(number)
+            if name is None:
+                put_number(self._out, field, data, at)
+            else:
+                self._out.write(name)
+        else:
+            put_number(self._out, field, data, at)
+
+    def _quoted(self, data: bytes, at: i64, end: i64, only_ascii: bool) -> None:
+        self._out.append(ord('"'))
+        put_escaped(self._out, data, at, end, only_ascii)
+        self._out.append(ord('"'))
+
+    def _expand(self, table: Table, at: i64, end: i64) -> bool:
+        """Print an Any's content, if it has a known type and is valid."""
+        if self._find_type is None:
+            return False
+        outer, scope, sorts = self._data, self._any_scope, self._sorts_maps
+        start, stop = find_value(table, 1, outer, at, end)
+        url = outer[start:stop].decode(errors="replace")
+        content = type_of(url, self._find_type)
+        if content is None or not is_type_url(url):
+            return False
+        at, end = find_value(table, 2, outer, at, end)
+        try:
+            left = MAX_DEPTH - self._depth - 1
+            self._data, at, end = tidied(content, scope, outer, at, end, left)
+        except InvalidProtocolBufferException:
+            return False
+        # An Any is compared by its bytes, so the order of a map's entries matters.
+        self._sorts_maps = False
+        self._open(f"[{url}] {{".encode())
+        self._message(content, scope, at, end)
+        self._close()
+        self._data, self._sorts_maps = outer, sorts
+        return True
+
+    def _unknown(self, table: Table, at: i64, end: i64) -> None:
+        for rank, body, stop, wire_type in _sorted_records(table, self._data, at, end):
+            self._begin_line()
+            put_unsigned(self._out, rank >> 3)
+            field = table.find(rank >> 3)
+            if field is not None and field.redacted and self._hides:
+                self._out.write(b": " + _HIDDEN)
+            else:
+                self._out.write(b" " if wire_type == wire.START_GROUP else b": ")
+                self._unknown_value(wire_type, body, stop)
+            self._end_line()
+
+    def _unknown_value(self, wire_type: i64, at: i64, end: i64) -> None:
+        data, out = self._data, self._out
+        if wire_type == wire.START_GROUP or (
+            wire_type == wire.DELIMITED and self._is_message(at, end)
+        ):
+            out.append(ord("{"))
+            self._descend()
+            self._unknown(FIELDLESS, at, end)
+            self._ascend()
+        elif self._hides == MARKED_AND_UNKNOWN:
+            out.write(_UNKNOWN_NAMES[wire_type] + _HIDDEN)
+        elif wire_type == wire.DELIMITED:
+            self._quoted(data, at, end, True)
+        elif wire_type == wire.VARINT:
+            put_unsigned(out, wire.varint(data, at)[0])
+        else:
+            out.write(b"0x" + data[at:end][::-1].hex().encode())
+
+    def _is_message(self, at: i64, end: i64) -> bool:
+        """Java shows unknown bytes as a message whenever they parse as one."""
+        if self._depth >= DEFAULT_DEPTH:
+            return False
+        try:
+            survey(FIELDLESS, NO_EXTENSIONS, self._data, at, end, DEFAULT_DEPTH)
+        except Fault:
+            return False
+        return True
+
+
+def debug_text(message: object, single_line: bool) -> str:
+    job = Printing(True, single_line, True, None, NO_EXTENSIONS, False, MARKED)
+    return job.message(message)
+
+
+def _key_of(field: Field, entry: object) -> Any:
+    data, start, end, _ = span_of(frozen(entry))
+    return entry_key(field.key, data, start, end)
+
+
+def _sorted_records(
+    table: Table, data: bytes, at: i64, end: i64
+) -> list[tuple[int, int, int, int]]:
+    """List each record's rank, span and wire type. An item is the field it carries."""
+    found: list[tuple[int, int, int, int]] = []
+    while at < end:
+        tag, body, stop, at = record(data, at)
+        if table.message_set and tag == wire.ITEM_START:
+            number, start, finish = wire.item(data, body, stop)
+            if number:
+                tag, body, stop = number << 3 | wire.DELIMITED, start, finish
+        found.append((tag >> 3 << 3 | _WIRE_ORDER[tag & 7], body, stop, tag & 7))
+    found.sort()
+    return found
