@@ -32,7 +32,7 @@ def _is_memory(field: Field) -> bool:
 
 def _run(field: Field, data: bytes) -> object:
     run = Run(data, 0, len(data), NO_EXTENSIONS, 0)
-    run.count = len(data) >> (2 if field.wire_type == wire.FIXED32 else 3)
+    run.count = len(data) // wire.fixed_size(field.wire_type)
     return run if data else ABSENT
 
 

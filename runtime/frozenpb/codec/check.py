@@ -10,7 +10,7 @@ from mypy_extensions import i64, u64
 from . import kinds, steps, wire
 from .faults import BAD_TAG, BAD_TEXT, BAD_VARINT, CUT, TOO_DEEP, Fault
 from .spans import Scope, is_stray, next_field
-from .steps import COUNTED, FINDINGS, NONZERO, REQUIRED, UNTIDY, VARIABLE
+from .steps import FINDINGS, INCOMPLETE, NONZERO, UNTIDY, VARIABLE
 from .table import FIELDLESS, MAP, Field, Table
 from .utf8 import is_utf8
 from .wire import HIGH_BITS, ONES, record, word, zero_bytes
@@ -41,7 +41,6 @@ def _check(
     start = at
     floor: i64 = 0  # the least tag that would be in order
     seen: i64 = 0
-    counted: i64 = 0
     # Two Bloom filters of map keys. Only a hit in both calls for a closer look.
     keys: u64 = 0
     more_keys: u64 = 0
@@ -58,7 +57,7 @@ def _check(
                 tag = i64(bits)
                 if data[at - 1] == 0:
                     seen |= UNTIDY
-            step: i64 = by_tag[tag] if tag < len(by_tag) else 0
+            step = by_tag[tag] if tag < len(by_tag) else i64(0)
             if not step:
                 if tag == closing and closing:
                     closing = 0
@@ -68,10 +67,9 @@ def _check(
                 step = _unknown_step(table, tag, start)
                 floor = _AFTER_ALL_FIELDS
             else:
-                if tag < floor or seen & step & steps.ONEOFS:
+                if tag < floor or seen & step & steps.MARKS:
                     seen |= UNTIDY
                 floor = tag + (step >> steps.ONCE_SHIFT & 1)
-                counted += step & COUNTED
             seen |= step
             action = step & steps.ACTION
             if action >= steps.FIXED32:
@@ -81,11 +79,12 @@ def _check(
                     at = found >> _REACHED_SHIFT
                     continue
                 body = at
-                at += 4 if action == steps.FIXED32 else 8
+                at += i64(4) if action == steps.FIXED32 else i64(8)
                 if at > end:
                     raise Fault(CUT, body)
                 if step & NONZERO and not read_u32_le(data, at - 4):
-                    seen |= 0 if read_u32_le(data, body) else UNTIDY
+                    if not read_u32_le(data, body):
+                        seen |= UNTIDY
                 continue
             if at >= end:
                 raise Fault(CUT, at)
@@ -115,13 +114,16 @@ def _check(
             elif action == steps.PACKED:
                 seen |= _check_packed(_field(table, scope, tag, start), data, body, at)
             elif action != steps.BYTES:
-                field = _field(table, scope, tag, start)
-                inner = scope.below(body)
-                found = _check(field.child, inner, data, body, at, depth - 1, 0)
-                seen |= found & FINDINGS
-                if action == steps.ENTRY and not seen & UNTIDY:
-                    if field.closed and is_stray(field, data, body, at):
-                        seen |= UNTIDY
+                if tag < len(by_tag) and by_tag[tag]:
+                    child = table.children[tag >> 3]
+                else:
+                    child = _field(table, scope, tag, start).child
+                inner = scope if scope.inner is None else scope.below(body)
+                seen |= _check(child, inner, data, body, at, depth - 1, 0) & FINDINGS
+                if action != steps.MESSAGE and not seen & UNTIDY:
+                    if action == steps.CLOSED_ENTRY:
+                        if is_stray(_field(table, scope, tag, start), data, body, at):
+                            seen |= UNTIDY
                     bits = _key_hash(data, body, tag)
                     first = u64(1) << (bits >> 58)
                     second = u64(1) << (bits >> 52 & 63)
@@ -134,11 +136,9 @@ def _check(
         raise
     if closing:
         raise Fault(CUT, at)
-    if table.map_entry:
-        if counted != 2 * COUNTED:
-            seen |= UNTIDY | REQUIRED  # the value that it gains may be incomplete
-    elif counted != len(table.required) * COUNTED:
-        seen |= REQUIRED | steps.INCOMPLETE
+    if seen & table.needed != table.needed:
+        # An entry gains the half that it lacks, which may be an incomplete message.
+        seen |= UNTIDY | INCOMPLETE if table.map_entry else INCOMPLETE
     if keys_may_repeat and not seen & UNTIDY:
         seen |= _check_keys(table, scope, data, begin, start)
     return at << _REACHED_SHIFT | seen & FINDINGS
@@ -195,7 +195,7 @@ def _judge_varint(kind: i64, data: bytes, at: i64, end: i64) -> i64:
     last: i64 = data[end - 1]
     if (last == 0 and end - at > 1) or (last > 1 and end - at == 10):
         return UNTIDY
-    bits, _ = wire.varint(data, at)
+    bits, _after = wire.varint(data, at)
     return 0 if kinds.narrowed(kind, bits) == bits else UNTIDY
 
 
@@ -216,7 +216,7 @@ def _check_group(
 
 def _check_packed(field: Field, data: bytes, at: i64, end: i64) -> i64:
     if field.wire_type != wire.VARINT:
-        if (end - at) & (3 if field.wire_type == wire.FIXED32 else 7):
+        if (end - at) & (wire.fixed_size(field.wire_type) - 1):
             raise Fault(CUT, at)
         return 0
     is_plain = not field.closed and field.kind != kinds.BOOL
@@ -225,7 +225,7 @@ def _check_packed(field: Field, data: bytes, at: i64, end: i64) -> i64:
     found: i64 = 0
     while at < end:
         body = at
-        _, at = _long_varint(data, body, end)
+        _bits, at = _long_varint(data, body, end)
         found |= _judge_varint(field.kind, data, body, at)
         if field.closed and is_stray(field, data, body, at):
             found |= UNTIDY
@@ -255,7 +255,7 @@ def _all_short(data: bytes, at: i64, end: i64, wide: bool) -> bool:
 
 
 def _key_hash(data: bytes, entry: i64, tag: i64) -> u64:
-    _, start, stop, _ = record(data, entry)
+    _tag, start, stop, _after = record(data, entry)
     bits = u64(tag << 20 | stop - start)
     if start < stop:
         bits ^= word(data, start, stop) * _SCRAMBLE & ONES
@@ -270,11 +270,11 @@ def _check_keys(table: Table, scope: Scope, data: bytes, at: i64, last: i64) -> 
     while at <= last:
         if data[at] & 7 == wire.END_GROUP:
             break
-        field, body, _, at = next_field(table, scope, data, at)
+        field, body, _stop, at = next_field(table, scope, data, at)
         if field is not None and field.shape == MAP:
             if field is not current:
                 keys, current = set(), field
-            _, start, stop, _ = record(data, body)
+            _tag, start, stop, _after = record(data, body)
             count = len(keys)
             keys.add(data[start:stop])
             if len(keys) == count:

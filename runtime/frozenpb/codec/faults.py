@@ -38,7 +38,7 @@ class Fault(Exception):
         self.sound_until = at
         if self.offset == at:  # its tag is at fault
             return
-        tag, _ = wire.varint(data, at)
+        tag, _after = wire.varint(data, at)
         field = scope.find(table, i64(tag) >> 3, at)
         if field is None:
             self.path.append(str(tag >> 3))
@@ -47,7 +47,7 @@ class Fault(Exception):
         else:
             index = 0
             while begin < at:
-                earlier, _, _, begin = wire.record(data, begin)
+                earlier, _body, _stop, begin = wire.record(data, begin)
                 index += earlier == i64(tag)
             self.path.append(f"{field.name}[{index}]")
 

@@ -53,7 +53,7 @@ def _scope_of(message: State, data: bytes, at: i64, end: i64, depth: i64) -> Sco
             current, held, index = field, children(message, field), 0
         if field.shape == MAP:
             inner[body] = scope
-            _, _, body, stop = entry_spans(data, body)
+            _key_start, _key_stop, body, stop = entry_spans(data, body)
         inner[body] = _scope_of(cast(State, held[index]), data, body, stop, depth + 1)
         index += 1
     return scope

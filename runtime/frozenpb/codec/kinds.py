@@ -74,4 +74,4 @@ def narrowed(kind: i64, bits: u64) -> u64:
         return bits | 0xFFFFFFFF00000000 if bits & 0x80000000 else bits & 0xFFFFFFFF
     if kind == UINT32 or kind == SINT32:
         return bits & 0xFFFFFFFF
-    return 1 if kind == BOOL and bits else bits
+    return u64(1) if kind == BOOL and bits else bits

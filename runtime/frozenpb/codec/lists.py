@@ -84,7 +84,7 @@ def _part_for(field: Field, items: Items, index: i64) -> i64:
     place: i64 = 0
     while True:
         part = items.parts[place]
-        size = part.count if isinstance(part, Run) else 1
+        size = part.count if isinstance(part, Run) else i64(1)
         if index < size:
             break
         index -= size
@@ -97,9 +97,9 @@ def _part_for(field: Field, items: Items, index: i64) -> i64:
 
 def _split(field: Field, run: Run, index: i64) -> list[object]:
     start = run.start
-    for _ in range(index):
-        _, _, _, start = record(run.data, start)
-    _, _, _, end = record(run.data, start)
+    for _skipped in range(index):
+        _tag, _body, _stop, start = record(run.data, start)
+    _tag, _body, _stop, end = record(run.data, start)
     parts: list[object] = [_piece(run, run.start, start, index)] if index else []
     decode_run(field, _piece(run, start, end, 1), parts)
     if end < run.end:

@@ -57,7 +57,7 @@ def _is_in_form(
         found = survey(table, scope, data, start, end, wire.MAX_DEPTH)
     except Fault:
         raise too_deep("write in order or hash") from None
-    return not found & (steps.UNTIDY if form == TIDY else steps.UNTIDY | steps.VARIABLE)
+    return not found & steps.UNTIDY and (form == TIDY or not found & steps.VARIABLE)
 
 
 def sort_key(key: Field, data: bytes, start: i64, stop: i64) -> Any:
@@ -251,7 +251,7 @@ class _Job:
                 tag, body, stop, at = record(data, at)
                 if field.holds_messages:
                     if field.item and tag == wire.ITEM_START:
-                        _, body, stop = wire.item(data, body, stop)
+                        _number, body, stop = wire.item(data, body, stop)
                     self.push(0, body, stop)
         if field.holds_messages:
             self._child(field, scope, spans, depth)
@@ -311,7 +311,7 @@ class _Job:
         for index in range(first, last, 3):
             at, end = self.stack[index + 1], self.stack[index + 2]
             while at < end:
-                _, body, finish, at = record(data, at)
+                _tag, body, finish, at = record(data, at)
                 if field.holds_messages:
                     self.push(0, body, finish)
                     self._child(field, scope, self.top - 3, depth)
@@ -324,7 +324,7 @@ class _Job:
                     if not (field.closed and is_stray(field, data, body, stop)):
                         if mark < 0:
                             out.varint(u64(field.tag))
-                            mark = out.open() if field.packed else -1
+                            mark = out.open() if field.packed else mark
                         self._scalar(field, body, stop)
                     body = stop
         if mark >= 0:
@@ -340,13 +340,13 @@ class _Job:
             at, end = self.stack[index + 1], self.stack[index + 2]
             while at < end:
                 start = at
-                _, body, stop, at = record(data, at)
+                _tag, body, stop, at = record(data, at)
                 entries[entry_key(field.key, data, body, stop)] = start
         keys = list(entries)
         if self.form != TIDY:
             keys.sort()
         for key in keys:
-            _, body, stop, _ = record(data, entries[key])
+            _tag, body, stop, _after = record(data, entries[key])
             self.push(0, body, stop)
             self._child(field, scope, self.top - 3, depth)
 

@@ -105,7 +105,7 @@ class Output:
             self._begin_item(field.number)
         else:
             put_varint(self.buffer, u64(field.tag))
-        return 0 if field.wire_type == wire.START_GROUP else self.open()
+        return i64(0) if field.wire_type == wire.START_GROUP else self.open()
 
     def end_message(self, field: Field, mark: i64) -> None:
         if field.wire_type == wire.START_GROUP:

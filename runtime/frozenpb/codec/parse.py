@@ -28,7 +28,7 @@ def parse_partial(table: Table, data: bytes, scope: Scope, depth: i64) -> State:
         raise _refusal(fault, table, data, scope, depth) from None
     if found & steps.UNTIDY:
         data = normalised(table, scope, data, 0, len(data), TIDY)
-        if found & steps.REQUIRED:
+        if found & steps.INCOMPLETE:
             # A map's value that was left out has come in, one level further down.
             found = survey(table, scope, data, 0, len(data), depth + 1)
     flags: u8 = PARTIAL if found & steps.INCOMPLETE else 0

@@ -99,7 +99,7 @@ def decode_run(field: Field, run: Run, found: list[object]) -> list[object]:
             body, stop = at, packed_stop(field, data, at)
             at = stop
         else:
-            _, body, stop, at = record(data, at)
+            _tag, body, stop, at = record(data, at)
         found.append(_value(field, run, body, stop))
     return found
 
@@ -208,7 +208,7 @@ def entries(message: State, field: Field) -> Entries | None:
     mapping: dict[object, object] = {}
     data, at = held.data, held.start
     while at < held.end:
-        _, body, _, at = record(data, at)
+        _tag, body, _stop, at = record(data, at)
         key_start, key_stop, start, stop = entry_spans(data, body)
         mapping[scalar(key, data, key_start, key_stop)] = _value(
             element, held, start, stop

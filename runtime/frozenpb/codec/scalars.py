@@ -40,7 +40,7 @@ def scalar(field: Field, data: bytes, at: i64, end: i64) -> object:
             return decode(data[at:end])
         return data[at:end].decode()
     if field.wire_type == wire.VARINT:
-        bits, _ = wire.varint(data, at)
+        bits, _after = wire.varint(data, at)
         if kind == kinds.BOOL:
             return bits != 0
         if kind >= kinds.SINT32:
@@ -68,7 +68,7 @@ def put_scalar(out: Output, field: Field, value: object) -> None:
     kind = field.kind
     if field.wire_type == wire.VARINT:
         if kind == kinds.BOOL:
-            out.varint(1 if value is True else 0)
+            out.varint(u64(value is True))
         elif kind >= kinds.SINT32:
             out.varint(wire.zigzag(cast(i64, value)))
         elif kind == kinds.UINT64:

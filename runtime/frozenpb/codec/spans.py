@@ -10,13 +10,40 @@ from __future__ import annotations
 
 from typing import Final, final
 
-from mypy_extensions import i64
+from librt.vecs import vec
+from mypy_extensions import i64, u64
 
 from . import kinds, wire
 from .table import MAP, Field, Table
 from .wire import record, signed, varint
 
 _VALUE_TAG: Final = 2 << 3 | wire.VARINT
+
+
+@final
+class _Extensions:
+    """Those of one type, by number."""
+
+    def __init__(self, owner: object, known: dict[int, Field]) -> None:
+        self.owner = owner
+        self._fields = vec[Field]([known[number] for number in sorted(known)])
+
+    def find(self, number: i64) -> Field | None:
+        low: i64 = 0
+        high: i64 = len(self._fields)
+        while low < high:
+            middle = (low + high) >> 1
+            found = self._fields[middle].number
+            if found == number:
+                return self._fields[middle]
+            if found < number:
+                low = middle + 1
+            else:
+                high = middle
+        return None
+
+
+_NONE_KNOWN: Final = _Extensions(None, {})
 
 
 @final
@@ -28,7 +55,9 @@ class Scope:
     """
 
     def __init__(self, extensions: dict[object, dict[int, Field]]) -> None:
-        self.extensions = extensions  # by the descriptor of the type that they extend
+        """Take the extensions by the descriptor of the type that they extend."""
+        self._by_owner = {o: _Extensions(o, known) for o, known in extensions.items()}
+        self._recent = _NONE_KNOWN
         self.inner: dict[int, Scope] | None = None
         self.unknown_from: i64 = wire.MAX_SIZE
         # Whether any handle may read an unknown field, as it may a custom option.
@@ -44,8 +73,13 @@ class Scope:
         field = table.find(number)
         if field is not None or not table.extendable or at >= self.unknown_from:
             return field
-        known = self.extensions.get(table.descriptor)
-        return None if known is None else known.get(number)
+        return self._extension(table.descriptor, number)
+
+    def _extension(self, owner: object, number: i64) -> Field | None:
+        known = self._recent
+        if known.owner is not owner and self._by_owner:
+            known = self._recent = self._by_owner.get(owner, _NONE_KNOWN)
+        return known.find(number)
 
 
 NO_EXTENSIONS: Final = Scope({})
@@ -53,11 +87,11 @@ NO_EXTENSIONS: Final = Scope({})
 
 def is_stray(field: Field, data: bytes, at: i64, end: i64) -> bool:
     """Tell whether a closed enum lacks the number in a value, or in a map entry."""
-    bits = varint(data, at)[0] if field.shape != MAP else 0
+    bits = varint(data, at)[0] if field.shape != MAP else u64(0)
     while field.shape == MAP and at < end:
-        tag, body, _, at = record(data, at)
+        tag, body, _stop, at = record(data, at)
         if tag == _VALUE_TAG:
-            bits, _ = varint(data, body)
+            bits, _after = varint(data, body)
     return field.enum.find(signed(kinds.narrowed(kinds.ENUM, bits))) is None
 
 
@@ -82,15 +116,15 @@ def next_field(
 
 def entry_spans(data: bytes, at: i64) -> tuple[i64, i64, i64, i64]:
     """Return where a tidy map entry's key starts and stops, and then its value."""
-    _, key_start, key_stop, at = record(data, at)
-    _, value_start, value_stop, _ = record(data, at)
+    _tag, key_start, key_stop, at = record(data, at)
+    _tag, value_start, value_stop, _after = record(data, at)
     return key_start, key_stop, value_start, value_stop
 
 
 def packed_stop(field: Field, data: bytes, at: i64) -> i64:
     """Return where one value of a packed list stops."""
     if field.wire_type != wire.VARINT:
-        return at + (4 if field.wire_type == wire.FIXED32 else 8)
+        return at + wire.fixed_size(field.wire_type)
     while data[at] >= 128:
         at += 1
     return at + 1

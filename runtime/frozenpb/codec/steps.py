@@ -13,37 +13,37 @@ ACTION: Final = 15
 TEXT: Final = 1
 MESSAGE: Final = 2
 ENTRY: Final = 3
-BYTES: Final = 4
-PACKED: Final = 5
+CLOSED_ENTRY: Final = 4
+BYTES: Final = 5
+PACKED: Final = 6
 # ...then varints, and then the rest.
-VARINT64: Final = 6
-VARINT32: Final = 7
-BOOL: Final = 8
-CLOSED: Final = 9
-FIXED32: Final = 10
-FIXED64: Final = 11
-GROUP: Final = 12
+VARINT64: Final = 7
+VARINT32: Final = 8
+BOOL: Final = 9
+CLOSED: Final = 10
+FIXED32: Final = 11
+FIXED64: Final = 12
+GROUP: Final = 13
 
 # These bits are also what the check finds of a whole message.
 UNTIDY: Final = 1 << 4  # Java would write it otherwise
 VARIABLE: Final = 1 << 5  # an equal message may have other tidy bytes
-REQUIRED: Final = 1 << 6  # it has required fields
-INCOMPLETE: Final = 1 << 7  # and, if it is tidy, lacks one
-FINDINGS: Final = UNTIDY | VARIABLE | REQUIRED | INCOMPLETE
+INCOMPLETE: Final = 1 << 6  # it may lack a required field
+FINDINGS: Final = UNTIDY | VARIABLE | INCOMPLETE
 
 ONCE_SHIFT: Final = 8
 ONCE: Final = 1 << ONCE_SHIFT  # a second record is untidy
 NONZERO: Final = 1 << 9  # and so is an empty or zero one
-COUNTED: Final = 1 << 10  # it must be there: it is required, or half of a map entry
 
-# Oneofs that share a bit only cost a needless rewrite.
-_FIRST_ONEOF: Final = 11
-_ONEOF_BITS: Final = 50
-ONEOFS: Final = (1 << _ONEOF_BITS) - 1 << _FIRST_ONEOF
+# Each required field and each oneof marks a bit, which a tidy message marks only once.
+_FIRST_MARK: Final = 10
+MARK_COUNT: Final = 50
+MARKS: Final = (1 << MARK_COUNT) - 1 << _FIRST_MARK
+MOST_REQUIRED: Final = 40
 
 
-def oneof_bit(oneof: i64) -> i64:
-    return 1 << _FIRST_ONEOF + oneof % _ONEOF_BITS
+def mark(index: i64) -> i64:
+    return 1 << _FIRST_MARK + index
 
 
 def for_wire_type(wire_type: i64) -> i64:

@@ -78,6 +78,8 @@ class Table:
         self.fields: vec[Field] = vec[Field]()  # by number, which is the order of slots
         self.required: vec[Field] = vec[Field]()
         self.steps: vec[i64] = vec[i64]()  # by tag
+        self.needed: i64 = 0  # the marks of a complete message
+        self.children: vec[Table] = vec[Table]()  # by number
         self._dense: vec[Field | None] = vec[Field | None]()
         self._sparse: dict[int, Field] = {}
         # After the fields' slots come one for unknown fields and one for extensions.
@@ -97,6 +99,8 @@ class Table:
     def define(self, declared: list[Field]) -> None:
         """Take the fields, in the order of their declaration."""
         fields = sorted(declared, key=lambda field: field.number)
+        self.required = vec[Field]([field for field in declared if field.required])
+        self._give_marks(fields)
         numbers = [int(field.number) for field in fields if field.number < _DENSE]
         dense: list[Field | None] = [None] * (max(numbers, default=0) + 1)
         by_tag = [0] * (8 * len(dense))
@@ -105,7 +109,7 @@ class Table:
             field.index = index
             if field.number < _DENSE:
                 dense[field.number] = field
-                by_tag[field.tag] = field.step | steps.COUNTED * self.map_entry
+                by_tag[field.tag] = field.step
             else:
                 self._sparse[field.number] = field
             if field.oneof >= 0:
@@ -117,7 +121,7 @@ class Table:
                 member.members = together
                 member.contested = contested
         self.fields = vec[Field](fields)
-        self.required = vec[Field]([field for field in declared if field.required])
+        self.children = vec[Table]([each.child if each else self for each in dense])
         self.steps = vec[i64](by_tag)
         self._dense = vec[Field | None](dense)
         self.unknown_slot = len(fields)
@@ -125,6 +129,20 @@ class Table:
         if len(fields) <= _FEW_FIELDS and all(f.shape == SCALAR for f in fields):
             self.peeks = len(fields)
         self.ready = True
+
+    def _give_marks(self, fields: list[Field]) -> None:
+        """Oneofs that share a mark only cost a needless rewrite."""
+        needed = fields if self.map_entry else list(self.required)
+        if len(needed) > steps.MOST_REQUIRED:
+            # No message has this mark, so each is searched for its missing fields.
+            needed, self.needed = [], steps.mark(steps.MARK_COUNT)
+        for index, field in enumerate(needed):
+            field.step |= steps.mark(index)
+            self.needed |= steps.mark(index)
+        spare = steps.MARK_COUNT - len(needed)
+        for field in fields:
+            if field.oneof >= 0:
+                field.step |= steps.mark(len(needed) + field.oneof % spare)
 
     def find(self, number: i64) -> Field | None:
         if number < len(self._dense):
@@ -209,19 +227,20 @@ class Field:
         # What each format works out once, by a key of its own.
         self.plans: dict[str, object] = {}
         self.step: i64 = 0
-        self.entry = entry
+        self._key = None if entry is None else entry[0]
+        self._value = None if entry is None else entry[1]
         self.step = _step(self, packed)
 
     @property
     def key(self) -> Field:
-        entry = self.entry
-        return self if entry is None else entry[0]
+        key = self._key
+        return self if key is None else key
 
     @property
     def element(self) -> Field:
         """The value of a map, and otherwise the field itself."""
-        entry = self.entry
-        return self if entry is None else entry[1]
+        value = self._value
+        return self if value is None else value
 
     def other_step(self) -> i64:
         return _step(self, not self.packed) | steps.UNTIDY
@@ -232,15 +251,11 @@ FIELDLESS: Final[Table] = Table("UnknownFieldSet", lambda table: table.define([]
 
 
 def _step(field: Field, packed: bool) -> i64:
-    step: i64 = steps.PACKED if packed else _action(field)
+    step: i64 = i64(steps.PACKED) if packed else _action(field)
     if packed or field.shape <= CHILD:
         step |= steps.ONCE
     if packed or field.drops_zero:
         step |= steps.NONZERO
-    if field.required:
-        step |= steps.REQUIRED | steps.COUNTED
-    if field.oneof >= 0:
-        step |= steps.oneof_bit(field.oneof)
     if field.loose or field.shape == MAP or field.kind <= kinds.FLOAT:
         step |= steps.VARIABLE
     return step
@@ -248,7 +263,7 @@ def _step(field: Field, packed: bool) -> i64:
 
 def _action(field: Field) -> i64:
     if field.shape == MAP:
-        return steps.ENTRY
+        return steps.CLOSED_ENTRY if field.closed else steps.ENTRY
     if field.kind == kinds.MESSAGE:
         return steps.MESSAGE
     if field.kind == kinds.STRING and not field.loose:

@@ -91,7 +91,7 @@ def take_unknown(
         tag, body, stop, at = record(data, at)
         number = tag >> 3
         if field.item and tag == wire.ITEM_START:
-            number, _, _ = wire.item(data, body, stop)
+            number, _start, _stop = wire.item(data, body, stop)
         goes = number in numbers
         if goes and chosen is not None and field.shape == MAP:
             goes = tag == field.tag and entry_key(field.key, data, body, stop) in chosen

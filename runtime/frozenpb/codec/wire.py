@@ -70,6 +70,10 @@ def varint(data: bytes, at: i64) -> tuple[u64, i64]:
     return bits, at + 1
 
 
+def fixed_size(wire_type: i64) -> i64:
+    return i64(4) if wire_type == FIXED32 else i64(8)
+
+
 def record(data: bytes, at: i64) -> tuple[i64, i64, i64, i64]:
     """Return a record's tag, where its value starts and stops, and where it ends.
 
@@ -89,7 +93,7 @@ def record(data: bytes, at: i64) -> tuple[i64, i64, i64, i64]:
         stop, after = group_end(data, body)
         return tag, body, stop, after
     else:
-        stop = body + (4 if wire_type == FIXED32 else 8)
+        stop = body + fixed_size(wire_type)
     return tag, body, stop, stop
 
 
@@ -101,7 +105,7 @@ def group_end(data: bytes, at: i64) -> tuple[i64, i64]:
         if tag & 7 == START_GROUP:
             depth += 1
         elif tag & 7 != END_GROUP:
-            _, _, _, after = record(data, at)
+            _tag, _body, _stop, after = record(data, at)
         elif depth:
             depth -= 1
         else:
@@ -117,11 +121,11 @@ def item(data: bytes, at: i64, end: i64) -> tuple[i64, i64, i64]:
     while at < end:
         tag, body, stop, at = record(data, at)
         if tag == ITEM_NUMBER and number < 0:
-            bits, _ = varint(data, body)
-            number = i64(bits) if bits <= MAX_SIZE else 0
+            bits, _after = varint(data, body)
+            number = i64(bits) if bits <= MAX_SIZE else i64(0)
         elif tag == ITEM_MESSAGE and start < 0:
             start, finish = body, stop
-    return (number if number > 0 and start >= 0 else 0), start, finish
+    return (number if number > 0 and start >= 0 else i64(0)), start, finish
 
 
 def word(data: bytes, at: i64, end: i64) -> u64:
