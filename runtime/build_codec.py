@@ -24,6 +24,14 @@ from tempfile import TemporaryDirectory
 _RUNTIME = Path(__file__).resolve().parent
 _CODEC = Path("frozenpb/codec")
 _SHARED_LIBRARY = "frozenpb.codec._native"
+# mypyc's error paths make every function look too long to inline. clang ignores these.
+_TUNING = (
+    "-fno-semantic-interposition",
+    "--param=max-inline-insns-auto=200",
+    "--param=inline-unit-growth=100",
+    "--param=large-function-growth=300",
+    *["-fno-plt"] * (sys.platform == "linux"),
+)
 _CACHE = _RUNTIME / ".codec-cache"
 # Each Python has its own suffix, so several can share a checkout.
 _SUFFIX: str = sysconfig.get_config_var("EXT_SUFFIX")
@@ -92,7 +100,7 @@ def _run_compilers(output: str) -> None:
         if "-O3" in flags:  # gcc or clang, not MSVC
             # A warning that a newer compiler adds must not cost users their speed.
             flags = [flag for flag in flags if flag != "-Werror"]
-            extension.extra_compile_args = [*flags, "-fno-semantic-interposition"]
+            extension.extra_compile_args = [*flags, *_TUNING]
         for source in extension.sources:
             _keep_the_gil(Path(source))
     distribution = Distribution({"ext_modules": extensions})

@@ -7,8 +7,7 @@ import sys
 from collections.abc import Mapping
 from typing import Any, Final
 
-from librt.strings import BytesWriter
-from mypy_extensions import i64
+from mypy_extensions import i64, u64
 
 from . import kinds, wire
 from .output import Output
@@ -17,7 +16,7 @@ from .scalars import put_float
 from .spans import NO_EXTENSIONS
 from .state import Run, State
 from .table import ABSENT, Field
-from .values import checked, real, refused
+from .values import checked, checked_utf8, real, refused
 from .write import put_runs
 
 _NATIVE_WIRE: Final[bool] = sys.byteorder == "little"
@@ -30,10 +29,10 @@ def _is_memory(field: Field) -> bool:
     return field.packed and field.wire_type != wire.VARINT and _NATIVE_WIRE
 
 
-def _run(field: Field, data: bytes) -> object:
+def _run(data: bytes, count: i64) -> object:
     run = Run(data, 0, len(data), NO_EXTENSIONS, 0)
-    run.count = len(data) // wire.fixed_size(field.wire_type)
-    return run if data else ABSENT
+    run.count = count
+    return run if count else ABSENT
 
 
 def checked_list(builder: State, field: Field, given: object, raw: bool) -> object:
@@ -41,21 +40,39 @@ def checked_list(builder: State, field: Field, given: object, raw: bool) -> obje
     if isinstance(given, list) and type(given) is list:
         listed: list[object] = given.copy()
     elif _is_memory(field) and (data := _machine_values(field, given)) is not None:
-        return _run(field, data)
+        return _run(data, len(data) // wire.fixed_size(field.wire_type))
     else:
         listed = as_list(field, given)
-    if field.kind == kinds.FLOAT and field.packed:
-        # Narrowing a float is encoding it.
-        buffer = BytesWriter()
-        for value in listed:
-            put_float(buffer, value if type(value) is float else real(field, value))
-        return _run(field, buffer.getvalue())
+    if (field.kind == kinds.FLOAT and field.packed) or _is_wide_text(field, listed):
+        return _encoded(field, listed)
     for index in range(i64(len(listed))):
         value = listed[index]
         stored = checked(builder, field, value, raw)
         if stored is not value:
             listed[index] = stored
     return tuple(listed) if listed else ABSENT
+
+
+def _is_wide_text(field: Field, listed: list[object]) -> bool:
+    if field.kind != kinds.STRING or not listed:
+        return False
+    for value in listed:
+        if type(value) is str and not value.isascii():
+            return True
+    return False
+
+
+def _encoded(field: Field, listed: list[object]) -> object:
+    """Narrowing a float is encoding it, and so is finding a lone surrogate in text."""
+    out = Output()
+    for value in listed:
+        if field.packed:
+            put_float(out.buffer, real(field, value))
+        else:
+            data = checked_utf8(field, value)
+            out.varint(u64(field.tag))
+            out.delimited(data, 0, len(data))
+    return _run(out.finish(), len(listed))
 
 
 def _machine_values(field: Field, given: Any) -> bytes | None:

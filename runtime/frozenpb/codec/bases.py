@@ -10,19 +10,18 @@ from typing import Any, Self, TypeVar, cast, final
 
 from mypy_extensions import i64, mypyc_attr
 
-from ..errors import wrong_type
 from ..wire.text import utf8
 from . import edit, kinds, lists, maps, read
 from .arrays import buffer_of, checked_list
-from .compare import equal, hash_of
+from .compare import equal
 from .edit import OMITTED
+from .entrance import scope_at_hand
 from .freeze import freeze, frozen
-from .merge import merge_child
-from .parse import parse
+from .hashing import hash_of
+from .merge import merge, merge_bytes, merge_child
 from .required import complete
 from .slots import held_by, to_builder
-from .spans import NO_EXTENSIONS, Scope
-from .state import BUILDER, State, default_of, new_builder, reset
+from .state import BUILDER, State, default_of, reset
 from .table import ABSENT, Field
 from .values import checked, shown
 from .wire import DEFAULT_DEPTH
@@ -154,42 +153,6 @@ class Frozen(Reads):
 
 
 @mypyc_attr(allow_interpreted_subclasses=True)
-class Registry:
-    """What a parse needs of an ExtensionRegistry."""
-
-    __slots__ = ("_scope",)
-
-    _scope: Scope | None  # None when it is out of date
-
-
-@mypyc_attr(allow_interpreted_subclasses=True)
-class Generated(Frozen):
-    __slots__ = ()
-
-    @classmethod
-    def parseFrom(cls, data: Any, registry: Any = None) -> Any:
-        scope = NO_EXTENSIONS if registry is None else None
-        if isinstance(registry, Registry):
-            scope = registry._scope
-        if type(data) is not bytes or scope is None:
-            upper: Any = cls
-            return upper._parse_input(data, registry)
-        return parse(cls._TABLE, data, scope, DEFAULT_DEPTH)
-
-    @classmethod
-    def newBuilder(cls, prototype: Any = OMITTED) -> Any:
-        if prototype is OMITTED:
-            return new_builder(cls._TABLE)
-        if type(prototype) is not cls:
-            raise wrong_type("prototype", cls.__qualname__, prototype)
-        return to_builder(cast(State, prototype))
-
-    @classmethod
-    def _of(cls, given: tuple[object, ...]) -> Self:
-        return cast(Self, edit.construct(cls._TABLE, given))
-
-
-@mypyc_attr(allow_interpreted_subclasses=True)
 class Edits(Reads):
     __slots__ = ()
 
@@ -201,6 +164,16 @@ class Edits(Reads):
 
     def build(self) -> Any:
         return complete(freeze(self))
+
+    def _merge_at_once(self, source: object, registry: object) -> bool:
+        """Merge a message of this class, or bytes. Return False for any other input."""
+        if type(source) is self._table.message_class and registry is None:
+            merge(self, cast(State, source))
+        elif type(source) is bytes and (scope := scope_at_hand(registry)) is not None:
+            merge_bytes(self, source, scope, DEFAULT_DEPTH)
+        else:
+            return False
+        return True
 
     def _set(self, index: i64, value: object) -> Self:
         edit.set_value(self, self._table.fields[index], value, False)

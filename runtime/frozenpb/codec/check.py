@@ -4,20 +4,19 @@ from __future__ import annotations
 
 from typing import Final
 
-from librt.strings import read_u32_le, read_u64_le
+from librt.strings import read_u16_le, read_u64_le
 from mypy_extensions import i64, u64
 
 from . import kinds, steps, wire
 from .faults import BAD_TAG, BAD_TEXT, BAD_VARINT, CUT, TOO_DEEP, Fault
-from .spans import Scope, is_stray, next_field
-from .steps import FINDINGS, INCOMPLETE, NONZERO, UNTIDY, VARIABLE
+from .spans import Scope, is_stray
+from .steps import FINDINGS, INCOMPLETE, NONZERO, UNSORTED, UNTIDY
 from .table import FIELDLESS, MAP, Field, Table
 from .utf8 import is_utf8
 from .wire import HIGH_BITS, ONES, record, word, zero_bytes
 
 # `_check` returns the position that it reached above its findings.
 _REACHED_SHIFT: Final = 8
-_AFTER_ALL_FIELDS: Final = 1 << 40
 _SCRAMBLE: Final[u64] = 0x9E3779B97F4A7C15
 
 
@@ -31,131 +30,205 @@ def survey(
 def _check(
     table: Table, scope: Scope, data: bytes, at: i64, end: i64, depth: i64, closing: i64
 ) -> i64:
-    """Check a message, or a group up to its `closing` tag."""
+    """Check a message, or a group up to its `closing` tag.
+
+    Whatever is rare is in another function, so that this loop's state fits in registers.
+    """
     if depth < 0:
         raise Fault(TOO_DEEP, at)
     if not table.ready:
         table.prepared()
-    by_tag = table.steps
     begin = at
     start = at
-    floor: i64 = 0  # the least tag that would be in order
-    seen: i64 = 0
-    # Two Bloom filters of map keys. Only a hit in both calls for a closer look.
-    keys: u64 = 0
-    more_keys: u64 = 0
-    keys_may_repeat = False
+    floor: i64 = 0  # the least rank that would be in order
+    seen: i64 = 0  # every step, or-ed together
+    # Branches cost more than sums here: a fault of tidiness just makes this negative.
+    margin: i64 = 0
     try:
-        while at < end:
+        while at + 1 < end:
             start = at
-            tag: i64 = data[at]
-            at += 1
+            pair = i64(read_u16_le(data, at))
+            tag, size = pair & 255, pair >> 8
+            at += 2
             if tag >= 128:
-                bits, at = _long_varint(data, start, end)
-                if at - start > 5 or bits > 0xFFFFFFFF:
-                    raise Fault(BAD_TAG, start)
-                tag = i64(bits)
-                if data[at - 1] == 0:
-                    seen |= UNTIDY
-            step = by_tag[tag] if tag < len(by_tag) else i64(0)
+                if size < 128:
+                    tag += size - 1 << 7
+                else:
+                    tag, at = _long_tag(data, start, end)
+                margin |= data[at - 1] - 1
+                size = data[at] if at < end else i64(0)
+                at += 1
+            step = table.steps[tag] if u64(tag) < u64(len(table.steps)) else i64(0)
             if not step:
                 if tag == closing and closing:
-                    closing = 0
-                    break
-                step = _listed_step(table, scope, tag, start)
-            if not step:
-                step = _unknown_step(table, tag, start)
-                floor = _AFTER_ALL_FIELDS
-            else:
-                if tag < floor or seen & step & steps.MARKS:
-                    seen |= UNTIDY
-                floor = tag + (step >> steps.ONCE_SHIFT & 1)
+                    return _verdict(table, seen, margin, at - 1)
+                step = _unlisted_step(table, scope, tag, start)
+            rank = step >> steps.RANK_SHIFT
+            margin |= rank - floor | -(seen & step & steps.MARKS)
+            floor = rank + (rank & 1)
             seen |= step
-            action = step & steps.ACTION
-            if action >= steps.FIXED32:
-                if action == steps.GROUP:
-                    found = _check_group(table, scope, data, tag, at, end, depth)
-                    seen |= found & FINDINGS
-                    at = found >> _REACHED_SHIFT
+            if step & steps.SIZED:
+                if size >= 128:
+                    body = at - 1
+                    size, at = _long_number(data, body, end)
+                    if (
+                        data[at - 1] == 0
+                        or at - body > 4
+                        and (step & steps.NARROW or at - body > 9)
+                    ):
+                        seen |= _judge_long(table, scope, data, start, step, body, at)
+                margin |= size - (step & NONZERO)
+                if not step & steps.DELIMITED:
+                    if (
+                        step & steps.CHOICE
+                        and (size > 1 or step & steps.CLOSED)
+                        and at <= end
+                    ):
+                        seen |= _judge_choice(table, scope, data, start)
                     continue
                 body = at
-                at += i64(4) if action == steps.FIXED32 else i64(8)
+                at += size
                 if at > end:
-                    raise Fault(CUT, body)
-                if step & NONZERO and not read_u32_le(data, at - 4):
-                    if not read_u32_le(data, body):
-                        seen |= UNTIDY
-                continue
-            if at >= end:
-                raise Fault(CUT, at)
-            body = at
-            bits = u64(data[at])
-            at += 1
-            if bits >= 128:
-                bits, at = _long_varint(data, body, end)
-                if data[at - 1] == 0 or at - body > 4:
-                    seen |= _judge_long(table, scope, data, tag, step, body, at)
-            elif not bits and step & NONZERO:
-                seen |= UNTIDY
-            if action >= steps.VARINT64:
-                if action == steps.BOOL and bits > 1:
-                    seen |= UNTIDY
-                elif action == steps.CLOSED:
-                    if is_stray(_field(table, scope, tag, start), data, body, at):
-                        seen |= UNTIDY
-                continue
-            if bits > u64(end - at):
-                raise Fault(CUT, body)
-            body = at
-            at += i64(bits)
-            if action == steps.TEXT:
-                if not is_utf8(data, body, at):
-                    raise Fault(BAD_TEXT, body)
-            elif action == steps.PACKED:
-                seen |= _check_packed(_field(table, scope, tag, start), data, body, at)
-            elif action != steps.BYTES:
-                if tag < len(by_tag) and by_tag[tag]:
+                    break
+                if step & steps.TEXT:
+                    if not is_utf8(data, body, at):
+                        raise Fault(BAD_TEXT, body)
+                elif step & steps.MESSAGE:
                     child = table.children[tag >> 3]
-                else:
-                    child = _field(table, scope, tag, start).child
-                inner = scope if scope.inner is None else scope.below(body)
-                seen |= _check(child, inner, data, body, at, depth - 1, 0) & FINDINGS
-                if action != steps.MESSAGE and not seen & UNTIDY:
-                    if action == steps.CLOSED_ENTRY:
-                        if is_stray(_field(table, scope, tag, start), data, body, at):
-                            seen |= UNTIDY
-                    bits = _key_hash(data, body, tag)
-                    first = u64(1) << (bits >> 58)
-                    second = u64(1) << (bits >> 52 & 63)
-                    if keys & first and more_keys & second:
-                        keys_may_repeat = True
-                    keys |= first
-                    more_keys |= second
+                    seen |= (
+                        _check(child, scope, data, body, at, depth - 1, 0) & FINDINGS
+                    )
+                elif step & steps.OTHER:
+                    field = _field(table, scope, tag, start)
+                    at = _check_other(field, scope, data, start, body, at, end, depth)
+                    seen |= at & FINDINGS
+                    at >>= _REACHED_SHIFT
+            elif tag & 7 == wire.START_GROUP:
+                at = _check_group(table, scope, data, start, end, depth)
+                seen |= at & FINDINGS
+                at >>= _REACHED_SHIFT
+            else:
+                body = at - 1
+                at += 7 - (tag & 4)
+                if at <= end and not data[at - 1] and not word(data, body, at):
+                    margin |= -(step & NONZERO)
+        if at > end:
+            raise Fault(CUT, start + 1)
+        start = at
+        if at < end and data[at] == closing and closing:
+            return _verdict(table, seen, margin, end)
+        if at < end or closing:
+            raise Fault(BAD_TAG if at < end and data[at] < 8 else CUT, at)
     except Fault as fault:
         fault.passed(table, scope, data, begin, start)
         raise
-    if closing:
-        raise Fault(CUT, at)
+    return _verdict(table, seen, margin, at)
+
+
+def _verdict(table: Table, seen: i64, margin: i64, reached: i64) -> i64:
     if seen & table.needed != table.needed:
         # An entry gains the half that it lacks, which may be an incomplete message.
         seen |= UNTIDY | INCOMPLETE if table.map_entry else INCOMPLETE
-    if keys_may_repeat and not seen & UNTIDY:
-        seen |= _check_keys(table, scope, data, begin, start)
-    return at << _REACHED_SHIFT | seen & FINDINGS
+    return reached << _REACHED_SHIFT | seen & FINDINGS | margin >> 63 & UNTIDY
 
 
-def _long_varint(data: bytes, at: i64, end: i64) -> tuple[u64, i64]:
-    start = at
-    bits: u64 = 0
-    shift: u64 = 0
-    while at < end and shift < 70:
+def _long_tag(data: bytes, start: i64, end: i64) -> tuple[i64, i64]:
+    tag, at = _long_number(data, start, end)
+    if at - start > 5 or tag > 0xFFFFFFFF:
+        raise Fault(BAD_TAG, start)
+    return tag, at
+
+
+def _long_number(data: bytes, at: i64, end: i64) -> tuple[i64, i64]:
+    """Read a varint of two bytes or more. One of over 35 bits is only some such number."""
+    number: i64 = data[at] & 127
+    shift: i64 = 7
+    for after in range(at + 1, min(end, at + 10)):
+        byte: i64 = data[after]
+        number |= (byte & 127) << shift
+        if byte < 128:
+            return number, after + 1
+        shift = min(shift + 7, 35)
+    raise _bad_varint(at, end)
+
+
+def _bad_varint(at: i64, end: i64) -> Fault:
+    return Fault(CUT if end < at + 10 else BAD_VARINT, at)
+
+
+def _judge_choice(table: Table, scope: Scope, data: bytes, at: i64) -> i64:
+    """Judge a bool that is neither 0 nor 1, or the number of a closed enum."""
+    tag, body, stop, _after = record(data, at)
+    field = _field(table, scope, tag, at)
+    return UNTIDY if not field.closed or is_stray(field, data, body, stop) else 0
+
+
+def _check_other(
+    field: Field,
+    scope: Scope,
+    data: bytes,
+    start: i64,
+    body: i64,
+    stop: i64,
+    end: i64,
+    depth: i64,
+) -> i64:
+    """Check a packed list, a child that the table does not list, or a whole map."""
+    if field.other_tag >= 0:
+        return stop << _REACHED_SHIFT | _check_packed(field, data, body, stop)
+    seen: i64 = 0
+    first = start
+    # Two Bloom filters of keys. Only a hit in both calls for a closer look.
+    keys: u64 = 0
+    more_keys: u64 = 0
+    may_repeat = False
+    while True:
+        try:
+            seen |= _check(field.child, scope, data, body, stop, depth - 1, 0)
+        except Fault as fault:
+            fault.entry = start
+            raise
+        if field.shape != MAP or seen & UNTIDY:
+            break
+        if field.closed and is_stray(field, data, body, stop):
+            seen |= UNTIDY
+        bits = _key_hash(data, body)
+        one, other = u64(1) << (bits >> 58), u64(1) << (bits >> 52 & 63)
+        if keys & one and more_keys & other:
+            may_repeat = True
+        keys |= one
+        more_keys |= other
+        start = stop
+        body, stop = _next_entry(field, data, start, end)
+        if body == start:
+            break
+    if may_repeat and not seen & UNTIDY:
+        seen |= _check_keys(data, first, stop)
+    return stop << _REACHED_SHIFT | seen & FINDINGS
+
+
+def _next_entry(field: Field, data: bytes, at: i64, end: i64) -> tuple[i64, i64]:
+    """Return the span of the entry here, or an empty one if there is no tidy frame."""
+    tag, body = _tidy_number(data, at, end)
+    if tag == field.tag:
+        size, body = _tidy_number(data, body, end)
+        if 0 <= size <= end - body:
+            return body, body + size
+    return at, at
+
+
+def _tidy_number(data: bytes, at: i64, end: i64) -> tuple[i64, i64]:
+    """Read a tag or a length; -1 if it is cut, padded or too long."""
+    number: i64 = 0
+    shift: i64 = 0
+    while at < end and shift < 35:
         byte: i64 = data[at]
         at += 1
-        bits |= u64(byte & 127) << shift & ONES
+        number |= (byte & 127) << shift
         if byte < 128:
-            return bits, at
+            return (number if byte or not shift else i64(-1)), at
         shift += 7
-    raise Fault(CUT if shift < 70 else BAD_VARINT, start)
+    return -1, at
 
 
 def _field(table: Table, scope: Scope, tag: i64, at: i64) -> Field:
@@ -164,30 +237,29 @@ def _field(table: Table, scope: Scope, tag: i64, at: i64) -> Field:
     return field
 
 
-def _listed_step(table: Table, scope: Scope, tag: i64, at: i64) -> i64:
-    """Return the step for a high number, an extension or the other packing, or 0."""
-    field = scope.find(table, tag >> 3, at)
-    if field is None:
-        return 0
-    if tag == field.tag:
-        return field.step | UNTIDY if table.message_set else field.step
-    return field.other_step() if tag == field.other_tag else 0
-
-
-def _unknown_step(table: Table, tag: i64, at: i64) -> i64:
+def _unlisted_step(table: Table, scope: Scope, tag: i64, at: i64) -> i64:
+    """Return the step for a high number, an extension, the other packing, or no field."""
     if tag < 8 or tag & 7 == wire.END_GROUP or tag & 7 > wire.FIXED32:
         raise Fault(BAD_TAG, at, tag)
-    step = steps.for_wire_type(tag & 7) | VARIABLE
-    return step | UNTIDY if table.map_entry or table.message_set else step
+    field = scope.find(table, tag >> 3, at)
+    if field is not None and tag == field.other_tag:
+        return field.other_step()
+    if field is None or tag != field.tag:
+        step = steps.for_wire_type(tag & 7) | steps.AFTER_ALL_FIELDS | UNSORTED
+        return step | UNTIDY if table.map_entry or table.message_set else step
+    step = field.step
+    if step & steps.MESSAGE:
+        step ^= steps.MESSAGE | steps.OTHER
+    return step | UNTIDY if table.message_set else step
 
 
 def _judge_long(
-    table: Table, scope: Scope, data: bytes, tag: i64, step: i64, at: i64, end: i64
+    table: Table, scope: Scope, data: bytes, start: i64, step: i64, at: i64, end: i64
 ) -> i64:
     """Tell whether a long varint or length is padded, or has bits to spare."""
     kind: i64 = kinds.UINT64
-    if steps.VARINT32 <= step & steps.ACTION:
-        kind = _field(table, scope, tag, at).kind
+    if step & steps.NARROW:
+        kind = _field(table, scope, i64(wire.varint(data, start)[0]), start).kind
     return _judge_varint(kind, data, at, end)
 
 
@@ -200,17 +272,18 @@ def _judge_varint(kind: i64, data: bytes, at: i64, end: i64) -> i64:
 
 
 def _check_group(
-    table: Table, scope: Scope, data: bytes, tag: i64, at: i64, end: i64, depth: i64
+    table: Table, scope: Scope, data: bytes, start: i64, end: i64, depth: i64
 ) -> i64:
-    field = scope.find(table, tag >> 3, at - 1)
+    bits, at = wire.varint(data, start)
+    tag = i64(bits)
+    field = scope.find(table, tag >> 3, start)
     child = FIELDLESS if field is None or field.tag != tag else field.child
-    found = _check(child, scope.below(at), data, at, end, depth - 1, tag + 1)
+    found = _check(child, scope, data, at, end, depth - 1, tag + 1)
     if table.message_set and tag == wire.ITEM_START:
         number, body, stop = wire.item(data, at, wire.group_end(data, at)[0])
-        field = scope.find(table, number, at - 1)
+        field = scope.find(table, number, start)
         if field is not None:
-            inner = scope.below(body)
-            found |= survey(field.child, inner, data, body, stop, depth - 1)
+            found |= survey(field.child, scope, data, body, stop, depth - 1)
     return found
 
 
@@ -225,7 +298,9 @@ def _check_packed(field: Field, data: bytes, at: i64, end: i64) -> i64:
     found: i64 = 0
     while at < end:
         body = at
-        _bits, at = _long_varint(data, body, end)
+        at += 1
+        if data[body] >= 128:
+            _number, at = _long_number(data, body, end)
         found |= _judge_varint(field.kind, data, body, at)
         if field.closed and is_stray(field, data, body, at):
             found |= UNTIDY
@@ -254,29 +329,21 @@ def _all_short(data: bytes, at: i64, end: i64, wide: bool) -> bool:
     return True
 
 
-def _key_hash(data: bytes, entry: i64, tag: i64) -> u64:
-    _tag, start, stop, _after = record(data, entry)
-    bits = u64(tag << 20 | stop - start)
-    if start < stop:
-        bits ^= word(data, start, stop) * _SCRAMBLE & ONES
-        bits += word(data, max(start, stop - 8), stop) >> 1
-    return bits * _SCRAMBLE & ONES
+def _key_hash(data: bytes, entry: i64) -> u64:
+    _tag, _body, stop, _after = record(data, entry)
+    bits = word(data, entry, stop) * _SCRAMBLE & ONES
+    if stop - entry > 8:
+        bits = (bits ^ read_u64_le(data, stop - 8)) * _SCRAMBLE & ONES
+    return bits
 
 
-def _check_keys(table: Table, scope: Scope, data: bytes, at: i64, last: i64) -> i64:
-    """Look for a repeated map key, in records that are otherwise tidy."""
+def _check_keys(data: bytes, at: i64, end: i64) -> i64:
+    """Look for a repeated key among entries that are otherwise tidy."""
     keys: set[bytes] = set()
-    current: Field | None = None
-    while at <= last:
-        if data[at] & 7 == wire.END_GROUP:
-            break
-        field, body, _stop, at = next_field(table, scope, data, at)
-        if field is not None and field.shape == MAP:
-            if field is not current:
-                keys, current = set(), field
-            _tag, start, stop, _after = record(data, body)
-            count = len(keys)
-            keys.add(data[start:stop])
-            if len(keys) == count:
-                return UNTIDY
-    return 0
+    count: i64 = 0
+    while at < end:
+        _tag, body, _stop, at = record(data, at)
+        _tag, start, stop, _after = record(data, body)
+        keys.add(data[start:stop])
+        count += 1
+    return UNTIDY if len(keys) < count else 0

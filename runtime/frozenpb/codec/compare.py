@@ -1,4 +1,4 @@
-"""Java's `equals`, and a hash that agrees with it."""
+"""Java's `equals`."""
 
 from __future__ import annotations
 
@@ -8,25 +8,17 @@ from typing import Final, cast
 from mypy_extensions import i64
 
 from . import kinds
-from .flatten import in_form
-from .normalise import CANONICAL, DETERMINISTIC, normalised
-from .read import entries, single, values
+from .normalise import deterministic
+from .read import entries, single, value_in, values
 from .slots import extensions_of, slots_of
-from .spans import NO_EXTENSIONS
+from .spans import NO_EXTENSIONS, Scope
 from .state import EXACT, EXTENDED, Run, State
 from .table import ABSENT, CHILD, LIST, Field
 from .unknown import unknown_bytes
-from .wire import same_bytes
+from .wire import record, same_bytes
 
 # After this many pairs they are remembered, as sharing can put one on many paths.
 _UNREMEMBERED: Final = 64
-
-
-def hash_of(message: State) -> i64:
-    if not message._hash:
-        digest: i64 = hash((message._table.name, in_form(message, CANONICAL)))
-        message._hash = digest >> 2 | 1  # small enough for an unboxed int
-    return message._hash
 
 
 def equal(first: State, second: State) -> bool:
@@ -57,13 +49,20 @@ def plainly_equal(ours: State, theirs: State) -> bool:
     if ours is theirs:
         return True
     if (ours._flags | theirs._flags) & EXTENDED:
-        if not ours._flags & theirs._flags & EXACT or ours._scope is not theirs._scope:
+        if not ours._flags & theirs._flags & EXACT or not _alike(
+            ours._scope, theirs._scope
+        ):
             return False
     data, start, end = _bytes_at_hand(ours)
     other, other_start, other_end = _bytes_at_hand(theirs)
     if end < 0 or end - start != other_end - other_start:
         return False
     return same_bytes(data, start, end, other, other_start)
+
+
+def _alike(ours: Scope, theirs: Scope) -> bool:
+    """Tell whether the same bytes mean the same in both, wherever they lie."""
+    return ours is theirs and ours.placed is None
 
 
 def _bytes_at_hand(message: State) -> tuple[bytes, i64, i64]:
@@ -102,7 +101,7 @@ def _may_be_equal(ours: State, theirs: State, pending: list[object]) -> bool:
 
 def _sorted_unknown(message: State) -> bytes:
     data = unknown_bytes(message)
-    return normalised(message._table, NO_EXTENSIONS, data, 0, len(data), DETERMINISTIC)
+    return deterministic(message._table, NO_EXTENSIONS, data, 0, len(data))
 
 
 def _same(
@@ -119,8 +118,12 @@ def _same(
     if isinstance(held, Run) and isinstance(other, Run) and same_run(held, other):
         return True
     if field.shape <= CHILD:
-        one, another = single(ours, field), single(theirs, their_field)
-        return _same_value(field, one, another, pending)
+        if isinstance(held, Run) or isinstance(other, Run):
+            held, other = single(ours, field), single(theirs, their_field)
+        return _same_value(field, held, other, pending)
+    if field.shape == LIST and isinstance(held, Run) and isinstance(other, Run):
+        if field.holds_messages:
+            return _same_records(field, held, their_field, other, pending)
     if field.shape == LIST:
         listed, their_listed = values(ours, field), values(theirs, their_field)
         if len(listed) != len(their_listed):
@@ -141,8 +144,29 @@ def _same(
     return True
 
 
+def _same_records(
+    field: Field, ours: Run, their_field: Field, theirs: Run, pending: list[object]
+) -> bool:
+    """Make messages only of the records whose bytes differ."""
+    if ours.count != theirs.count:
+        return False
+    alike = _alike(ours.scope, theirs.scope)
+    at, their_at = ours.start, theirs.start
+    while at < ours.end:
+        _tag, body, stop, at = record(ours.data, at)
+        _tag, start, end, their_at = record(theirs.data, their_at)
+        if not (
+            alike
+            and stop - body == end - start
+            and same_bytes(ours.data, body, stop, theirs.data, start)
+        ):
+            pending.append(value_in(field, ours, body, stop))
+            pending.append(value_in(their_field, theirs, start, end))
+    return True
+
+
 def same_run(ours: Run, theirs: Run) -> bool:
-    if ours.scope is not theirs.scope:
+    if not _alike(ours.scope, theirs.scope):
         return False
     if ours.end - ours.start != theirs.end - theirs.start:
         return False

@@ -29,12 +29,15 @@ class Fault(Exception):
         self.offset = offset
         self.tag = tag
         self.path: list[str] = []  # from the inside out
+        self.entry = -1  # where a map's faulty entry starts, until its parent is passed
         self.sound_until = offset  # where the outermost faulty record starts
 
     def passed(
         self, table: Table, scope: Scope, data: bytes, begin: i64, at: i64
     ) -> None:
         """Note the record at `at`, of the message whose bytes `begin` there."""
+        if self.entry >= 0:
+            at, self.entry = self.entry, -1
         self.sound_until = at
         if self.offset == at:  # its tag is at fault
             return

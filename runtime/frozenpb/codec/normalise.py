@@ -1,15 +1,13 @@
-"""Rewrites checked bytes into a tidy span, in one of three forms."""
+"""Rewrites checked bytes into a tidy span."""
 
 from __future__ import annotations
 
 from typing import Any, Final, final
 
-from librt.strings import read_u32_le, read_u64_le, write_u32_le, write_u64_le
 from librt.vecs import append, vec
 from mypy_extensions import i64, u64
 
 from ..errors import too_deep
-from ..wire.text import decode
 from . import kinds, steps, wire
 from .check import survey
 from .faults import Fault
@@ -17,14 +15,7 @@ from .output import Output
 from .scalars import put_scalar
 from .spans import Scope, is_stray, packed_stop
 from .table import FIELDLESS, LIST, MAP, Field, Table
-from .utf8 import is_utf8
 from .wire import record, varint
-
-TIDY: Final = 0
-# As Java writes when asked to: also maps by key, and unknown fields by number.
-DETERMINISTIC: Final = 1
-# Also without what equality overlooks: a NaN's bits, and malformed text's bytes.
-CANONICAL: Final = 2
 
 # A segment is some adjacent records that have one rank: their field's number, or
 # something above this if they are unknown.
@@ -32,32 +23,26 @@ _UNKNOWN: Final = 1 << 40
 # Java orders one number's unknown fields by wire type, in this way.
 _WIRE_ORDER: Final = b"\x00\x02\x03\x04\x04\x01"
 _FEW_SEGMENTS: Final = 24
-# Down to here a child is checked again, in the hope that it can be copied.
+# Down to this depth a child is checked again, in the hope that it can be copied, until
+# that has failed so many times more than it has worked.
 _HOPEFUL_DEPTH: Final = 2
+_PATIENCE: Final = 32
 # Java sorts strings by UTF-16 units, which puts U+E000 to U+FFFF after all others.
 _AS_UTF16: Final = bytes.maketrans(b"\xee\xef", b"\xf5\xf6")
 
 
-def normalised(
-    table: Table, scope: Scope, data: bytes, start: i64, end: i64, form: i64
+def tidied(table: Table, scope: Scope, data: bytes) -> bytes:
+    return _Job(data, False).run(table, scope, 0, len(data))
+
+
+def deterministic(
+    table: Table, scope: Scope, data: bytes, start: i64, end: i64
 ) -> bytes:
-    """Return a span in a form. The caller of TIDY has found that it is not."""
-    if form != TIDY and _is_in_form(table, scope, data, start, end, form):
+    """Also order maps by key and unknown fields by number, as Java does when asked to."""
+    job = _Job(data, True)
+    if job.can_copy(table, scope, start, end):
         return wire.sliced(data, start, end)
-    job = _Job(data, form)
-    job.push(0, start, end)
-    job.message(table, scope, 0, 0)
-    return job.out.finish()
-
-
-def _is_in_form(
-    table: Table, scope: Scope, data: bytes, start: i64, end: i64, form: i64
-) -> bool:
-    try:
-        found = survey(table, scope, data, start, end, wire.MAX_DEPTH)
-    except Fault:
-        raise too_deep("write in order or hash") from None
-    return not found & steps.UNTIDY and (form == TIDY or not found & steps.VARIABLE)
+    return job.run(table, scope, start, end)
 
 
 def sort_key(key: Field, data: bytes, start: i64, stop: i64) -> Any:
@@ -89,12 +74,29 @@ def entry_key(key: Field, data: bytes, at: i64, end: i64) -> Any:
 class _Job:
     """Its stack holds triples: a rank, and where a segment or a span starts and ends."""
 
-    def __init__(self, data: bytes, form: i64) -> None:
+    def __init__(self, data: bytes, sorts: bool) -> None:
         self.data = data
-        self.form = form
+        self.sorts = sorts
         self.out = Output()
         self.stack = vec[i64](capacity=48)
         self.top: i64 = 0
+        self.hope: i64 = _PATIENCE
+
+    def run(self, table: Table, scope: Scope, start: i64, end: i64) -> bytes:
+        self.push(0, start, end)
+        self.message(table, scope, 0, 0)
+        return self.out.finish()
+
+    def can_copy(self, table: Table, scope: Scope, start: i64, end: i64) -> bool:
+        try:
+            found = survey(table, scope, self.data, start, end, wire.MAX_DEPTH)
+        except Fault:
+            raise too_deep("write in order") from None
+        if found & steps.UNTIDY or (self.sorts and found & steps.UNSORTED):
+            self.hope -= 1
+            return False
+        self.hope += 1
+        return True
 
     def push(self, rank: i64, start: i64, end: i64) -> None:
         top = self.top
@@ -127,7 +129,11 @@ class _Job:
         while first < last:
             rank = self.stack[first]
             stop = self._rank_end(first, last, rank)
-            found = scope.find(table, rank, 0) if 0 < rank < _UNKNOWN else None
+            found = (
+                scope.find(table, rank, self.stack[first + 1])
+                if 0 < rank < _UNKNOWN
+                else None
+            )
             if found is None:
                 if rank:
                     self._unknown(table, scope, first, stop, depth)
@@ -178,7 +184,7 @@ class _Job:
         return tag, body, stop, after
 
     def _unknown_rank(self, tag: i64) -> i64:
-        if self.form == TIDY:
+        if not self.sorts:
             return _UNKNOWN
         return _UNKNOWN + (tag >> 3 << 3) + _WIRE_ORDER[tag & 7]
 
@@ -268,40 +274,27 @@ class _Job:
 
     def _child(self, field: Field, scope: Scope, spans: i64, depth: i64) -> None:
         start, end = self.stack[spans + 1], self.stack[spans + 2]
-        inner = scope.below(start)
         mark = self.out.begin_message(field)
         if (
             depth < _HOPEFUL_DEPTH
+            and self.hope
             and self.top == spans + 3
-            and _is_in_form(field.child, inner, self.data, start, end, self.form)
+            and self.can_copy(field.child, scope, start, end)
         ):
             self.out.span(self.data, start, end)
             self.top = spans
         else:
-            self.message(field.child, inner, spans, depth + 1)
+            self.message(field.child, scope, spans, depth + 1)
         self.out.end_message(field, mark)
 
     def _scalar(self, field: Field, at: i64, end: i64) -> None:
         data, out = self.data, self.out
-        scrubs = self.form == CANONICAL
         if field.wire_type == wire.VARINT:
             out.varint(kinds.narrowed(field.kind, varint(data, at)[0]))
-        elif field.wire_type == wire.FIXED32:
-            half = read_u32_le(data, at)
-            if scrubs and field.kind == kinds.FLOAT and half & 0x7FFFFFFF > 0x7F800000:
-                half = 0x7FC00000
-            write_u32_le(out.buffer, half)
-        elif field.wire_type == wire.FIXED64:
-            bits = read_u64_le(data, at)
-            if scrubs and field.kind == kinds.DOUBLE:
-                if bits & 0x7FFFFFFFFFFFFFFF > 0x7FF0000000000000:
-                    bits = 0x7FF8000000000000
-            write_u64_le(out.buffer, bits)
-        elif scrubs and field.loose and not is_utf8(data, at, end):
-            text = decode(data[at:end]).encode()
-            out.delimited(text, 0, len(text))
-        else:
+        elif field.wire_type == wire.DELIMITED:
             out.delimited(data, at, end)
+        else:
+            out.span(data, at, end)
 
     def _list(
         self, field: Field, scope: Scope, first: i64, last: i64, depth: i64
@@ -343,7 +336,7 @@ class _Job:
                 _tag, body, stop, at = record(data, at)
                 entries[entry_key(field.key, data, body, stop)] = start
         keys = list(entries)
-        if self.form != TIDY:
+        if self.sorts:
             keys.sort()
         for key in keys:
             _tag, body, stop, _after = record(data, entries[key])

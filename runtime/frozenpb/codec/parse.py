@@ -10,7 +10,7 @@ from ..errors import UninitializedMessageException, too_large
 from . import steps
 from .check import survey
 from .faults import Fault
-from .normalise import TIDY, normalised
+from .normalise import tidied
 from .required import missing
 from .spans import NO_EXTENSIONS, Scope
 from .state import EXTENDED, PARTIAL, State, view
@@ -27,7 +27,7 @@ def parse_partial(table: Table, data: bytes, scope: Scope, depth: i64) -> State:
     except Fault as fault:
         raise _refusal(fault, table, data, scope, depth) from None
     if found & steps.UNTIDY:
-        data = normalised(table, scope, data, 0, len(data), TIDY)
+        data = tidied(table, scope, data)
         if found & steps.INCOMPLETE:
             # A map's value that was left out has come in, one level further down.
             found = survey(table, scope, data, 0, len(data), depth + 1)
@@ -60,5 +60,5 @@ def tidy_records(data: bytes, depth: i64) -> bytes:
     except Fault as fault:
         raise fault.restated(FIELDLESS, depth) from None
     if found & steps.UNTIDY:
-        return normalised(FIELDLESS, NO_EXTENSIONS, data, 0, len(data), TIDY)
+        return tidied(FIELDLESS, NO_EXTENSIONS, data)
     return data

@@ -17,7 +17,7 @@ from .scalars import scalar
 from .slots import held_by, keep, slots_of
 from .spans import entry_spans, next_field, packed_stop
 from .state import BUILDER, Entries, Items, Run, State, default_of, view
-from .table import ABSENT, CHILD, LIST, SCALAR, Field
+from .table import ABSENT, CHILD, LIST, MAP, SCALAR, Field
 from .wire import record
 
 _EMPTY_MAP: Final[object] = MappingProxyType({})
@@ -27,25 +27,27 @@ _NO_VALUES: Final[tuple[object, ...]] = ()
 def get(message: State, field: Field, raw: bool) -> object:
     """Return a field as its getter does; if `raw`, with numbers for enums."""
     shape = field.shape
-    if shape == SCALAR:
-        if not len(message._slots) and message._peeks:
-            message._peeks -= 1
-            value = _peek(message, field)
-        else:
-            value = single(message, field)
-        if value is ABSENT:
-            value = field.default
-        return value if raw or field.kind != kinds.ENUM else constant(field, value)
-    if shape == CHILD:
-        value = single(message, field)
-        if value is ABSENT:
-            return default_of(field.child)
-        return frozen(value) if message._flags & BUILDER else value
-    if shape == LIST:
-        if raw or field.kind != kinds.ENUM:
-            return values(message, field)
+    slots = message._slots
+    if 0 <= field.index < len(slots):
+        held = slots[field.index]
+    elif shape == SCALAR and message._peeks and not len(slots):
+        message._peeks -= 1
+        held = _peek(message, field)
+    else:
+        held = held_by(message, field)
+    if shape <= CHILD:
+        if isinstance(held, Run):
+            held = single(message, field)
+        elif held is ABSENT:
+            held = field.default if shape == SCALAR else default_of(field.child)
+        elif shape == CHILD and message._flags & BUILDER:
+            held = frozen(held)
+        return held if field.kind != kinds.ENUM or raw else constant(field, held)
+    if shape == MAP:
+        return _map(message, field, raw)
+    if field.kind == kinds.ENUM and not raw:
         return _constants(message, field)
-    return _map(message, field, raw)
+    return held if isinstance(held, tuple) else values(message, field)
 
 
 def constant(field: Field, number: object) -> object:
@@ -69,16 +71,15 @@ def single(message: State, field: Field) -> object:
     """Return a singular field's stored value, its live builder, or ABSENT."""
     held = held_by(message, field)
     if isinstance(held, Run):
-        value = _value(field, held, held.start, held.end)
+        value = value_in(field, held, held.start, held.end)
         keep(message, field, value)
         return value
     return held
 
 
-def _value(field: Field, run: Run, start: i64, stop: i64) -> object:
+def value_in(field: Field, run: Run, start: i64, stop: i64) -> object:
     if field.holds_messages:
-        scope = run.scope.below(start)
-        return view(field.child, run.data, start, stop, scope, run.flags)
+        return view(field.child, run.data, start, stop, run.scope, run.flags)
     return scalar(field, run.data, start, stop)
 
 
@@ -100,7 +101,7 @@ def decode_run(field: Field, run: Run, found: list[object]) -> list[object]:
             at = stop
         else:
             _tag, body, stop, at = record(data, at)
-        found.append(_value(field, run, body, stop))
+        found.append(value_in(field, run, body, stop))
     return found
 
 
@@ -210,7 +211,7 @@ def entries(message: State, field: Field) -> Entries | None:
     while at < held.end:
         _tag, body, _stop, at = record(data, at)
         key_start, key_stop, start, stop = entry_spans(data, body)
-        mapping[scalar(key, data, key_start, key_stop)] = _value(
+        mapping[scalar(key, data, key_start, key_stop)] = value_in(
             element, held, start, stop
         )
     found = Entries(mapping, False)

@@ -50,29 +50,29 @@ _NONE_KNOWN: Final = _Extensions(None, {})
 class Scope:
     """Says which numbers of a span are extensions.
 
-    That of a registry holds at any depth. That of a built message, whose parts may have
-    come from different registries, has `inner` ones by the position of each child.
+    That of a registry goes by type and number. The parts of a built message may have come
+    from different registries, so its scope has each record `placed` by its position.
     """
 
     def __init__(self, extensions: dict[object, dict[int, Field]]) -> None:
         """Take the extensions by the descriptor of the type that they extend."""
         self._by_owner = {o: _Extensions(o, known) for o, known in extensions.items()}
         self._recent = _NONE_KNOWN
-        self.inner: dict[int, Scope] | None = None
-        self.unknown_from: i64 = wire.MAX_SIZE
+        self.placed: dict[int, Field] | None = None
         # Whether any handle may read an unknown field, as it may a custom option.
         self.lenient = False
 
     def below(self, start: i64) -> Scope:
-        """Return the scope of the child or map entry whose bytes begin here."""
-        inner = self.inner
-        return self if inner is None else inner.get(start, NO_EXTENSIONS)
+        return self
 
     def find(self, table: Table, number: i64, at: i64) -> Field | None:
-        """Return the field or extension for the number of a record."""
+        """Return the field or extension for the number of the record that starts here."""
         field = table.find(number)
-        if field is not None or not table.extendable or at >= self.unknown_from:
+        if field is not None or not table.extendable:
             return field
+        placed = self.placed
+        if placed is not None:
+            return placed.get(at)
         return self._extension(table.descriptor, number)
 
     def _extension(self, owner: object, number: i64) -> Field | None:

@@ -8,38 +8,37 @@ from mypy_extensions import i64
 
 from . import wire
 
-# The low bits are the action. First come those whose value has a length...
-ACTION: Final = 15
-TEXT: Final = 1
-MESSAGE: Final = 2
-ENTRY: Final = 3
-CLOSED_ENTRY: Final = 4
-BYTES: Final = 5
-PACKED: Final = 6
-# ...then varints, and then the rest.
-VARINT64: Final = 7
-VARINT32: Final = 8
-BOOL: Final = 9
-CLOSED: Final = 10
-FIXED32: Final = 11
-FIXED64: Final = 12
-GROUP: Final = 13
+NONZERO: Final = 1  # an empty or zero value is untidy
 
 # These bits are also what the check finds of a whole message.
-UNTIDY: Final = 1 << 4  # Java would write it otherwise
-VARIABLE: Final = 1 << 5  # an equal message may have other tidy bytes
-INCOMPLETE: Final = 1 << 6  # it may lack a required field
-FINDINGS: Final = UNTIDY | VARIABLE | INCOMPLETE
+UNTIDY: Final = 1 << 1  # Java would write it otherwise
+UNSORTED: Final = 1 << 2  # it has a map or unknown fields, which may be in any order
+INCOMPLETE: Final = 1 << 3  # it may lack a required field
+FINDINGS: Final = UNTIDY | UNSORTED | INCOMPLETE
 
-ONCE_SHIFT: Final = 8
-ONCE: Final = 1 << ONCE_SHIFT  # a second record is untidy
-NONZERO: Final = 1 << 9  # and so is an empty or zero one
+SIZED: Final = 1 << 4  # a varint follows the tag
+NARROW: Final = 1 << 5  # which has fewer than 64 bits
+CHOICE: Final = 1 << 6  # and is a bool, or
+CLOSED: Final = 1 << 7  # the number of a closed enum
+DELIMITED: Final = 1 << 8  # the varint is a length: of bytes, or of
+TEXT: Final = 1 << 9
+MESSAGE: Final = 1 << 10
+OTHER: Final = 1 << 11  # a packed list, a map, or a child that the table does not list
 
 # Each required field and each oneof marks a bit, which a tidy message marks only once.
-_FIRST_MARK: Final = 10
-MARK_COUNT: Final = 50
+_FIRST_MARK: Final = 12
+MARK_COUNT: Final = 19
 MARKS: Final = (1 << MARK_COUNT) - 1 << _FIRST_MARK
-MOST_REQUIRED: Final = 40
+MOST_REQUIRED: Final = MARK_COUNT - 1
+NEVER_MARKED: Final = 1 << _FIRST_MARK + MARK_COUNT
+
+# On top is the rank: twice the field's number, plus one if its record may not repeat.
+RANK_SHIFT: Final = 32
+AFTER_ALL_FIELDS: Final = 2 * (wire.MAX_FIELD_NUMBER + 1) << RANK_SHIFT
+
+
+def rank(number: i64, once: bool) -> i64:
+    return 2 * min(number, wire.MAX_FIELD_NUMBER) + i64(once) << RANK_SHIFT
 
 
 def mark(index: i64) -> i64:
@@ -47,10 +46,6 @@ def mark(index: i64) -> i64:
 
 
 def for_wire_type(wire_type: i64) -> i64:
-    if wire_type == wire.VARINT:
-        return VARINT64
     if wire_type == wire.DELIMITED:
-        return BYTES
-    if wire_type == wire.START_GROUP:
-        return GROUP
-    return FIXED32 if wire_type == wire.FIXED32 else FIXED64
+        return SIZED | DELIMITED
+    return SIZED if wire_type == wire.VARINT else 0

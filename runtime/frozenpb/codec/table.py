@@ -134,8 +134,8 @@ class Table:
         """Oneofs that share a mark only cost a needless rewrite."""
         needed = fields if self.map_entry else list(self.required)
         if len(needed) > steps.MOST_REQUIRED:
-            # No message has this mark, so each is searched for its missing fields.
-            needed, self.needed = [], steps.mark(steps.MARK_COUNT)
+            # So each message is searched for its missing fields.
+            needed, self.needed = [], steps.NEVER_MARKED
         for index, field in enumerate(needed):
             field.step |= steps.mark(index)
             self.needed |= steps.mark(index)
@@ -251,27 +251,21 @@ FIELDLESS: Final[Table] = Table("UnknownFieldSet", lambda table: table.define([]
 
 
 def _step(field: Field, packed: bool) -> i64:
-    step: i64 = i64(steps.PACKED) if packed else _action(field)
-    if packed or field.shape <= CHILD:
-        step |= steps.ONCE
+    step = steps.rank(field.number, packed or field.shape <= CHILD)
     if packed or field.drops_zero:
         step |= steps.NONZERO
-    if field.loose or field.shape == MAP or field.kind <= kinds.FLOAT:
-        step |= steps.VARIABLE
-    return step
-
-
-def _action(field: Field) -> i64:
     if field.shape == MAP:
-        return steps.CLOSED_ENTRY if field.closed else steps.ENTRY
+        step |= steps.UNSORTED
+    if packed or field.shape == MAP:
+        return step | steps.for_wire_type(wire.DELIMITED) | steps.OTHER
+    step |= steps.for_wire_type(field.wire_type)
     if field.kind == kinds.MESSAGE:
-        return steps.MESSAGE
+        return step | steps.MESSAGE
     if field.kind == kinds.STRING and not field.loose:
-        return steps.TEXT
+        return step | steps.TEXT
     if field.closed:
-        return steps.CLOSED
-    if field.kind == kinds.BOOL:
-        return steps.BOOL
-    if field.wire_type == wire.VARINT and not field.wide:
-        return steps.VARINT32
-    return steps.for_wire_type(field.wire_type)
+        step |= steps.CHOICE | steps.CLOSED
+    elif field.kind == kinds.BOOL:
+        step |= steps.CHOICE
+    is_narrow = field.wire_type == wire.VARINT and not field.wide
+    return step | steps.NARROW if is_narrow else step

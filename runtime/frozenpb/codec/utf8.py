@@ -13,14 +13,14 @@ _EACH: Final[u64] = 0x0101010101010101
 
 
 def is_utf8(data: bytes, start: i64, end: i64) -> bool:
-    seen: u64 = 0
     at = start
-    while at + 8 < end and not seen & HIGH_BITS:
-        seen = read_u64_le(data, at)
+    while at + 8 < end:
+        if read_u64_le(data, at) & HIGH_BITS:
+            return _is_wide_text(data, at, end)
         at += 8
-    if at < end:
-        seen |= word(data, at, end)
-    return not seen & HIGH_BITS or _is_wide_text(data, max(start, at - 8), end)
+    return (
+        at == end or not word(data, at, end) & HIGH_BITS or _is_wide_text(data, at, end)
+    )
 
 
 def _is_wide_text(data: bytes, at: i64, end: i64) -> bool:

@@ -9,7 +9,7 @@ from typing import Any, cast
 from mypy_extensions import i64
 
 from ..errors import REDACTED, show, wrong_type
-from ..wire.text import MalformedText, decode
+from ..wire.text import MalformedText, decode, utf8
 from . import kinds, wire
 from .freeze import freeze
 from .required import complete
@@ -49,13 +49,17 @@ def checked_scalar(field: Field, value: object, raw: bool) -> object:
     if field.high:
         whole = value if type(value) is int else _integer(field, value)
         number = cast(int, whole)
-        if not (0 <= number <= 0x7FFFFFFF or field.low <= number <= field.high):
+        # Python compares with the ends of a 64-bit range slowly, as they are so long.
+        is_small = 0 <= number <= (2**61 if field.wide else 0x7FFFFFFF)
+        if not (is_small or field.low <= number <= field.high):
             raise _out_of_range(field, value)
         return whole
     if kind == kinds.BYTES:
         return value if type(value) is bytes else _bytes(field, value)
     if kind == kinds.BOOL:
-        if type(value) is not bool and _numpy_kind(value) != "b":
+        if type(value) is bool:
+            return value
+        if _numpy_kind(value) != "b":
             raise refused(field, "bool", value)
         return bool(value)
     if kind == kinds.FLOAT:
@@ -115,18 +119,27 @@ def _enum_number(field: Field, value: object) -> object:
 
 
 def _text(field: Field, value: object) -> object:
-    if not isinstance(value, str):
-        raise refused(field, "str", value)
+    checked_utf8(field, value)
     if field.loose and type(value) is MalformedText:
         return value  # copying a field must not lose its bytes
-    text = value if type(value) is str else str.__str__(value)
+    return value if type(value) is str else str.__str__(cast(str, value))
+
+
+def checked_utf8(field: Field, value: object) -> bytes:
+    if not isinstance(value, str):
+        raise refused(field, "str", value)
     try:
-        text.encode()
+        if type(value) is str:
+            return value.encode()
+        return utf8(
+            value
+            if field.loose and type(value) is MalformedText
+            else str.__str__(value)
+        )
     except UnicodeEncodeError:
         raise ValueError(
             f"{field.where}: {shown(field, value)} has a lone surrogate"
         ) from None
-    return text
 
 
 def _from_utf8(field: Field, value: object) -> object:
@@ -146,11 +159,12 @@ def _integer(field: Field, value: Any) -> object:
 
 
 def real(field: Field, value: Any) -> float:
-    if type(value) is not float:
-        if isinstance(value, bool) or not hasattr(value, "__float__"):
-            raise refused(field, "float", value)
-        if type(value) is not int and _numpy_kind(value) not in ("", "f", "i", "u"):
-            raise refused(field, "float", value)
+    if type(value) is float:
+        return value
+    if isinstance(value, bool) or not hasattr(value, "__float__"):
+        raise refused(field, "float", value)
+    if type(value) is not int and _numpy_kind(value) not in ("", "f", "i", "u"):
+        raise refused(field, "float", value)
     try:
         return float(value)
     except OverflowError:

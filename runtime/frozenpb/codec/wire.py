@@ -130,11 +130,15 @@ def item(data: bytes, at: i64, end: i64) -> tuple[i64, i64, i64]:
 
 def word(data: bytes, at: i64, end: i64) -> u64:
     """Read one to eight bytes as a little-endian number."""
-    count = end - at
-    if count >= 8:
+    if end < 8:
+        return _short_word(data, at, end)
+    spare = at + 8 - end
+    if spare <= 0:
         return read_u64_le(data, at)
-    if end >= 8:
-        return read_u64_le(data, end - 8) >> u64((8 - count) * 8)
+    return read_u64_le(data, end - 8) >> u64(spare * 8)
+
+
+def _short_word(data: bytes, at: i64, end: i64) -> u64:
     bits: u64 = 0
     while end > at:
         end -= 1

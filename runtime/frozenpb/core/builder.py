@@ -86,15 +86,14 @@ class Builder(MessageOrBuilder, Edits):
         /,
     ) -> Self: ...
 
-    def mergeFrom(self, *arguments: Any) -> Self:
+    def mergeFrom(self, source: Any, second: Any = None, /, *rest: Any) -> Self:
         """From a message or bytes: overwrite scalars, append lists, merge children."""
-        other: Any = arguments[0] if len(arguments) == 1 else None
-        if type(other) is self._table.message_class:
-            merge.merge(self, other)
-        elif isinstance(other, MessageOrBuilder):
-            self._merge_checked(other)
+        if not rest and self._merge_at_once(source, second):
+            return self
+        if isinstance(source, MessageOrBuilder) and second is None:
+            self._merge_checked(source)
         else:
-            given, registry = parsing.sliced(arguments)
+            given, registry = parsing.sliced((source, second, *rest))
             self._merge_bytes(given, scope_of(registry))
         return self
 

@@ -9,6 +9,7 @@ from importlib.util import resolve_name
 from types import ModuleType
 from typing import Any, ClassVar, Final
 
+from ..codec.entrance import Entrance
 from ..codec.table import Table
 from ..schema.descriptors import FieldDescriptor, FileDescriptor
 from . import tables
@@ -36,6 +37,15 @@ class OuterClass:
             registry.add(extension)
 
 
+def _attach(message_class: Any, table: Table) -> None:
+    table.message_class, table.builder_class = message_class, message_class.Builder
+    message_class._TABLE = message_class.Builder._TABLE = table
+    entrance = Entrance(table)
+    message_class.parseFrom = entrance.parseFrom
+    message_class.newBuilder = entrance.newBuilder
+    message_class._of = entrance.of
+
+
 class GeneratedFile:
     def __init__(
         self,
@@ -61,9 +71,7 @@ class GeneratedFile:
         for declared, full_name in self._declarations.items():
             declared._file = self
             if isinstance(declared, type) and issubclass(declared, Message):
-                table = Table(full_name, self._describe)
-                table.message_class, table.builder_class = declared, declared.Builder
-                declared._TABLE = declared.Builder._TABLE = table
+                _attach(declared, Table(full_name, self._describe))
 
     def _describe(self, table: Table) -> None:
         tables.describe(table, self.descriptor_of(table.message_class), dynamic=False)

@@ -5,9 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any, Final, Protocol, Self, TypeAlias, TypeVar, cast
 
-from ..codec.bases import Frozen, Generated
-from ..codec.flatten import in_form
-from ..codec.normalise import DETERMINISTIC
+from ..codec.bases import Frozen
+from ..codec.flatten import deterministic_bytes
 from ..codec.parse import parse_partial
 from ..codec.spans import NO_EXTENSIONS
 from ..codec.state import default_of
@@ -57,7 +56,7 @@ class Message(MessageOrBuilder, Frozen, Serializable):
         return fresh
 
     def _deterministic_bytes(self) -> bytes:
-        return in_form(self, DETERMINISTIC)
+        return deterministic_bytes(self)
 
     def __repr__(self) -> str:
         return representation.represent(self)
@@ -85,12 +84,13 @@ class _ParserOfClass:
         return parsing.parser_for(owner)
 
 
-class GeneratedMessage(Message, Generated):
+class GeneratedMessage(Message):
     __slots__ = ()
 
     PARSER: Final = _ParserOfClass()
     """Deprecated in Java: use `parser()`."""
 
+    # Each class gets these from its `Entrance`.
     if TYPE_CHECKING:
 
         @classmethod
@@ -98,6 +98,15 @@ class GeneratedMessage(Message, Generated):
             cls, data: inputs.Input, registry: ExtensionRegistry | None = None
         ) -> Self:
             """Parse bytes or a whole stream. Whatever is wrong is raised here."""
+
+        @classmethod
+        def newBuilder(cls, prototype: Any = ...) -> builder.Builder: ...
+
+        @classmethod
+        def _of(cls, given: tuple[object, ...]) -> Self: ...
+
+    else:
+        parseFrom = newBuilder = _of = None
 
     @classmethod
     def _parse_input(cls, data: object, registry: object) -> Self:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Any, Final, NamedTuple
 
-from ..codec.bases import Registry
+from ..codec.entrance import Registry
 from ..codec.spans import NO_EXTENSIONS, Scope
 from ..codec.state import default_of
 from ..errors import UnsupportedOperationException, wrong_type

@@ -1,0 +1,56 @@
+"""The calls on a generated class that are too frequent to be class methods."""
+
+from __future__ import annotations
+
+from typing import Any, cast, final
+
+from mypy_extensions import mypyc_attr
+
+from ..errors import wrong_type
+from .edit import OMITTED, construct
+from .parse import parse
+from .slots import to_builder
+from .spans import NO_EXTENSIONS, Scope
+from .state import State, new_builder
+from .table import Table
+from .wire import DEFAULT_DEPTH
+
+
+@mypyc_attr(allow_interpreted_subclasses=True)
+class Registry:
+    """What a parse needs of an ExtensionRegistry."""
+
+    __slots__ = ("_scope",)
+
+    _scope: Scope | None  # None when it is out of date
+
+
+def scope_at_hand(registry: object) -> Scope | None:
+    if registry is None:
+        return NO_EXTENSIONS
+    return registry._scope if isinstance(registry, Registry) else None
+
+
+@final
+class Entrance:
+    """Its bound methods become attributes of the class. Other inputs go back to that."""
+
+    def __init__(self, table: Table) -> None:
+        self._table = table
+
+    def parseFrom(self, data: object, registry: object = None) -> object:
+        scope = scope_at_hand(registry)
+        if type(data) is bytes and scope is not None:
+            return parse(self._table, data, scope, DEFAULT_DEPTH)
+        return self._table.message_class._parse_input(data, registry)
+
+    def newBuilder(self, prototype: Any = OMITTED) -> object:
+        if prototype is OMITTED:
+            return new_builder(self._table)
+        expected = self._table.message_class
+        if type(prototype) is not expected:
+            raise wrong_type("prototype", expected.__qualname__, prototype)
+        return to_builder(cast(State, prototype))
+
+    def of(self, given: tuple[object, ...]) -> object:
+        return construct(self._table, given)
