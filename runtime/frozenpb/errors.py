@@ -95,6 +95,10 @@ def wrong_type(
     return TypeError(f"{where}: expected {expected}, got {shown} ({found})")
 
 
+def foreign(type_name: str, name: str) -> ValueError:
+    return ValueError(f"{name} does not belong to this {type_name}")
+
+
 def too_large(size: int) -> InvalidProtocolBufferException:
     return InvalidProtocolBufferException(
         f"Protocol message was too large: {size} bytes is over the limit of 2 GiB"

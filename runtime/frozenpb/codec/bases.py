@@ -16,6 +16,7 @@ from .arrays import buffer_of, checked_list
 from .compare import equal
 from .edit import OMITTED
 from .entrance import scope_at_hand
+from .extensions import EITHER, handled, holder
 from .freeze import freeze, frozen
 from .hashing import hash_of
 from .merge import merge, merge_bytes, merge_child
@@ -83,6 +84,10 @@ class Reads(State):
     def _buffer(self, index: i64) -> T:  # type: ignore[type-var]
         return cast(T, buffer_of(self, self._table.fields[index]))
 
+    def _get_extension(self, handle: object) -> Any:
+        field = handled(self, handle, EITHER)
+        return read.get(holder(self, field), field, False)
+
     def _contains(self, index: i64, key: object) -> bool:
         return maps.look_up(self, self._table.fields[index], key) is not None
 
@@ -146,7 +151,13 @@ class Frozen(Reads):
             return True
         if not isinstance(other, State) or other._flags & BUILDER:
             return NotImplemented
-        return self._table.descriptor is other._table.descriptor and equal(self, other)
+        return equal(self, other)
+
+    # mypyc would derive this by a method call, which is unsafe here: see `State`.
+    def __ne__(self, other: object) -> bool:
+        if not isinstance(other, State) or other._flags & BUILDER:
+            return NotImplemented
+        return not equal(self, other)
 
     def __hash__(self) -> int:
         return hash_of(self)

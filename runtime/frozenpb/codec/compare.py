@@ -22,7 +22,9 @@ _UNREMEMBERED: Final = 64
 
 
 def equal(first: State, second: State) -> bool:
-    """Compare messages of one type. It loops, so that no depth is too much."""
+    """It loops, so that no depth is too much."""
+    if first._table.descriptor is not second._table.descriptor:
+        return False
     if first._hash != second._hash and first._hash and second._hash:
         return False
     pending: list[object] = []

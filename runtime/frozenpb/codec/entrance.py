@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-from typing import Any, cast, final
+from typing import cast, final
 
 from mypy_extensions import mypyc_attr
 
 from ..errors import wrong_type
-from .edit import OMITTED, construct
+from .edit import construct
 from .parse import parse
 from .slots import to_builder
 from .spans import NO_EXTENSIONS, Scope
@@ -44,8 +44,9 @@ class Entrance:
             return parse(self._table, data, scope, DEFAULT_DEPTH)
         return self._table.message_class._parse_input(data, registry)
 
-    def newBuilder(self, prototype: Any = OMITTED) -> object:
-        if prototype is OMITTED:
+    # `inspect` finds a compiled method's signature only if its defaults are literals.
+    def newBuilder(self, prototype: object = False) -> object:
+        if prototype is False:
             return new_builder(self._table)
         expected = self._table.message_class
         if type(prototype) is not expected:

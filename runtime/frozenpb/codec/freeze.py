@@ -18,11 +18,12 @@ from .state import (
     Bound,
     Entries,
     Items,
+    Run,
     State,
     from_slots,
     twin,
 )
-from .table import ABSENT, CHILD, LIST, SCALAR, Field
+from .table import ABSENT, SCALAR
 from .wire import MAX_DEPTH
 
 
@@ -31,10 +32,10 @@ def freeze(builder: State, depth: i64 = 0) -> State:
     table = builder._table
     if builder._flags & EXACT:
         return twin(table.message_class, builder, builder._flags & (INHERITED | EXACT))
-    slots = builder._slots
     if builder._flags & THAWED:
         slots = _frozen_slots(builder, depth)
     else:
+        slots = builder._slots
         builder._flags |= SHARED
     message = from_slots(table.message_class, table, slots, builder._flags & INHERITED)
     if builder._scope is not NO_EXTENSIONS and builder._scope.lenient:
@@ -60,50 +61,48 @@ def _frozen_slots(builder: State, depth: i64) -> list[object]:
         raise too_deep("build through nested builders")
     slots = builder._slots.copy()
     table = builder._table
-    for field in table.fields:
-        if field.shape != SCALAR and slots[field.index] is not ABSENT:
-            slots[field.index] = _frozen(builder, field, slots[field.index], depth)
-    unknown = slots[table.unknown_slot]
-    if isinstance(unknown, Items) and unknown.editable:
-        slots[table.unknown_slot] = _copy(unknown, unknown.parts.copy())
+    for index in range(table.unknown_slot + 1):
+        held = slots[index]
+        if held is not ABSENT and (
+            index == table.unknown_slot or table.fields[index].shape != SCALAR
+        ):
+            slots[index] = _frozen(builder, held, depth)
     if table.extendable and isinstance(bounds := slots[-1], list):
         slots[-1] = [
-            Bound(bound.field, _frozen(builder, bound.field, bound.held, depth))
+            Bound(bound.field, _frozen(builder, bound.held, depth))
             for bound in cast(list[Bound], bounds)
         ]
     return slots
 
 
-def _frozen(builder: State, field: Field, held: object, depth: i64) -> object:
-    if field.shape == CHILD:
-        return _frozen_child(builder, held, depth)
-    if field.shape == LIST:
-        if not (isinstance(held, Items) and held.editable):
+def _frozen(builder: State, held: object, depth: i64) -> object:
+    """A list or map is handed over, and the builder copies it if it edits again."""
+    if isinstance(held, Items):
+        if not held.live:
+            held.editable = False
             return held
-        parts = held.parts
-        if held.live:
-            parts = [_frozen_child(builder, part, depth) for part in parts]
-        elif held.values is not None:
-            return held.values
-        return _copy(held, parts.copy()) if held.has_runs else tuple(parts)
-    if not (isinstance(held, Entries) and held.editable):
+        parts = [_frozen_child(builder, part, depth) for part in held.parts]
+        items = Items(parts, held.count, False)
+        items.has_runs = held.has_runs
+        return items
+    if not isinstance(held, Entries):
+        return _frozen_child(builder, held, depth)
+    if not held.live:
+        held.editable = False
         return held
     mapping = held.mapping.copy()
-    if held.live:
-        for key, value in held.mapping.items():
-            mapping[key] = _frozen_child(builder, value, depth)
+    for key, value in held.mapping.items():
+        mapping[key] = _frozen_child(builder, value, depth)
     return Entries(mapping, False)
 
 
 def _frozen_child(builder: State, held: object, depth: i64) -> object:
-    if not isinstance(held, State) or not held._flags & BUILDER:
+    if (
+        isinstance(held, Run)
+        or not isinstance(held, State)
+        or not held._flags & BUILDER
+    ):
         return held
     child = freeze(held, depth + 1)
     builder._flags |= child._flags & INHERITED
     return child
-
-
-def _copy(items: Items, parts: list[object]) -> Items:
-    copy = Items(parts, items.count, False)
-    copy.has_runs = True
-    return copy

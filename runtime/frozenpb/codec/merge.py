@@ -20,8 +20,8 @@ from .slots import (
     store,
     to_builder,
 )
-from .spans import Scope, is_stray
-from .state import BUILDER, EXACT, INHERITED, SHARED, Run, State, fill
+from .spans import Scope, is_stray, scope_of_one
+from .state import BLANK, BUILDER, EXACT, INHERITED, SHARED, Run, State, fill
 from .table import ABSENT, CHILD, LIST, MAP, SCALAR, Field
 from .unknown import add_unknown, add_unknown_bytes, has_unknown, take_unknown
 from .wire import MAX_DEPTH, record
@@ -56,7 +56,7 @@ def _check_depth(ours: State, theirs: State, depth: i64) -> None:
 def _merge(builder: State, message: State) -> None:
     table = builder._table
     slots = slots_to_pass_on(message)
-    if builder._slots is table.blank:
+    if builder._flags & BLANK:
         start, end = i64(message._start), i64(message._end)
         flags = message._flags | BUILDER | SHARED
         fill(builder, table, slots, message._data, start, end, message._scope, flags)
@@ -115,10 +115,8 @@ def make_way(builder: State, field: Field, adding: bool) -> None:
     if not adding or field.oneof >= 0:
         take_unknown(builder, field, None)
     elif field.extension and (data := take_unknown(builder, field, None)):
-        table = builder._table
-        scope = Scope({table.descriptor: {int(field.number): field}})
         try:
-            older = parse_partial(table, data, scope, MAX_DEPTH)
+            older = parse_partial(builder._table, data, scope_of_one(field), MAX_DEPTH)
         except InvalidProtocolBufferException:
             add_unknown_bytes(builder, data)
         else:
@@ -127,7 +125,7 @@ def make_way(builder: State, field: Field, adding: bool) -> None:
 
 def merge_bytes(builder: State, data: bytes, scope: Scope, depth: i64) -> None:
     message = parse_partial(builder._table, data, scope, depth)
-    if message._data is not data and builder._slots is not builder._table.blank:
+    if message._data is not data and not builder._flags & BLANK:
         _clear_overwritten(builder, scope, data, 0, len(data))
     _merge(builder, message)
 

@@ -9,7 +9,18 @@ from mypy_extensions import i64
 from . import wire
 from .scalars import scalar
 from .spans import next_field
-from .state import BUILDER, EXACT, EXTENDED, INHERITED, SHARED, Bound, Run, State, twin
+from .state import (
+    BLANK,
+    BUILDER,
+    EXACT,
+    EXTENDED,
+    INHERITED,
+    SHARED,
+    Bound,
+    Run,
+    State,
+    twin,
+)
 from .table import ABSENT, CHILD, SCALAR, Field
 
 # A longer string or bytes value waits until it is asked for.
@@ -113,7 +124,7 @@ def keep(message: State, field: Field, held: object) -> None:
 def own_slots(builder: State) -> list[object]:
     if builder._flags & SHARED:
         builder._slots = builder._slots.copy()
-        builder._flags &= 0xFF ^ (SHARED | EXACT)
+        builder._flags &= 0xFF ^ (SHARED | EXACT | BLANK)
     return builder._slots
 
 

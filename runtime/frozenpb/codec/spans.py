@@ -85,6 +85,10 @@ class Scope:
 NO_EXTENSIONS: Final = Scope({})
 
 
+def scope_of_one(extension: Field) -> Scope:
+    return Scope({extension.owner: {int(extension.number): extension}})
+
+
 def is_stray(field: Field, data: bytes, at: i64, end: i64) -> bool:
     """Tell whether a closed enum lacks the number in a value, or in a map entry."""
     bits = varint(data, at)[0] if field.shape != MAP else u64(0)

@@ -17,6 +17,7 @@ THAWED: Final = 8  # some slot of a builder may hold what can change
 PARTIAL: Final = 16  # a required field may be missing
 EXTENDED: Final = 32  # an extension may be set
 INHERITED: Final = PARTIAL | EXTENDED
+BLANK: Final = 64  # a builder that nothing has been done to
 
 # The slots of a message that is still only its span.
 UNREAD: Final[list[object]] = []
@@ -24,7 +25,10 @@ UNREAD: Final[list[object]] = []
 
 @mypyc_attr(allow_interpreted_subclasses=True)
 class State:
-    """The codec calls no method of it, as those of a subclass are looked up slowly."""
+    """The codec never calls a method of one.
+
+    A generated class has two compiled bases, and mypyc knows the methods of only one.
+    """
 
     __slots__ = (
         "_data",
@@ -172,7 +176,7 @@ def default_of(table: Table) -> object:
 
 def reset(builder: State, table: Table) -> State:
     """Make a builder blank."""
-    flags: u8 = BUILDER | SHARED
+    flags: u8 = BUILDER | SHARED | BLANK
     return fill(builder, table, table.blank, b"", 0, 0, NO_EXTENSIONS, flags)
 
 

@@ -82,6 +82,7 @@ class Table:
         self.children: vec[Table] = vec[Table]()  # by number
         self._dense: vec[Field | None] = vec[Field | None]()
         self._sparse: dict[int, Field] = {}
+        self.by_descriptor: dict[object, Field] = {}
         # After the fields' slots come one for unknown fields and one for extensions.
         self.unknown_slot: i64 = 0
         self.blank: list[object] = []
@@ -107,6 +108,7 @@ class Table:
         oneofs: dict[int, list[Field]] = {}
         for index, field in enumerate(fields):
             field.index = index
+            self.by_descriptor[field.descriptor] = field
             if field.number < _DENSE:
                 dense[field.number] = field
                 by_tag[field.tag] = field.step
@@ -163,6 +165,7 @@ class Field:
         kind: i64,
         *,
         descriptor: Any = None,
+        owner: object = None,
         name: str = "",
         number: i64 = 1,
         repeated: bool = False,
@@ -183,6 +186,7 @@ class Field:
         self.where = where  # names it in errors
         self.kind = kind
         self.descriptor = descriptor
+        self.owner = owner  # the descriptor of the type that has it
         self.name = name  # as a step of a path
         self.number = number
         self.packed = packed

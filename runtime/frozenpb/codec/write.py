@@ -92,17 +92,14 @@ def _put_field(out: Output, field: Field, held: object, depth: i64) -> None:
         if field.packed:
             out.varint(u64(field.tag))
             mark = out.open()
-        if isinstance(held, Run):
-            out.span(held.data, held.start, held.end)
+        if isinstance(held, tuple):
+            for value in held:
+                _put_part(out, field, value, depth)
+        elif isinstance(held, Items):
+            for part in held.parts:
+                _put_part(out, field, part, depth)
         else:
-            parts = tuple(held.parts) if isinstance(held, Items) else held
-            for part in cast(tuple[object, ...], parts):
-                if isinstance(part, Run):
-                    out.span(part.data, part.start, part.end)
-                elif field.packed:
-                    put_scalar(out, field, part)
-                else:
-                    _put_record(out, field, part, depth)
+            _put_part(out, field, held, depth)
         if field.packed:
             out.close(mark)
     elif isinstance(held, Run):
@@ -114,6 +111,15 @@ def _put_field(out: Output, field: Field, held: object, depth: i64) -> None:
             _put_record(out, key_field, key, depth)
             _put_record(out, value_field, value, depth + 1)
             out.close(mark)
+
+
+def _put_part(out: Output, field: Field, part: object, depth: i64) -> None:
+    if isinstance(part, Run):
+        out.span(part.data, part.start, part.end)
+    elif field.packed:
+        put_scalar(out, field, part)
+    else:
+        _put_record(out, field, part, depth)
 
 
 def _put_record(out: Output, field: Field, value: object, depth: i64) -> None:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import MutableMapping, Sequence
 from typing import TYPE_CHECKING, Any, Protocol, Self, TypeVar, cast, overload
 
-from ..codec import edit, lists, merge
+from ..codec import edit, lists, merge, reflect
 from ..codec.bases import Edits
 from ..codec.parse import parse_partial
 from ..codec.slots import to_builder
@@ -17,7 +17,7 @@ from ..codec.wire import MAX_DEPTH
 from ..errors import UnsupportedOperationException, wrong_type
 from ..schema.descriptors import Descriptor, FieldDescriptor, OneofDescriptor
 from ..streams import files
-from . import inputs, parsing, reflective
+from . import inputs, parsing
 from .readable import MessageOrBuilder
 from .registry import ExtensionRegistry, scope_of
 from .tables import field_in
@@ -87,7 +87,7 @@ class Builder(MessageOrBuilder, Edits):
     ) -> Self: ...
 
     def mergeFrom(self, source: Any, second: Any = None, /, *rest: Any) -> Self:
-        """From a message or bytes: overwrite scalars, append lists, merge children."""
+        """From a message or bytes: overwrite scalars, append lists, merge, reflect children."""
         if not rest and self._merge_at_once(source, second):
             return self
         if isinstance(source, MessageOrBuilder) and second is None:
@@ -122,7 +122,7 @@ class Builder(MessageOrBuilder, Edits):
 
     def setField(self, field: FieldDescriptor, value: Any, /) -> Self:
         """Set a field to a value of the form that `getField` returns."""
-        reflective.assign(self, field_in(self._table, field), value)
+        reflect.assign_declared(self, field, field_in, value)
         return self
 
     def clearField(self, field: FieldDescriptor, /) -> Self:
@@ -135,13 +135,13 @@ class Builder(MessageOrBuilder, Edits):
         return self
 
     def addRepeatedField(self, field: FieldDescriptor, value: Any, /) -> Self:
-        reflective.add(self, self._reflect(field, repeated=True), value)
+        reflect.add(self, self._reflect(field, repeated=True), value)
         return self
 
     def setRepeatedField(
         self, field: FieldDescriptor, index: int, value: Any, /
     ) -> Self:
-        reflective.assign_at(self, self._reflect(field, repeated=True), index, value)
+        reflect.assign_at(self, self._reflect(field, repeated=True), index, value)
         return self
 
     def _reflect_message(self, field: FieldDescriptor, repeated: bool) -> Field:

@@ -4,11 +4,12 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Any, ClassVar, Self
 
-from ..codec import edit, kinds, read
+from ..codec import edit, kinds, read, reflect
+from ..codec.entrance import Entrance
 from ..codec.table import Table
 from ..errors import wrong_type
 from ..schema.descriptors import Descriptor
-from . import builder, copying, inputs, parsing, reflective
+from . import builder, copying, inputs
 from .message import Message
 from .readable import MessageOrBuilder
 from .registry import ExtensionRegistry
@@ -29,6 +30,7 @@ class DynamicMessage(Message):
 
             def build(self) -> DynamicMessage: ...
 
+    _parse: ClassVar[Any]
     _all_dynamic: ClassVar[bool]  # or its children are generated, where they can be
 
     if TYPE_CHECKING:
@@ -50,7 +52,8 @@ class DynamicMessage(Message):
     def parseFrom(
         type: Descriptor, data: inputs.Input, registry: ExtensionRegistry | None = None
     ) -> DynamicMessage:
-        return parsing.parse(dynamic_class(type), data, registry, partial=False)
+        parsed: DynamicMessage = dynamic_class(type)._parse(data, registry)
+        return parsed
 
     def __repr__(self) -> str:
         from ..formats.text_printer import DEFAULT_PRINTER
@@ -95,7 +98,7 @@ class MapEntry(_MapEntryOrBuilder, DynamicMessage):
             field = self._table.fields[1]
             if field.kind == kinds.ENUM:
                 return self._set_raw(1, value)
-            return self._set(1, reflective.taken(field, value))
+            return self._set(1, reflect.taken(field, value))
 
         def clearKey(self) -> Self:
             return self._set_default(0)
@@ -121,8 +124,13 @@ def dynamic_class(
 ) -> type[DynamicMessage]:
     if not isinstance(descriptor, Descriptor):
         raise wrong_type("DynamicMessage", "a Descriptor", descriptor)
-    table = table_of(descriptor, all_dynamic).prepared()
-    found: type[DynamicMessage] = table.message_class
+    key = "dynamic class" if all_dynamic else "entry class"
+    found: type[DynamicMessage] | None = descriptor.derived.get(key)
+    if found is None:
+        made: type[DynamicMessage] = (
+            table_of(descriptor, all_dynamic).prepared().message_class
+        )
+        found = descriptor.derived[key] = made
     return found
 
 
@@ -131,4 +139,5 @@ def give_classes(table: Table, is_entry: bool, all_dynamic: bool) -> None:
     members = {"__slots__": (), "_TABLE": table}
     table.builder_class = type("Builder", (base.Builder,), members)
     members |= {"Builder": table.builder_class, "_all_dynamic": all_dynamic}
+    members["_parse"] = Entrance(table).parseFrom
     table.message_class = type(base.__name__, (base,), members)

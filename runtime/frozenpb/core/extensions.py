@@ -9,19 +9,16 @@ from typing import TYPE_CHECKING, Any, Generic, Self, TypeVar, cast, overload
 from ..codec import edit, lists, read
 from ..codec.bases import exposed
 from ..codec.edit import OMITTED
-from ..codec.parse import parse_partial
+from ..codec.extensions import EITHER, REPEATED, SINGULAR, handled, holder
 from ..codec.slots import held_by
-from ..codec.state import State, default_of
+from ..codec.state import default_of
 from ..codec.table import ABSENT, Field
-from ..codec.unknown import unknown_bytes
 from ..codec.values import checked
-from ..codec.wire import MAX_DEPTH
-from ..errors import wrong_type
 from ..schema.descriptors import FieldDescriptor
 from .builder import GeneratedBuilder
 from .message import GeneratedMessage
 from .readable import MessageOrBuilder
-from .tables import extension_field, foreign, scope_for
+from .tables import extension_field
 
 if TYPE_CHECKING:
     from .generated_file import GeneratedFile
@@ -84,30 +81,13 @@ class RepeatedExtension(ExtensionBase[Extended], Generic[Extended, T]):
 class ExtendableMessageOrBuilder(MessageOrBuilder):
     __slots__ = ()
 
-    def _extension(
-        self, handle: object, expected: type[ExtensionBase[Any]] = ExtensionBase
-    ) -> Field:
-        if not isinstance(handle, expected):
-            raise wrong_type(self._table.name, expected.__name__, handle)
-        field = handle._field
-        if field.descriptor.owner is not self._table.descriptor:
-            raise foreign(self._table, field.where)
-        return field
-
-    def _holder(self, field: Field) -> State:
-        """Return self, or for a custom option that is still unknown, a message of it."""
-        if not self._scope.lenient or held_by(self, field) is not ABSENT:
-            return self
-        scope = scope_for([field.descriptor])
-        return parse_partial(self._table, unknown_bytes(self), scope, MAX_DEPTH)
-
     def hasExtension(self, extension: Extension[Self, Any], /) -> bool:
-        field = self._extension(extension, Extension)
-        return held_by(self._holder(field), field) is not ABSENT
+        field = handled(self, extension, SINGULAR)
+        return held_by(holder(self, field), field) is not ABSENT
 
     def getExtensionCount(self, extension: RepeatedExtension[Self, Any], /) -> int:
-        field = self._extension(extension, RepeatedExtension)
-        return read.count(self._holder(field), field)
+        field = handled(self, extension, REPEATED)
+        return read.count(holder(self, field), field)
 
     @overload
     def getExtension(self, extension: Extension[Self, T], /) -> T: ...
@@ -124,10 +104,9 @@ class ExtendableMessageOrBuilder(MessageOrBuilder):
 
     def getExtension(self, extension: object, index: int = OMITTED, /) -> Any:
         if index is OMITTED:
-            field = self._extension(extension)
-            return read.get(self._holder(field), field, False)
-        field = self._extension(extension, RepeatedExtension)
-        return exposed(field, lists.element(self._holder(field), field, index), False)
+            return self._get_extension(extension)
+        field = handled(self, extension, REPEATED)
+        return exposed(field, lists.element(holder(self, field), field, index), False)
 
 
 class ExtendableMessage(ExtendableMessageOrBuilder, GeneratedMessage):
@@ -157,16 +136,16 @@ class ExtendableBuilder(ExtendableMessageOrBuilder, GeneratedBuilder):
         self, extension: object, first: Any, second: Any = OMITTED, /
     ) -> Self:
         if second is OMITTED:
-            edit.set_whole(self, self._extension(extension), first, False)
+            edit.set_whole(self, handled(self, extension, EITHER), first, False)
         else:
-            field = self._extension(extension, RepeatedExtension)
+            field = handled(self, extension, REPEATED)
             lists.replace(self, field, first, checked(self, field, second, False))
         return self
 
     def addExtension(self, extension: RepeatedExtension[Self, T], value: T, /) -> Self:
-        edit.add(self, self._extension(extension, RepeatedExtension), value, False)
+        edit.add(self, handled(self, extension, REPEATED), value, False)
         return self
 
     def clearExtension(self, extension: ExtensionBase[Self], /) -> Self:
-        edit.clear(self, self._extension(extension))
+        edit.clear(self, handled(self, extension, EITHER))
         return self

@@ -44,6 +44,10 @@ class Message(MessageOrBuilder, Frozen, Serializable):
     def _default_instance(cls) -> Self:
         return cast(Self, default_of(cls._TABLE))
 
+    @classmethod
+    def _parse_input(cls, data: object, registry: object) -> Self:
+        return parsing.parse(cls, data, registry, partial=False)
+
     def getDefaultInstanceForType(self) -> Self:
         return self._default_instance()
 
@@ -107,10 +111,6 @@ class GeneratedMessage(Message):
 
     else:
         parseFrom = newBuilder = _of = None
-
-    @classmethod
-    def _parse_input(cls, data: object, registry: object) -> Self:
-        return parsing.parse(cls, data, registry, partial=False)
 
     @classmethod
     def parseDelimitedFrom(

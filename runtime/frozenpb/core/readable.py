@@ -6,16 +6,15 @@ from collections.abc import Mapping
 from types import MappingProxyType
 from typing import TYPE_CHECKING, Any, ClassVar
 
-from ..codec import read, required
+from ..codec import read, reflect, required
 from ..codec.bases import Reads
 from ..codec.freeze import frozen
-from ..codec.slots import held_by, set_fields
+from ..codec.slots import held_by
 from ..codec.table import ABSENT, Field
 from ..codec.unknown import unknown_bytes, unknown_items
-from ..errors import UnsupportedOperationException, wrong_type
+from ..errors import UnsupportedOperationException, foreign, wrong_type
 from ..schema.descriptors import Descriptor, FieldDescriptor, OneofDescriptor
-from . import reflective
-from .tables import field_in, foreign
+from .tables import field_in
 from .unknown import NO_UNKNOWN_FIELDS, UnknownFieldSet, read_unknown
 
 if TYPE_CHECKING:
@@ -41,7 +40,7 @@ class MessageOrBuilder(Reads):
         if not isinstance(oneof, OneofDescriptor):
             raise wrong_type(self._table.name, "a OneofDescriptor", oneof)
         if oneof.owner is not self._table.descriptor:
-            raise foreign(self._table, oneof.full_name)
+            raise foreign(self._table.name, oneof.full_name)
         return field_in(self._table, oneof.fields[0])
 
     def getDescriptorForType(self) -> Descriptor:
@@ -50,21 +49,20 @@ class MessageOrBuilder(Reads):
 
     def getAllFields(self) -> Mapping[FieldDescriptor, Any]:
         """Return the fields that are set, by number, with the values of `getField`."""
-        found = {f.descriptor: reflective.get(self, f) for f in set_fields(self)}
-        return MappingProxyType(found)
+        return MappingProxyType(reflect.get_all(self))
 
     def hasField(self, field: FieldDescriptor, /) -> bool:
         return held_by(self, self._reflect(field, repeated=False)) is not ABSENT
 
     def getField(self, field: FieldDescriptor, /) -> Any:
         """An enum comes as an EnumValueDescriptor, and a map as a tuple of entries."""
-        return reflective.get(self, field_in(self._table, field))
+        return reflect.get_declared(self, field, field_in)
 
     def getRepeatedFieldCount(self, field: FieldDescriptor, /) -> int:
         return read.count(self, self._reflect(field, repeated=True))
 
     def getRepeatedField(self, field: FieldDescriptor, index: int, /) -> Any:
-        return reflective.element(self, self._reflect(field, repeated=True), index)
+        return reflect.element(self, self._reflect(field, repeated=True), index)
 
     def hasOneof(self, oneof: OneofDescriptor, /) -> bool:
         return MessageOrBuilder.getOneofFieldDescriptor(self, oneof) is not None

@@ -9,7 +9,7 @@ from typing import Final
 
 from ..codec.spans import Scope
 from ..codec.table import Field, Table
-from ..errors import wrong_type
+from ..errors import foreign, wrong_type
 from ..schema import tables
 from ..schema.descriptors import Descriptor, FieldDescriptor
 
@@ -53,12 +53,8 @@ def field_in(table: Table, declared: FieldDescriptor) -> Field:
     if not isinstance(declared, FieldDescriptor):
         raise wrong_type(table.name, "a FieldDescriptor", declared)
     if declared.owner is not table.descriptor:
-        raise foreign(table, declared.full_name)
+        raise foreign(table.name, declared.full_name)
     return table.find(declared.number) or extension_field(declared)
-
-
-def foreign(table: Table, name: str) -> ValueError:
-    return ValueError(f"{name} does not belong to this {table.name}")
 
 
 def scope_for(extensions: Iterable[FieldDescriptor]) -> Scope:

@@ -41,6 +41,7 @@ def field_for(
         where,
         declared.type.value,
         descriptor=declared,
+        owner=declared.owner,
         name=f"({declared.full_name})" if declared.is_extension else declared.name,
         number=declared.number,
         repeated=declared.repeated,

@@ -6,18 +6,42 @@ generated or dynamic.
 
 from __future__ import annotations
 
-from typing import Any
+from collections.abc import Callable
+from typing import Any, TypeAlias
 
-from ..codec import edit, kinds, lists, maps, read
-from ..codec.arrays import as_list
-from ..codec.flatten import copied
-from ..codec.freeze import freeze, frozen
-from ..codec.required import complete
-from ..codec.state import BUILDER, State, new_builder
-from ..codec.table import CHILD, LIST, MAP, Field
-from ..codec.values import checked, checked_index, refused
-from ..codec.wire import MAX_DEPTH
-from ..schema.descriptors import EnumValueDescriptor
+from mypy_extensions import u8
+
+from . import edit, kinds, lists, maps, read
+from .arrays import as_list
+from .flatten import copied
+from .freeze import freeze, frozen
+from .required import complete
+from .slots import set_fields
+from .state import BUILDER, INHERITED, State, from_slots
+from .table import ABSENT, CHILD, LIST, MAP, Field, Table
+from .values import checked, checked_index, refused
+from .wire import MAX_DEPTH
+
+# Finds an extension, or refuses what is not a field of the type.
+Resolver: TypeAlias = Callable[[Table, Any], Field]
+
+
+def _field(owner: State, declared: object, resolve: Resolver) -> Field:
+    return owner._table.by_descriptor.get(declared) or resolve(owner._table, declared)
+
+
+def get_declared(owner: State, declared: object, resolve: Resolver) -> Any:
+    return get(owner, _field(owner, declared, resolve))
+
+
+def assign_declared(
+    builder: State, declared: object, resolve: Resolver, value: object
+) -> None:
+    assign(builder, _field(builder, declared, resolve), value)
+
+
+def get_all(owner: State) -> dict[Any, Any]:
+    return {field.descriptor: get(owner, field) for field in set_fields(owner)}
 
 
 def get(owner: State, field: Field) -> Any:
@@ -85,7 +109,8 @@ def _holds_enums(field: Field) -> bool:
 def taken(field: Field, value: Any) -> object:
     """Return one value as the codec takes it, with a number for an enum."""
     if field.kind == kinds.ENUM:
-        return _number(field, value)
+        declared = field.descriptor
+        return declared.enum.number_of(value, field.where, declared.closed)
     table = field.child
     if not field.holds_messages or type(value) is table.message_class:
         return value
@@ -100,21 +125,10 @@ def taken(field: Field, value: Any) -> object:
     return value if value._table is table else copied(value, table, MAX_DEPTH)
 
 
-def _number(field: Field, value: object) -> int:
-    if not isinstance(value, EnumValueDescriptor):
-        raise refused(field, "an EnumValueDescriptor", value)
-    enum = field.enum.descriptor
-    if value.enum is not enum or (field.descriptor.closed and value.index < 0):
-        raise ValueError(f"{field.where}: {value.full_name} is not in {enum.full_name}")
-    return value.number
-
-
 def _entry(field: Field, key: object, value: object) -> State:
-    builder = new_builder(field.child)
-    key_field, value_field = field.child.fields
-    edit.set_value(builder, key_field, key, False)
-    edit.set_value(builder, value_field, value, _holds_enums(field))
-    return freeze(builder)
+    table = field.child.prepared()
+    flags = value._flags & INHERITED if isinstance(value, State) else u8(0)
+    return from_slots(table.message_class, table, [key, value, ABSENT], flags)
 
 
 def _pair(field: Field, entry: Any) -> tuple[Any, Any]:
