@@ -1,6 +1,7 @@
 """What several test modules need: paths, tools, and generated packages."""
 
 import importlib
+import io
 import os
 import shutil
 import subprocess
@@ -9,7 +10,7 @@ from pathlib import Path
 
 import pytest
 
-from frozenpb import Descriptors
+from frozenpb import CodedOutputStream, Descriptors
 from protoc_gen_frozenpb import cli, compiler
 
 ROOT = Path(__file__).parent.parent
@@ -17,6 +18,9 @@ SCHEMAS = ROOT / "tests/schemas"
 SHARED = ROOT.parent / "shared"
 PACKAGES = ROOT / "build/test-packages"
 TOOLS = Path(sys.executable).parent
+
+# How many seeded inputs a comparison with a peer gets; `make fuzz` asks for more.
+ROUNDS = 50_000 if os.environ.get("HYPOTHESIS_PROFILE") == "long" else 1_000
 
 DEBIAN_PROTOC = Path("/usr/bin/protoc")
 JAVA_JARS = [
@@ -62,6 +66,14 @@ def python(code, *folders, **keywords):
     return run(
         sys.executable, "-Werror", "-c", code, env=environment, **keywords
     ).stdout
+
+
+def run_program(name, *arguments, folders=()):
+    """Run a file of tests/programs in a process of its own, which must reach its end."""
+    path = os.pathsep.join(map(str, [*folders, PACKAGES, ROOT / "tests"]))
+    program = ROOT / "tests/programs" / f"{name}.py"
+    done = run(sys.executable, "-Werror", program, *arguments, env={"PYTHONPATH": path})
+    assert done.stdout == "done\n", done.stderr[-6000:]
 
 
 def write_schemas(root, files):
@@ -124,7 +136,7 @@ def google_class(pool, name):
 
 
 def rebuilt(message):
-    """Copy field by field, so that our writer encodes the copy instead of upb."""
+    """Copy field by field, so that nothing of the copy is still encoded."""
     builder = message.newBuilderForType()
     if not message.getUnknownFields().isEmpty():
         builder.setUnknownFields(message.getUnknownFields().toBuilder().build())
@@ -135,9 +147,28 @@ def rebuilt(message):
     return builder.buildPartial()
 
 
+def deterministic(message):
+    stream = io.BytesIO()
+    output = CodedOutputStream.newInstance(stream)
+    output.useDeterministicSerialization()
+    message.writeTo(output)
+    return stream.getvalue()
+
+
 def check_statically(folder):
     """Hold a folder of generated packages to every checker that users may run."""
     run("black", "--check", "--quiet", "--diff", ".", cwd=folder)
     run("ruff", "check", "--no-cache", "--isolated", "--select", "F", ".", cwd=folder)
     run("mypy", "--strict", "--cache-dir", os.devnull, ".", cwd=folder)
     run("pyright", "--warnings", "--pythonpath", sys.executable, ".", cwd=folder)
+    run("ty", "check", "--python", sys.prefix, "--error-on-warning", ".", cwd=folder)
+    run(
+        "pyrefly",
+        "check",
+        "--python-interpreter-path",
+        sys.executable,
+        "--preset",
+        "default",
+        ".",
+        cwd=folder,
+    )

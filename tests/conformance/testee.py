@@ -67,7 +67,7 @@ def write(request, message):
 
 
 def rebuilt(message):
-    """Set every field afresh, so that our writer encodes it instead of upb."""
+    """Set every field afresh, so that nothing is copied as it was encoded."""
     builder = message.newBuilderForType().setUnknownFields(message.getUnknownFields())
     for field, value in message.getAllFields().items():
         if field.getJavaType().name == "MESSAGE":

@@ -1,8 +1,11 @@
 import com.google.protobuf.ByteString;
+import com.google.protobuf.CodedOutputStream;
 import com.google.protobuf.ExtensionRegistry;
 import com.google.protobuf.FieldMask;
+import com.google.protobuf.InvalidProtocolBufferException;
 import com.google.protobuf.Message;
 import com.google.protobuf.TextFormat;
+import com.google.protobuf.UninitializedMessageException;
 import com.google.protobuf.util.Durations;
 import com.google.protobuf.util.FieldMaskUtil;
 import com.google.protobuf.util.JsonFormat;
@@ -27,7 +30,9 @@ public final class Oracle {
       ByteString data =
           answer instanceof Message message
               ? message.toByteString()
-              : ByteString.copyFromUtf8(answer.toString());
+              : answer instanceof ByteString bytes
+                  ? bytes
+                  : ByteString.copyFromUtf8(answer.toString());
       System.out.println(Base64.getEncoder().encodeToString(data.toByteArray()));
     }
   }
@@ -61,6 +66,9 @@ public final class Oracle {
       JsonFormat.parser().merge(second, builder);
       return builder.build();
     }
+    if (verb.equals("deterministic")) {
+      return deterministic(builder.getDefaultInstanceForType(), given[2]);
+    }
     Message message = builder.mergeFrom(given[2], REGISTRY).build();
     switch (verb) {
       case "text":
@@ -89,6 +97,21 @@ public final class Oracle {
       default:
         return message;
     }
+  }
+
+  /** Returns a plus sign and the bytes, or nothing if Java refuses the input. */
+  private static ByteString deterministic(Message type, ByteString input) throws Exception {
+    ByteString.Output bytes = ByteString.newOutput();
+    CodedOutputStream output = CodedOutputStream.newInstance(bytes);
+    output.useDeterministicSerialization();
+    output.writeRawByte('+');
+    try {
+      type.getParserForType().parseFrom(input, REGISTRY).writeTo(output);
+    } catch (InvalidProtocolBufferException | UninitializedMessageException refusal) {
+      return ByteString.EMPTY;
+    }
+    output.flush();
+    return bytes.toByteString();
   }
 
   private static FieldMask mask(String paths) {

@@ -9,7 +9,7 @@ import pytest
 from populating import check_round_trips
 from sample import classic_fpb, modern_fpb
 from sample.modern_fpb import Choice, Color, Leaf, Lists, Maps, Plain, Present, Tree
-from support import classes, python, rebuilt
+from support import classes, rebuilt, run_program
 
 from frozenpb import CodedInputStream, InvalidProtocolBufferException, Message
 
@@ -177,29 +177,7 @@ def test_comments_become_docstrings():
 
 
 def test_import_and_building_load_nothing_heavy():
-    loaded = python(
-        "import sys; from sample.modern_fpb import Leaf\n"
-        "Leaf(name='a').toByteArray(); print(*sys.modules)"
-    ).split()
-    heavy = (
-        "jinja2",
-        "black",
-        "grpc",
-        "frozenpb.formats",
-        "google.protobuf.descriptor_pb2",
-    )
-    assert "sample.modern_fpb" in loaded and not set(heavy) & set(loaded)
-
-
-def test_works_on_the_pure_python_backend():
-    code = (
-        "from sample.modern_fpb import *\n"
-        "tree = Tree(left=Tree(seeds=3), named={'a': Tree()}, rings=range(99))\n"
-        "parsed = Tree.parseFrom(tree.toByteArray()).toBuilder().setLabel('').build()\n"
-        "print(parsed.left.seeds, parsed == tree, hash(parsed) == hash(tree), str(parsed) == str(tree))"
-    )
-    printed = python(code, env={"PROTOCOL_BUFFERS_PYTHON_IMPLEMENTATION": "python"})
-    assert printed == "3 True True True\n"
+    run_program("light_imports")
 
 
 def test_an_edit_drops_the_overwritten_entries_of_a_short_map():

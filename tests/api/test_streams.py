@@ -123,8 +123,8 @@ def test_set_limits_take_effect(data):
     for method, limit in ("setRecursionLimit", 1), ("setSizeLimit", len(data) - 1):
         with pytest.raises(InvalidProtocolBufferException):
             parse(method, limit)
-    with pytest.raises(ValueError, match="must be 0 to 100"):
-        parse("setRecursionLimit", 101)
+    with pytest.raises(ValueError, match="must be 0 to 250"):
+        parse("setRecursionLimit", 251)
 
 
 def test_deterministic_output():

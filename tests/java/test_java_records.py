@@ -1,19 +1,18 @@
 """What real Java was recorded doing: its members, and its answers for 288 inputs."""
 
 import inspect
-import io
 import json
 import re
 import sys
 from functools import reduce
 from typing import get_overloads
 
-import google.protobuf
 import pytest
 from support import (
     ROOT,
     SHARED,
     classes,
+    deterministic,
     generate,
     import_package,
     needs_java,
@@ -24,7 +23,6 @@ from support import (
 )
 
 from frozenpb import (
-    CodedOutputStream,
     DynamicMessage,
     ExtensionRegistry,
     InvalidProtocolBufferException,
@@ -47,39 +45,22 @@ GOLDEN = (
 )
 LINES = {line["name"]: line for line in map(json.loads, GOLDEN)}
 
-NO_WRITER = "no real writer produces this encoding, and upb "
-ARRIVED = "DESIGN: unknown fields stay as they arrived"
-ENTRY = "DESIGN: upb writes untouched entries as they came; Java's writer never omits, repeats or adds a field in one"
+ARRIVED = "unknown fields stay in the order in which they arrived"
 SUITE = "the conformance suite forbids Java's answer"
 
 # Lines that Java accepts and we refuse.
-REFUSED = {
-    "varint/six-byte-tag": NO_WRITER + "refuses it",
-    "varint/tag-beyond-32-bits": NO_WRITER + "refuses it",
-}
-if not google.protobuf.__version__.startswith("6."):
-    REFUSED["varint/six-byte-length"] = NO_WRITER + "refuses it since protobuf 7"
+REFUSED = {"varint/six-byte-tag": SUITE, "varint/tag-beyond-32-bits": SUITE}
 # Lines whose values differ from Java's.
 OTHER_VALUE = {
     "varint/tenth-byte-zero": "a Java quirk",
     "varint/tenth-byte-zero-then-more": "a Java quirk",
     "oneof/interrupted-message": "a Java quirk",
-    "enum/closed/unknown-map-value-first": NO_WRITER + "puts the key first",
-    "enum/closed/unknown-five-bytes": NO_WRITER + "keeps the bytes that it saw",
 }
 # Lines whose bytes differ from Java's only until they are rebuilt.
 OTHER_BYTES_AS_PARSED = {
-    "enum/closed/unknown-map": ARRIVED,
-    "map/order/bool": ENTRY,
-    "map/duplicate-key": ENTRY,
-    "map/duplicate-key-replaces-message": ENTRY,
-    "map/empty-entries": ENTRY,
-    "map/unknown-field-in-entry": ENTRY,
-    "map/wrong-key-type": ENTRY,
     "unknown/descending-numbers": ARRIVED,
     "unknown/one-number-many-types": ARRIVED,
     "unknown/nested-groups": ARRIVED,
-    "unknown/padded-varint": ARRIVED,
     "extension/unregistered/all": ARRIVED,
     "extension/unregistered/repeated-singular": ARRIVED,
 }
@@ -107,14 +88,6 @@ def setting(kitchen):
         TypeRegistry.newBuilder().add(outer.getDescriptor().getMessageTypes()).build()
     )
     return classes(kitchen), extensions, types
-
-
-def deterministic(message):
-    stream = io.BytesIO()
-    output = CodedOutputStream.newInstance(stream)
-    output.useDeterministicSerialization()
-    message.writeTo(output)
-    return stream.getvalue()
 
 
 def same_but_for_digits(ours, java):

@@ -200,7 +200,7 @@ def test_a_live_builder_of_an_extension_stays_out_of_the_message():
 
 def test_an_unknown_field_is_never_mistaken_for_an_extension():
     inner = Host.parseFrom(b"\x62\x01\xff")
-    builder = Host.parseFrom(b"\x50\x03").toBuilder().setExtension(Classic.weight, 5)
+    builder = Host.newBuilder().setExtension(Classic.weight, 5).mergeFrom(b"\x50\x03")
     for host in (
         builder.build(),
         builder.setInner(inner).setExtension(Classic.part, Part(id=1)).build(),

@@ -71,6 +71,8 @@ def assert_same_values(ours, google):
             if field.handle
             else getattr(ours, keywords[field])
         )
+        if field.getJavaType().name == "ENUM" or field.isMapField():
+            assert_same_numbers(ours.getField(field), expected)
         if field.isMapField():
             assert value.keys() == set(expected)
             pairs = [(value[key], expected[key]) for key in value]
@@ -84,11 +86,21 @@ def assert_same_values(ours, google):
             if isinstance(mine, Message):
                 assert_same_values(mine, theirs)
             elif hasattr(mine, "getNumber"):
-                assert mine.value in (theirs, None)
+                assert mine is (type(mine).forNumber(theirs) or mine.UNRECOGNIZED)
             else:
                 assert mine == theirs or (math.isnan(mine) and math.isnan(theirs))
     unknown = {each.field_number for each in unknown_fields.UnknownFieldSet(google)}
     assert ours.getUnknownFields().asMap().keys() == unknown
+
+
+def assert_same_numbers(reflected, expected):
+    """An enum's constant hides a number that it lacks; reflection shows it."""
+    if not isinstance(reflected, tuple):
+        assert reflected.getNumber() == expected
+    elif hasattr(reflected[0], "getNumber"):
+        assert [each.getNumber() for each in reflected] == list(expected)
+    elif isinstance(reflected[0].getValue(), int):
+        assert {each.getKey(): each.getValue() for each in reflected} == dict(expected)
 
 
 def records(data):

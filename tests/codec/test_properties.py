@@ -3,7 +3,6 @@
 import itertools
 import keyword
 import pickle
-from unittest import mock
 
 import pytest
 from fuzz.targets import TARGETS, seeds
@@ -78,17 +77,12 @@ def test_every_copy_is_equal_and_hashes_alike(message):
 
 
 @given(TYPES.flatmap(messages), st.sampled_from(STRAY_RECORDS))
-def test_large_and_small_messages_hash_by_the_same_rule(message, stray):
+def test_stray_records_hash_alike_however_they_are_held(message, stray):
     try:
-        data = type(message).parseFrom(message.toByteArray() + stray).toByteArray()
+        parsed = type(message).parseFrom(message.toByteArray() + stray)
     except InvalidProtocolBufferException:
-        data = message.toByteArray()
-    hashes = set()
-    for size in -1, len(data):
-        with mock.patch("frozenpb.core.canonical._WORTH_A_SURVEY", size):
-            parsed = type(message).parseFrom(data)
-            hashes |= {hash(parsed), hash(rebuilt(parsed))}
-    assert len(hashes) == 1
+        parsed = message
+    assert hash(parsed) == hash(rebuilt(parsed))
 
 
 @given(TYPES.flatmap(lambda cls: st.tuples(messages(cls), messages(cls))))

@@ -15,7 +15,7 @@ from populating import populated
 from sample import classic_fpb, modern_fpb
 from sample.classic_fpb import Classic, Host, Legacy, Machine
 from sample.modern_fpb import Color, Leaf, Lists, Maps, Plain, Tree
-from support import SCHEMAS, generate, python, run, write_schemas
+from support import SCHEMAS, generate, run, run_program, write_schemas
 
 import frozenpb
 
@@ -178,15 +178,4 @@ def test_two_versions_and_pb2_share_a_process(tmp_path):
         f"--python_out={tmp_path}",
         "modern.proto",
     )
-    code = """
-import frozenpb, modern_pb2, pytest
-from older.modern_fpb import Leaf as Older
-from sample.modern_fpb import Leaf, Tree
-theirs = frozenpb.to_pb2(Leaf(name="a", size=2), modern_pb2.Leaf)
-assert frozenpb.from_pb2(theirs, Leaf) == Leaf(name="a", size=2) != frozenpb.from_pb2(theirs, Older)
-for wrong in lambda: frozenpb.from_pb2(theirs, Tree), lambda: frozenpb.to_pb2(Tree(), modern_pb2.Leaf):
-    with pytest.raises(TypeError, match="sample.Tree and sample.Leaf"):
-        wrong()
-print(theirs.size, frozenpb.from_pb2(theirs, Older).name)
-"""
-    assert python(code, tmp_path) == "2 b'a'\n"
+    run_program("beside_pb2", folders=[tmp_path])

@@ -6,14 +6,33 @@ import re
 import subprocess
 
 import pytest
+from fuzz.against_upb import read_by_upb, same_to_upb
+from fuzz.targets import REGISTRY
 from hypothesis import given
 from hypothesis import strategies as st
-from sample.classic_fpb import Legacy, Machine
+from irregular import Writer
+from sample.classic_fpb import Classic, Host, Legacy, Machine
 from sample.modern_fpb import Choice, Lists, Maps, Plain, Present, Tree
 from strategies import messages
-from support import DEBIAN_PROTOC, JAVA_JARS, ROOT, SCHEMAS, needs_java, run
+from support import (
+    DEBIAN_PROTOC,
+    JAVA_JARS,
+    ROOT,
+    ROUNDS,
+    SCHEMAS,
+    deterministic,
+    needs_java,
+    run,
+)
 
-from frozenpb import Durations, FieldMaskUtil, JsonFormat, TextFormat, Timestamps
+from frozenpb import (
+    Durations,
+    FieldMaskUtil,
+    InvalidProtocolBufferException,
+    JsonFormat,
+    TextFormat,
+    Timestamps,
+)
 
 pytestmark = needs_java
 
@@ -91,6 +110,39 @@ def test_bytes_text_and_json(java, message):
     )
     json = java("jsonWithOptions", name, data).decode()
     assert without_fractions(json) == without_fractions(printer.print(message))
+
+
+def outcome(message_class, data):
+    try:
+        return b"+" + deterministic(message_class.parseFrom(data, REGISTRY))
+    except InvalidProtocolBufferException:
+        return b""
+
+
+def upb_agrees(message_class, data, javas):
+    theirs = read_by_upb(message_class, data)
+    if theirs is None or not theirs.IsInitialized() or not javas:
+        return (theirs is None or not theirs.IsInitialized()) == (not javas)
+    return same_to_upb(theirs, read_by_upb(message_class, javas[1:]))
+
+
+@pytest.mark.parametrize(
+    "cls",
+    [Plain, Present, Lists, Choice, Maps, Tree, Legacy, Machine, Host],
+    ids=lambda cls: cls.__name__,
+)
+def test_irregular_and_damaged_bytes(java, cls):
+    """Each peer has quirks of its own. Where they agree, our bytes are Java's."""
+    writer, agreed = Writer(4, Classic.getDescriptor().getExtensions()), 0
+    for _ in range(ROUNDS):
+        valid = writer.message(cls.getDescriptor())
+        for data in valid, writer.damaged(valid):
+            ours, javas = outcome(cls, data), java(
+                "deterministic", java_name(cls), data
+            )
+            assert ours == javas or not upb_agrees(cls, data, javas), data.hex()
+            agreed += ours == javas
+    assert agreed > 0.95 * 2 * ROUNDS
 
 
 @given(st.sampled_from(["union", "subtract", "intersection"]), MASKS, MASKS)
