@@ -19,9 +19,10 @@ def varint(number, padding=0):
 class Writer:
     """Repeats, reorders, pads, splits and repacks fields, and adds unknown ones."""
 
-    def __init__(self, seed, extensions=()):
+    def __init__(self, seed, extensions=(), strays=True):
         self.rng = random.Random(seed)
         self._extensions = extensions
+        self._strays = strays  # unknown data with the number of a field
 
     def message(self, descriptor, depth=3):
         rng = self.rng
@@ -34,6 +35,7 @@ class Writer:
         records = [self._field(field, depth) for field in chosen]
         if rng.random() < 0.2 and not descriptor.getOptions().getMapEntry():
             number = rng.choice([300, 301, rng.choice(fields).getNumber()])
+            number = number if self._strays else 300
             records.insert(rng.randrange(len(records) + 1), self._unknown(number))
         return b"".join(records)
 
@@ -53,8 +55,11 @@ class Writer:
             return head + value + self._varint(number << 3 | 4)
         return head + (self._varint(len(value)) if wire_type == 2 else b"") + value
 
-    def _scalar(self, wire_type):
+    def _scalar(self, wire_type, field=None):
         rng = self.rng
+        if field and field.legacyEnumFieldTreatedAsClosed() and not self._strays:
+            value = rng.choice(field.getEnumType().getValues())
+            return self._varint(value.getNumber() % 2**64)
         if wire_type == 0:
             return self._varint(rng.choice(_NUMBERS))
         if wire_type == 2:
@@ -70,10 +75,10 @@ class Writer:
             value = self.message(field.getMessageType(), depth - 1) if goes_on else b""
         elif field.isPackable() and rng.random() < 0.6:
             count = rng.choice([0, 1, 2, 12])
-            value = b"".join(self._scalar(wire_type) for _ in range(count))
+            value = b"".join(self._scalar(wire_type, field) for _ in range(count))
             wire_type = 2
         else:
-            value = self._scalar(wire_type)
+            value = self._scalar(wire_type, field)
         return self._record(number, wire_type, value)
 
     def _unknown(self, number):

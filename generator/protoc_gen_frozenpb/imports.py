@@ -56,6 +56,7 @@ class Imports:
         self.symbols = symbols
         self.space = Namespace({*anywhere, *top_level, *LOCALS})
         self.aliases: dict[str, str] = {}  # for types whose own name is hidden
+        self.keeps_order = False  # modules are imported as they were asked for
         self._module = module
         self._options = options
         self._standard: dict[str, set[str]] = defaultdict(set)
@@ -117,14 +118,15 @@ class Imports:
         for module, alias in self._modules.items():
             package = modules.package_as_seen(module, self._module, self._options)
             name = module.parts[-1]
-            if package and alias == name:
+            if package and alias == name and not self.keeps_order:
                 plain[package].append(name)
             else:
                 found.append((package, name if alias == name else f"{name} as {alias}"))
         found += [
             (package, bracketed(sorted(names), "")) for package, names in plain.items()
         ]
-        found.sort(key=lambda each: (len(each[0].lstrip(".")) - len(each[0]), each))
+        if not self.keeps_order:
+            found.sort(key=lambda each: (len(each[0].lstrip(".")) - len(each[0]), each))
         return [
             (
                 package,

@@ -23,7 +23,7 @@ def read_type(field: FieldDescriptor, scope: Scope) -> str:
 def taken_type(field: FieldDescriptor, scope: Scope) -> str:
     if field.message:
         message = scope.type_name(field.message)
-        return message if field.owner.is_map_entry else f"{message} | {message}.Builder"
+        return message if field.owner.is_map_entry else f"_rt.OrBuilder[{message}]"
     if field.enum:
         return scope.type_name(field.enum)
     scalar = scalar_class(field)

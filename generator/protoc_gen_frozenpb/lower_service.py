@@ -98,6 +98,7 @@ def lower_services(
             doc=comments.get(service, ""),
             holder=names["Grpc"],
             rpcs=rpcs,
+            handlers=tuple(f"self.{rpc.name}" for rpc in rpcs),
             stubs=_stubs(names, rpcs, scope),
             servicers=_servicers(names, rpcs, scope),
         )

@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import textwrap
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
+from functools import cache
 from typing import Any
 
 from google.protobuf.descriptor_pb2 import FileDescriptorProto
@@ -21,6 +22,8 @@ from frozenpb.schema.fields import default_json_name
 from .errors import GeneratorError
 
 Path = tuple[int, ...]
+
+_LONGEST_CHAIN = 32
 
 
 def link(protos: Iterable[FileDescriptorProto]) -> dict[str, FileDescriptor]:
@@ -46,6 +49,27 @@ def suppliers(file: FileDescriptor) -> list[FileDescriptor]:
         named += method.input, method.output
     found = {each.file for each in named if each} - {file}
     return sorted(found, key=FileDescriptor.getName)
+
+
+def long_chain_behind(file: FileDescriptor) -> list[FileDescriptor]:
+    """List all that a module needs, farthest first, if nested imports could not load it.
+
+    Each level of imports takes about a dozen of Python's 1,000 frames.
+    """
+    if len(_levels(file, lambda each: each.imports)) <= _LONGEST_CHAIN:
+        return []
+    levels = _levels(file, cache(suppliers))
+    ordered = dict.fromkeys(each for level in reversed(levels) for each in level)
+    return list(ordered) if len(levels) > _LONGEST_CHAIN else []
+
+
+def _levels(
+    file: FileDescriptor, step: Callable[[FileDescriptor], Iterable[FileDescriptor]]
+) -> list[list[FileDescriptor]]:
+    levels = [[file]]
+    while found := {other for each in levels[-1] for other in step(each)}:
+        levels.append(sorted(found, key=FileDescriptor.getName))
+    return levels[1:]
 
 
 def embedded_bytes(file: FileDescriptor) -> bytes:

@@ -46,5 +46,6 @@ class Service(NamedTuple):
     doc: str
     holder: str
     rpcs: tuple[Rpc, ...]
+    handlers: tuple[str, ...]  # a servicer's methods, as it spells them
     stubs: tuple[Stub, ...]
     servicers: tuple[Servicer, ...]

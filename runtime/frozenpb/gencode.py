@@ -60,6 +60,7 @@ __all__ = [
     "MessageOrBuilder",
     "NumberedEnum",
     "OneofDescriptor",
+    "OrBuilder",
     "OuterClass",
     "ProtocolMessageEnum",
     "Readable",
@@ -91,6 +92,13 @@ class _NotAString(Protocol[T_co]):
 class _NumpyBool(Protocol):
     def item(self) -> bool: ...
 
+
+class _BuilderOf(Protocol[T_co]):
+    def buildPartial(self) -> T_co: ...
+
+
+OrBuilder: TypeAlias = T_co | _BuilderOf[T_co]
+"""A message, or its builder, which is built there and then."""
 
 Strings: TypeAlias = _NotAString[str] | Iterator[str]
 Boolean: TypeAlias = bool | _NumpyBool

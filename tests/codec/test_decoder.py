@@ -35,8 +35,9 @@ def test_upb_reads_and_refuses_the_same(message_class):
 @pytest.mark.parametrize(
     "message_class", [Plain, Lists, Maps, Tree, Legacy, Machine, Host], ids=name_of
 )
-def test_what_is_written_does_not_depend_on_how_it_is_held(message_class):
-    writer, parser = Writer(2, EXTENSIONS), message_class.parser()
+@pytest.mark.parametrize("strays", [False, True])
+def test_what_is_written_does_not_depend_on_how_it_is_held(message_class, strays):
+    writer, parser = Writer(2, EXTENSIONS, strays), message_class.parser()
 
     def parse(data):
         return parser.parsePartialFrom(data, REGISTRY)
@@ -47,6 +48,8 @@ def test_what_is_written_does_not_depend_on_how_it_is_held(message_class):
         data = message.toByteArray()
         assert parse(data).toByteArray() == data
         assert parse(data).isInitialized() == rebuilt(message).isInitialized()
+        if strays:  # a merge drops those that it outdates, and joined bytes keep them
+            first, second = b"", first + second
         merged = parse(first).toBuilder().mergeFrom(second, REGISTRY).buildPartial()
         for other in rebuilt(message), merged, pickle.loads(pickle.dumps(merged)):
             assert other == message and hash(other) == hash(message)

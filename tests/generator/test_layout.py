@@ -1,11 +1,13 @@
 """Generated code is as black would leave it, whatever the lengths of its names."""
 
+import importlib
 from unittest import mock
 
 import black
 import pytest
-from support import ROOT, SCHEMAS, generate, import_package, write_schemas
+from support import ROOT, SCHEMAS, generate, write_schemas
 
+from frozenpb import TypeRegistry
 from protoc_gen_frozenpb import layout
 
 
@@ -34,11 +36,14 @@ def test_a_star_import_brings_the_schemas_names_alone():
     assert not {"Self", "final", "any_fpb"} & names.keys()
 
 
-def test_a_long_chain_of_imports_links(tmp_path):
+def test_a_long_chain_of_imports_links(tmp_path, monkeypatch):
     files = {"m0.proto": 'syntax = "proto3"; message M0 { int32 n = 1; }'}
-    for n in range(1, 100):
+    for n in range(1, 150):
         files[f"m{n}.proto"] = (
             f'syntax = "proto3"; import "m{n - 1}.proto"; message M{n} {{ M{n - 1} m = 1; }}'
         )
     out = generate(write_schemas(tmp_path / "in", files), tmp_path / "long_chain")
-    assert import_package(out)["m99_fpb"].M99.parseFrom(b"\x0a\x00").hasM()
+    monkeypatch.syspath_prepend(out.parent)
+    last = importlib.import_module("long_chain.m149_fpb").M149
+    assert last.parseFrom(b"\x0a\x00").hasM()
+    assert TypeRegistry.newBuilder().add(last.getDescriptor()).build().find("M0")

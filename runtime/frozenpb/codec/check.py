@@ -117,8 +117,10 @@ def _check(
         start = at
         if at < end and data[at] == closing and closing:
             return _verdict(table, seen, margin, end)
+        if at < end and data[at] < 128:
+            _check_tag(data[at], at)
         if at < end or closing:
-            raise Fault(BAD_TAG if at < end and data[at] < 8 else CUT, at)
+            raise Fault(CUT, at)
     except Fault as fault:
         fault.passed(table, scope, data, begin, start)
         raise
@@ -237,10 +239,14 @@ def _field(table: Table, scope: Scope, tag: i64, at: i64) -> Field:
     return field
 
 
-def _unlisted_step(table: Table, scope: Scope, tag: i64, at: i64) -> i64:
-    """Return the step for a high number, an extension, the other packing, or no field."""
+def _check_tag(tag: i64, at: i64) -> None:
     if tag < 8 or tag & 7 == wire.END_GROUP or tag & 7 > wire.FIXED32:
         raise Fault(BAD_TAG, at, tag)
+
+
+def _unlisted_step(table: Table, scope: Scope, tag: i64, at: i64) -> i64:
+    """Return the step for a high number, an extension, the other packing, or no field."""
+    _check_tag(tag, at)
     field = scope.find(table, tag >> 3, at)
     if field is not None and tag == field.other_tag:
         return field.other_step()

@@ -132,7 +132,7 @@ def _entry(field: Field, key: object, value: object) -> State:
 
 
 def _pair(field: Field, entry: Any) -> tuple[Any, Any]:
-    key, value = (read.get(entry, each, True) for each in field.child.fields)
+    key, value = [read.get(entry, each, True) for each in field.child.fields]
     if field.closed and field.enum.find(entry.getValue()) is None:
         raise ValueError(f"{field.where}: the entry's value is not in its enum")
     return key, value

@@ -133,13 +133,11 @@ class Api(ApiOrBuilder, _rt.GeneratedMessage):
         cls,
         *,
         name: str = _rt.OMITTED,
-        methods: Iterable[Method | Method.Builder] = _rt.OMITTED,
-        options: Iterable[type_fpb.Option | type_fpb.Option.Builder] = _rt.OMITTED,
+        methods: Iterable[_rt.OrBuilder[Method]] = _rt.OMITTED,
+        options: Iterable[_rt.OrBuilder[type_fpb.Option]] = _rt.OMITTED,
         version: str = _rt.OMITTED,
-        source_context: (
-            source_context_fpb.SourceContext | source_context_fpb.SourceContext.Builder
-        ) = _rt.OMITTED,
-        mixins: Iterable[Mixin | Mixin.Builder] = _rt.OMITTED,
+        source_context: _rt.OrBuilder[source_context_fpb.SourceContext] = _rt.OMITTED,
+        mixins: Iterable[_rt.OrBuilder[Mixin]] = _rt.OMITTED,
         syntax: type_fpb.Syntax = _rt.OMITTED,
         edition: str = _rt.OMITTED,
     ) -> Api:
@@ -179,17 +177,17 @@ class Api(ApiOrBuilder, _rt.GeneratedMessage):
         def clearName(self) -> Self:
             return self._clear(0)
 
-        def setMethods(self, index: int, value: Method | Method.Builder) -> Self:
+        def setMethods(self, index: int, value: _rt.OrBuilder[Method]) -> Self:
             return self._set_at(1, index, value)
 
-        def addAllMethods(self, values: Iterable[Method | Method.Builder]) -> Self:
+        def addAllMethods(self, values: Iterable[_rt.OrBuilder[Method]]) -> Self:
             return self._add_all(1, values)
 
         @overload
-        def addMethods(self, value: Method | Method.Builder, /) -> Self: ...
+        def addMethods(self, value: _rt.OrBuilder[Method], /) -> Self: ...
 
         @overload
-        def addMethods(self, index: int, value: Method | Method.Builder, /) -> Self: ...
+        def addMethods(self, index: int, value: _rt.OrBuilder[Method], /) -> Self: ...
 
         def addMethods(self, first: object, second: object = _rt.OMITTED, /) -> Self:
             return self._add_or_insert(1, first, second)
@@ -209,31 +207,23 @@ class Api(ApiOrBuilder, _rt.GeneratedMessage):
         def clearMethods(self) -> Self:
             return self._clear(1)
 
-        def setOptions(
-            self,
-            index: int,
-            value: type_fpb.Option | type_fpb.Option.Builder,
-        ) -> Self:
+        def setOptions(self, index: int, value: _rt.OrBuilder[type_fpb.Option]) -> Self:
             return self._set_at(2, index, value)
 
         def addAllOptions(
             self,
-            values: Iterable[type_fpb.Option | type_fpb.Option.Builder],
+            values: Iterable[_rt.OrBuilder[type_fpb.Option]],
         ) -> Self:
             return self._add_all(2, values)
 
         @overload
-        def addOptions(
-            self,
-            value: type_fpb.Option | type_fpb.Option.Builder,
-            /,
-        ) -> Self: ...
+        def addOptions(self, value: _rt.OrBuilder[type_fpb.Option], /) -> Self: ...
 
         @overload
         def addOptions(
             self,
             index: int,
-            value: type_fpb.Option | type_fpb.Option.Builder,
+            value: _rt.OrBuilder[type_fpb.Option],
             /,
         ) -> Self: ...
 
@@ -269,10 +259,7 @@ class Api(ApiOrBuilder, _rt.GeneratedMessage):
 
         def setSourceContext(
             self,
-            value: (
-                source_context_fpb.SourceContext
-                | source_context_fpb.SourceContext.Builder
-            ),
+            value: _rt.OrBuilder[source_context_fpb.SourceContext],
         ) -> Self:
             return self._set(4, value)
 
@@ -285,17 +272,17 @@ class Api(ApiOrBuilder, _rt.GeneratedMessage):
         def clearSourceContext(self) -> Self:
             return self._clear(4)
 
-        def setMixins(self, index: int, value: Mixin | Mixin.Builder) -> Self:
+        def setMixins(self, index: int, value: _rt.OrBuilder[Mixin]) -> Self:
             return self._set_at(5, index, value)
 
-        def addAllMixins(self, values: Iterable[Mixin | Mixin.Builder]) -> Self:
+        def addAllMixins(self, values: Iterable[_rt.OrBuilder[Mixin]]) -> Self:
             return self._add_all(5, values)
 
         @overload
-        def addMixins(self, value: Mixin | Mixin.Builder, /) -> Self: ...
+        def addMixins(self, value: _rt.OrBuilder[Mixin], /) -> Self: ...
 
         @overload
-        def addMixins(self, index: int, value: Mixin | Mixin.Builder, /) -> Self: ...
+        def addMixins(self, index: int, value: _rt.OrBuilder[Mixin], /) -> Self: ...
 
         def addMixins(self, first: object, second: object = _rt.OMITTED, /) -> Self:
             return self._add_or_insert(5, first, second)
@@ -433,7 +420,7 @@ class Method(MethodOrBuilder, _rt.GeneratedMessage):
         request_streaming: _rt.Boolean = _rt.OMITTED,
         response_type_url: str = _rt.OMITTED,
         response_streaming: _rt.Boolean = _rt.OMITTED,
-        options: Iterable[type_fpb.Option | type_fpb.Option.Builder] = _rt.OMITTED,
+        options: Iterable[_rt.OrBuilder[type_fpb.Option]] = _rt.OMITTED,
         syntax: type_fpb.Syntax = _rt.OMITTED,
         edition: str = _rt.OMITTED,
     ) -> Method:
@@ -503,31 +490,23 @@ class Method(MethodOrBuilder, _rt.GeneratedMessage):
         def clearResponseStreaming(self) -> Self:
             return self._clear(4)
 
-        def setOptions(
-            self,
-            index: int,
-            value: type_fpb.Option | type_fpb.Option.Builder,
-        ) -> Self:
+        def setOptions(self, index: int, value: _rt.OrBuilder[type_fpb.Option]) -> Self:
             return self._set_at(5, index, value)
 
         def addAllOptions(
             self,
-            values: Iterable[type_fpb.Option | type_fpb.Option.Builder],
+            values: Iterable[_rt.OrBuilder[type_fpb.Option]],
         ) -> Self:
             return self._add_all(5, values)
 
         @overload
-        def addOptions(
-            self,
-            value: type_fpb.Option | type_fpb.Option.Builder,
-            /,
-        ) -> Self: ...
+        def addOptions(self, value: _rt.OrBuilder[type_fpb.Option], /) -> Self: ...
 
         @overload
         def addOptions(
             self,
             index: int,
-            value: type_fpb.Option | type_fpb.Option.Builder,
+            value: _rt.OrBuilder[type_fpb.Option],
             /,
         ) -> Self: ...
 

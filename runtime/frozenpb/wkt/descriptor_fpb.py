@@ -149,7 +149,7 @@ class FileDescriptorSet(FileDescriptorSetOrBuilder, _rt.ExtendableMessage):
     def __new__(
         cls,
         *,
-        file: Iterable[FileDescriptorProto | FileDescriptorProto.Builder] = _rt.OMITTED,
+        file: Iterable[_rt.OrBuilder[FileDescriptorProto]] = _rt.OMITTED,
     ) -> FileDescriptorSet:
         return cls._of((file,))
 
@@ -171,28 +171,24 @@ class FileDescriptorSet(FileDescriptorSetOrBuilder, _rt.ExtendableMessage):
         def setFile(
             self,
             index: int,
-            value: FileDescriptorProto | FileDescriptorProto.Builder,
+            value: _rt.OrBuilder[FileDescriptorProto],
         ) -> Self:
             return self._set_at(0, index, value)
 
         def addAllFile(
             self,
-            values: Iterable[FileDescriptorProto | FileDescriptorProto.Builder],
+            values: Iterable[_rt.OrBuilder[FileDescriptorProto]],
         ) -> Self:
             return self._add_all(0, values)
 
         @overload
-        def addFile(
-            self,
-            value: FileDescriptorProto | FileDescriptorProto.Builder,
-            /,
-        ) -> Self: ...
+        def addFile(self, value: _rt.OrBuilder[FileDescriptorProto], /) -> Self: ...
 
         @overload
         def addFile(
             self,
             index: int,
-            value: FileDescriptorProto | FileDescriptorProto.Builder,
+            value: _rt.OrBuilder[FileDescriptorProto],
             /,
         ) -> Self: ...
 
@@ -426,18 +422,12 @@ class FileDescriptorProto(FileDescriptorProtoOrBuilder, _rt.GeneratedMessage):
         public_dependency: Iterable[SupportsIndex] = _rt.OMITTED,
         weak_dependency: Iterable[SupportsIndex] = _rt.OMITTED,
         option_dependency: _rt.Strings = _rt.OMITTED,
-        message_type: Iterable[DescriptorProto | DescriptorProto.Builder] = _rt.OMITTED,
-        enum_type: Iterable[
-            EnumDescriptorProto | EnumDescriptorProto.Builder
-        ] = _rt.OMITTED,
-        service: Iterable[
-            ServiceDescriptorProto | ServiceDescriptorProto.Builder
-        ] = _rt.OMITTED,
-        extension: Iterable[
-            FieldDescriptorProto | FieldDescriptorProto.Builder
-        ] = _rt.OMITTED,
-        options: FileOptions | FileOptions.Builder = _rt.OMITTED,
-        source_code_info: SourceCodeInfo | SourceCodeInfo.Builder = _rt.OMITTED,
+        message_type: Iterable[_rt.OrBuilder[DescriptorProto]] = _rt.OMITTED,
+        enum_type: Iterable[_rt.OrBuilder[EnumDescriptorProto]] = _rt.OMITTED,
+        service: Iterable[_rt.OrBuilder[ServiceDescriptorProto]] = _rt.OMITTED,
+        extension: Iterable[_rt.OrBuilder[FieldDescriptorProto]] = _rt.OMITTED,
+        options: _rt.OrBuilder[FileOptions] = _rt.OMITTED,
+        source_code_info: _rt.OrBuilder[SourceCodeInfo] = _rt.OMITTED,
         syntax: str = _rt.OMITTED,
         edition: Edition = _rt.OMITTED,
     ) -> FileDescriptorProto:
@@ -549,28 +539,24 @@ class FileDescriptorProto(FileDescriptorProtoOrBuilder, _rt.GeneratedMessage):
         def setMessageType(
             self,
             index: int,
-            value: DescriptorProto | DescriptorProto.Builder,
+            value: _rt.OrBuilder[DescriptorProto],
         ) -> Self:
             return self._set_at(3, index, value)
 
         def addAllMessageType(
             self,
-            values: Iterable[DescriptorProto | DescriptorProto.Builder],
+            values: Iterable[_rt.OrBuilder[DescriptorProto]],
         ) -> Self:
             return self._add_all(3, values)
 
         @overload
-        def addMessageType(
-            self,
-            value: DescriptorProto | DescriptorProto.Builder,
-            /,
-        ) -> Self: ...
+        def addMessageType(self, value: _rt.OrBuilder[DescriptorProto], /) -> Self: ...
 
         @overload
         def addMessageType(
             self,
             index: int,
-            value: DescriptorProto | DescriptorProto.Builder,
+            value: _rt.OrBuilder[DescriptorProto],
             /,
         ) -> Self: ...
 
@@ -603,28 +589,24 @@ class FileDescriptorProto(FileDescriptorProtoOrBuilder, _rt.GeneratedMessage):
         def setEnumType(
             self,
             index: int,
-            value: EnumDescriptorProto | EnumDescriptorProto.Builder,
+            value: _rt.OrBuilder[EnumDescriptorProto],
         ) -> Self:
             return self._set_at(4, index, value)
 
         def addAllEnumType(
             self,
-            values: Iterable[EnumDescriptorProto | EnumDescriptorProto.Builder],
+            values: Iterable[_rt.OrBuilder[EnumDescriptorProto]],
         ) -> Self:
             return self._add_all(4, values)
 
         @overload
-        def addEnumType(
-            self,
-            value: EnumDescriptorProto | EnumDescriptorProto.Builder,
-            /,
-        ) -> Self: ...
+        def addEnumType(self, value: _rt.OrBuilder[EnumDescriptorProto], /) -> Self: ...
 
         @overload
         def addEnumType(
             self,
             index: int,
-            value: EnumDescriptorProto | EnumDescriptorProto.Builder,
+            value: _rt.OrBuilder[EnumDescriptorProto],
             /,
         ) -> Self: ...
 
@@ -652,20 +634,20 @@ class FileDescriptorProto(FileDescriptorProtoOrBuilder, _rt.GeneratedMessage):
         def setService(
             self,
             index: int,
-            value: ServiceDescriptorProto | ServiceDescriptorProto.Builder,
+            value: _rt.OrBuilder[ServiceDescriptorProto],
         ) -> Self:
             return self._set_at(5, index, value)
 
         def addAllService(
             self,
-            values: Iterable[ServiceDescriptorProto | ServiceDescriptorProto.Builder],
+            values: Iterable[_rt.OrBuilder[ServiceDescriptorProto]],
         ) -> Self:
             return self._add_all(5, values)
 
         @overload
         def addService(
             self,
-            value: ServiceDescriptorProto | ServiceDescriptorProto.Builder,
+            value: _rt.OrBuilder[ServiceDescriptorProto],
             /,
         ) -> Self: ...
 
@@ -673,7 +655,7 @@ class FileDescriptorProto(FileDescriptorProtoOrBuilder, _rt.GeneratedMessage):
         def addService(
             self,
             index: int,
-            value: ServiceDescriptorProto | ServiceDescriptorProto.Builder,
+            value: _rt.OrBuilder[ServiceDescriptorProto],
             /,
         ) -> Self: ...
 
@@ -701,20 +683,20 @@ class FileDescriptorProto(FileDescriptorProtoOrBuilder, _rt.GeneratedMessage):
         def setExtension(
             self,
             index: int,
-            value: FieldDescriptorProto | FieldDescriptorProto.Builder,
+            value: _rt.OrBuilder[FieldDescriptorProto],
         ) -> Self:
             return self._set_at(6, index, value)
 
         def addAllExtension(
             self,
-            values: Iterable[FieldDescriptorProto | FieldDescriptorProto.Builder],
+            values: Iterable[_rt.OrBuilder[FieldDescriptorProto]],
         ) -> Self:
             return self._add_all(6, values)
 
         @overload
         def addExtension(
             self,
-            value: FieldDescriptorProto | FieldDescriptorProto.Builder,
+            value: _rt.OrBuilder[FieldDescriptorProto],
             /,
         ) -> Self: ...
 
@@ -722,7 +704,7 @@ class FileDescriptorProto(FileDescriptorProtoOrBuilder, _rt.GeneratedMessage):
         def addExtension(
             self,
             index: int,
-            value: FieldDescriptorProto | FieldDescriptorProto.Builder,
+            value: _rt.OrBuilder[FieldDescriptorProto],
             /,
         ) -> Self: ...
 
@@ -747,7 +729,7 @@ class FileDescriptorProto(FileDescriptorProtoOrBuilder, _rt.GeneratedMessage):
         def clearExtension(self) -> Self:
             return self._clear(6)
 
-        def setOptions(self, value: FileOptions | FileOptions.Builder) -> Self:
+        def setOptions(self, value: _rt.OrBuilder[FileOptions]) -> Self:
             return self._set(7, value)
 
         def mergeOptions(self, value: FileOptions) -> Self:
@@ -759,10 +741,7 @@ class FileDescriptorProto(FileDescriptorProtoOrBuilder, _rt.GeneratedMessage):
         def clearOptions(self) -> Self:
             return self._clear(7)
 
-        def setSourceCodeInfo(
-            self,
-            value: SourceCodeInfo | SourceCodeInfo.Builder,
-        ) -> Self:
+        def setSourceCodeInfo(self, value: _rt.OrBuilder[SourceCodeInfo]) -> Self:
             return self._set(8, value)
 
         def mergeSourceCodeInfo(self, value: SourceCodeInfo) -> Self:
@@ -1056,9 +1035,7 @@ class DescriptorProto(DescriptorProtoOrBuilder, _rt.GeneratedMessage):
             *,
             start: SupportsIndex = _rt.OMITTED,
             end: SupportsIndex = _rt.OMITTED,
-            options: (
-                ExtensionRangeOptions | ExtensionRangeOptions.Builder
-            ) = _rt.OMITTED,
+            options: _rt.OrBuilder[ExtensionRangeOptions] = _rt.OMITTED,
         ) -> DescriptorProto.ExtensionRange:
             given = (start, end, options)
             return cls._of(given)
@@ -1093,10 +1070,7 @@ class DescriptorProto(DescriptorProtoOrBuilder, _rt.GeneratedMessage):
             def clearEnd(self) -> Self:
                 return self._clear(1)
 
-            def setOptions(
-                self,
-                value: ExtensionRangeOptions | ExtensionRangeOptions.Builder,
-            ) -> Self:
+            def setOptions(self, value: _rt.OrBuilder[ExtensionRangeOptions]) -> Self:
                 return self._set(2, value)
 
             def mergeOptions(self, value: ExtensionRangeOptions) -> Self:
@@ -1160,25 +1134,17 @@ class DescriptorProto(DescriptorProtoOrBuilder, _rt.GeneratedMessage):
         cls,
         *,
         name: str = _rt.OMITTED,
-        field: Iterable[
-            FieldDescriptorProto | FieldDescriptorProto.Builder
-        ] = _rt.OMITTED,
-        extension: Iterable[
-            FieldDescriptorProto | FieldDescriptorProto.Builder
-        ] = _rt.OMITTED,
-        nested_type: Iterable[DescriptorProto | DescriptorProto.Builder] = _rt.OMITTED,
-        enum_type: Iterable[
-            EnumDescriptorProto | EnumDescriptorProto.Builder
-        ] = _rt.OMITTED,
+        field: Iterable[_rt.OrBuilder[FieldDescriptorProto]] = _rt.OMITTED,
+        extension: Iterable[_rt.OrBuilder[FieldDescriptorProto]] = _rt.OMITTED,
+        nested_type: Iterable[_rt.OrBuilder[DescriptorProto]] = _rt.OMITTED,
+        enum_type: Iterable[_rt.OrBuilder[EnumDescriptorProto]] = _rt.OMITTED,
         extension_range: Iterable[
-            DescriptorProto.ExtensionRange | DescriptorProto.ExtensionRange.Builder
+            _rt.OrBuilder[DescriptorProto.ExtensionRange]
         ] = _rt.OMITTED,
-        oneof_decl: Iterable[
-            OneofDescriptorProto | OneofDescriptorProto.Builder
-        ] = _rt.OMITTED,
-        options: MessageOptions | MessageOptions.Builder = _rt.OMITTED,
+        oneof_decl: Iterable[_rt.OrBuilder[OneofDescriptorProto]] = _rt.OMITTED,
+        options: _rt.OrBuilder[MessageOptions] = _rt.OMITTED,
         reserved_range: Iterable[
-            DescriptorProto.ReservedRange | DescriptorProto.ReservedRange.Builder
+            _rt.OrBuilder[DescriptorProto.ReservedRange]
         ] = _rt.OMITTED,
         reserved_name: _rt.Strings = _rt.OMITTED,
         visibility: SymbolVisibility = _rt.OMITTED,
@@ -1225,29 +1191,25 @@ class DescriptorProto(DescriptorProtoOrBuilder, _rt.GeneratedMessage):
         def _setField_for_field(
             self,
             index: int,
-            value: FieldDescriptorProto | FieldDescriptorProto.Builder,
+            value: _rt.OrBuilder[FieldDescriptorProto],
             /,
         ) -> Self:
             return self._set_at(1, index, value)
 
         def addAllField(
             self,
-            values: Iterable[FieldDescriptorProto | FieldDescriptorProto.Builder],
+            values: Iterable[_rt.OrBuilder[FieldDescriptorProto]],
         ) -> Self:
             return self._add_all(1, values)
 
         @overload
-        def addField(
-            self,
-            value: FieldDescriptorProto | FieldDescriptorProto.Builder,
-            /,
-        ) -> Self: ...
+        def addField(self, value: _rt.OrBuilder[FieldDescriptorProto], /) -> Self: ...
 
         @overload
         def addField(
             self,
             index: int,
-            value: FieldDescriptorProto | FieldDescriptorProto.Builder,
+            value: _rt.OrBuilder[FieldDescriptorProto],
             /,
         ) -> Self: ...
 
@@ -1279,20 +1241,20 @@ class DescriptorProto(DescriptorProtoOrBuilder, _rt.GeneratedMessage):
         def setExtension(
             self,
             index: int,
-            value: FieldDescriptorProto | FieldDescriptorProto.Builder,
+            value: _rt.OrBuilder[FieldDescriptorProto],
         ) -> Self:
             return self._set_at(5, index, value)
 
         def addAllExtension(
             self,
-            values: Iterable[FieldDescriptorProto | FieldDescriptorProto.Builder],
+            values: Iterable[_rt.OrBuilder[FieldDescriptorProto]],
         ) -> Self:
             return self._add_all(5, values)
 
         @overload
         def addExtension(
             self,
-            value: FieldDescriptorProto | FieldDescriptorProto.Builder,
+            value: _rt.OrBuilder[FieldDescriptorProto],
             /,
         ) -> Self: ...
 
@@ -1300,7 +1262,7 @@ class DescriptorProto(DescriptorProtoOrBuilder, _rt.GeneratedMessage):
         def addExtension(
             self,
             index: int,
-            value: FieldDescriptorProto | FieldDescriptorProto.Builder,
+            value: _rt.OrBuilder[FieldDescriptorProto],
             /,
         ) -> Self: ...
 
@@ -1328,28 +1290,24 @@ class DescriptorProto(DescriptorProtoOrBuilder, _rt.GeneratedMessage):
         def setNestedType(
             self,
             index: int,
-            value: DescriptorProto | DescriptorProto.Builder,
+            value: _rt.OrBuilder[DescriptorProto],
         ) -> Self:
             return self._set_at(2, index, value)
 
         def addAllNestedType(
             self,
-            values: Iterable[DescriptorProto | DescriptorProto.Builder],
+            values: Iterable[_rt.OrBuilder[DescriptorProto]],
         ) -> Self:
             return self._add_all(2, values)
 
         @overload
-        def addNestedType(
-            self,
-            value: DescriptorProto | DescriptorProto.Builder,
-            /,
-        ) -> Self: ...
+        def addNestedType(self, value: _rt.OrBuilder[DescriptorProto], /) -> Self: ...
 
         @overload
         def addNestedType(
             self,
             index: int,
-            value: DescriptorProto | DescriptorProto.Builder,
+            value: _rt.OrBuilder[DescriptorProto],
             /,
         ) -> Self: ...
 
@@ -1377,28 +1335,24 @@ class DescriptorProto(DescriptorProtoOrBuilder, _rt.GeneratedMessage):
         def setEnumType(
             self,
             index: int,
-            value: EnumDescriptorProto | EnumDescriptorProto.Builder,
+            value: _rt.OrBuilder[EnumDescriptorProto],
         ) -> Self:
             return self._set_at(3, index, value)
 
         def addAllEnumType(
             self,
-            values: Iterable[EnumDescriptorProto | EnumDescriptorProto.Builder],
+            values: Iterable[_rt.OrBuilder[EnumDescriptorProto]],
         ) -> Self:
             return self._add_all(3, values)
 
         @overload
-        def addEnumType(
-            self,
-            value: EnumDescriptorProto | EnumDescriptorProto.Builder,
-            /,
-        ) -> Self: ...
+        def addEnumType(self, value: _rt.OrBuilder[EnumDescriptorProto], /) -> Self: ...
 
         @overload
         def addEnumType(
             self,
             index: int,
-            value: EnumDescriptorProto | EnumDescriptorProto.Builder,
+            value: _rt.OrBuilder[EnumDescriptorProto],
             /,
         ) -> Self: ...
 
@@ -1426,26 +1380,20 @@ class DescriptorProto(DescriptorProtoOrBuilder, _rt.GeneratedMessage):
         def setExtensionRange(
             self,
             index: int,
-            value: (
-                DescriptorProto.ExtensionRange | DescriptorProto.ExtensionRange.Builder
-            ),
+            value: _rt.OrBuilder[DescriptorProto.ExtensionRange],
         ) -> Self:
             return self._set_at(4, index, value)
 
         def addAllExtensionRange(
             self,
-            values: Iterable[
-                DescriptorProto.ExtensionRange | DescriptorProto.ExtensionRange.Builder
-            ],
+            values: Iterable[_rt.OrBuilder[DescriptorProto.ExtensionRange]],
         ) -> Self:
             return self._add_all(4, values)
 
         @overload
         def addExtensionRange(
             self,
-            value: (
-                DescriptorProto.ExtensionRange | DescriptorProto.ExtensionRange.Builder
-            ),
+            value: _rt.OrBuilder[DescriptorProto.ExtensionRange],
             /,
         ) -> Self: ...
 
@@ -1453,9 +1401,7 @@ class DescriptorProto(DescriptorProtoOrBuilder, _rt.GeneratedMessage):
         def addExtensionRange(
             self,
             index: int,
-            value: (
-                DescriptorProto.ExtensionRange | DescriptorProto.ExtensionRange.Builder
-            ),
+            value: _rt.OrBuilder[DescriptorProto.ExtensionRange],
             /,
         ) -> Self: ...
 
@@ -1493,20 +1439,20 @@ class DescriptorProto(DescriptorProtoOrBuilder, _rt.GeneratedMessage):
         def setOneofDecl(
             self,
             index: int,
-            value: OneofDescriptorProto | OneofDescriptorProto.Builder,
+            value: _rt.OrBuilder[OneofDescriptorProto],
         ) -> Self:
             return self._set_at(7, index, value)
 
         def addAllOneofDecl(
             self,
-            values: Iterable[OneofDescriptorProto | OneofDescriptorProto.Builder],
+            values: Iterable[_rt.OrBuilder[OneofDescriptorProto]],
         ) -> Self:
             return self._add_all(7, values)
 
         @overload
         def addOneofDecl(
             self,
-            value: OneofDescriptorProto | OneofDescriptorProto.Builder,
+            value: _rt.OrBuilder[OneofDescriptorProto],
             /,
         ) -> Self: ...
 
@@ -1514,7 +1460,7 @@ class DescriptorProto(DescriptorProtoOrBuilder, _rt.GeneratedMessage):
         def addOneofDecl(
             self,
             index: int,
-            value: OneofDescriptorProto | OneofDescriptorProto.Builder,
+            value: _rt.OrBuilder[OneofDescriptorProto],
             /,
         ) -> Self: ...
 
@@ -1539,7 +1485,7 @@ class DescriptorProto(DescriptorProtoOrBuilder, _rt.GeneratedMessage):
         def clearOneofDecl(self) -> Self:
             return self._clear(7)
 
-        def setOptions(self, value: MessageOptions | MessageOptions.Builder) -> Self:
+        def setOptions(self, value: _rt.OrBuilder[MessageOptions]) -> Self:
             return self._set(6, value)
 
         def mergeOptions(self, value: MessageOptions) -> Self:
@@ -1554,26 +1500,20 @@ class DescriptorProto(DescriptorProtoOrBuilder, _rt.GeneratedMessage):
         def setReservedRange(
             self,
             index: int,
-            value: (
-                DescriptorProto.ReservedRange | DescriptorProto.ReservedRange.Builder
-            ),
+            value: _rt.OrBuilder[DescriptorProto.ReservedRange],
         ) -> Self:
             return self._set_at(8, index, value)
 
         def addAllReservedRange(
             self,
-            values: Iterable[
-                DescriptorProto.ReservedRange | DescriptorProto.ReservedRange.Builder
-            ],
+            values: Iterable[_rt.OrBuilder[DescriptorProto.ReservedRange]],
         ) -> Self:
             return self._add_all(8, values)
 
         @overload
         def addReservedRange(
             self,
-            value: (
-                DescriptorProto.ReservedRange | DescriptorProto.ReservedRange.Builder
-            ),
+            value: _rt.OrBuilder[DescriptorProto.ReservedRange],
             /,
         ) -> Self: ...
 
@@ -1581,9 +1521,7 @@ class DescriptorProto(DescriptorProtoOrBuilder, _rt.GeneratedMessage):
         def addReservedRange(
             self,
             index: int,
-            value: (
-                DescriptorProto.ReservedRange | DescriptorProto.ReservedRange.Builder
-            ),
+            value: _rt.OrBuilder[DescriptorProto.ReservedRange],
             /,
         ) -> Self: ...
 
@@ -1646,7 +1584,7 @@ class DescriptorProto(DescriptorProtoOrBuilder, _rt.GeneratedMessage):
         def setField(
             self,
             index: int,
-            value: FieldDescriptorProto | FieldDescriptorProto.Builder,
+            value: _rt.OrBuilder[FieldDescriptorProto],
             /,
         ) -> Self: ...
 
@@ -1896,13 +1834,12 @@ class ExtensionRangeOptions(ExtensionRangeOptionsOrBuilder, _rt.ExtendableMessag
         cls,
         *,
         uninterpreted_option: Iterable[
-            UninterpretedOption | UninterpretedOption.Builder
+            _rt.OrBuilder[UninterpretedOption]
         ] = _rt.OMITTED,
         declaration: Iterable[
-            ExtensionRangeOptions.Declaration
-            | ExtensionRangeOptions.Declaration.Builder
+            _rt.OrBuilder[ExtensionRangeOptions.Declaration]
         ] = _rt.OMITTED,
-        features: FeatureSet | FeatureSet.Builder = _rt.OMITTED,
+        features: _rt.OrBuilder[FeatureSet] = _rt.OMITTED,
         verification: ExtensionRangeOptions.VerificationState = _rt.OMITTED,
     ) -> ExtensionRangeOptions:
         given = (declaration, verification, features, uninterpreted_option)
@@ -1926,20 +1863,20 @@ class ExtensionRangeOptions(ExtensionRangeOptionsOrBuilder, _rt.ExtendableMessag
         def setUninterpretedOption(
             self,
             index: int,
-            value: UninterpretedOption | UninterpretedOption.Builder,
+            value: _rt.OrBuilder[UninterpretedOption],
         ) -> Self:
             return self._set_at(3, index, value)
 
         def addAllUninterpretedOption(
             self,
-            values: Iterable[UninterpretedOption | UninterpretedOption.Builder],
+            values: Iterable[_rt.OrBuilder[UninterpretedOption]],
         ) -> Self:
             return self._add_all(3, values)
 
         @overload
         def addUninterpretedOption(
             self,
-            value: UninterpretedOption | UninterpretedOption.Builder,
+            value: _rt.OrBuilder[UninterpretedOption],
             /,
         ) -> Self: ...
 
@@ -1947,7 +1884,7 @@ class ExtensionRangeOptions(ExtensionRangeOptionsOrBuilder, _rt.ExtendableMessag
         def addUninterpretedOption(
             self,
             index: int,
-            value: UninterpretedOption | UninterpretedOption.Builder,
+            value: _rt.OrBuilder[UninterpretedOption],
             /,
         ) -> Self: ...
 
@@ -1985,29 +1922,20 @@ class ExtensionRangeOptions(ExtensionRangeOptionsOrBuilder, _rt.ExtendableMessag
         def setDeclaration(
             self,
             index: int,
-            value: (
-                ExtensionRangeOptions.Declaration
-                | ExtensionRangeOptions.Declaration.Builder
-            ),
+            value: _rt.OrBuilder[ExtensionRangeOptions.Declaration],
         ) -> Self:
             return self._set_at(0, index, value)
 
         def addAllDeclaration(
             self,
-            values: Iterable[
-                ExtensionRangeOptions.Declaration
-                | ExtensionRangeOptions.Declaration.Builder
-            ],
+            values: Iterable[_rt.OrBuilder[ExtensionRangeOptions.Declaration]],
         ) -> Self:
             return self._add_all(0, values)
 
         @overload
         def addDeclaration(
             self,
-            value: (
-                ExtensionRangeOptions.Declaration
-                | ExtensionRangeOptions.Declaration.Builder
-            ),
+            value: _rt.OrBuilder[ExtensionRangeOptions.Declaration],
             /,
         ) -> Self: ...
 
@@ -2015,10 +1943,7 @@ class ExtensionRangeOptions(ExtensionRangeOptionsOrBuilder, _rt.ExtendableMessag
         def addDeclaration(
             self,
             index: int,
-            value: (
-                ExtensionRangeOptions.Declaration
-                | ExtensionRangeOptions.Declaration.Builder
-            ),
+            value: _rt.OrBuilder[ExtensionRangeOptions.Declaration],
             /,
         ) -> Self: ...
 
@@ -2053,7 +1978,7 @@ class ExtensionRangeOptions(ExtensionRangeOptionsOrBuilder, _rt.ExtendableMessag
         def clearDeclaration(self) -> Self:
             return self._clear(0)
 
-        def setFeatures(self, value: FeatureSet | FeatureSet.Builder) -> Self:
+        def setFeatures(self, value: _rt.OrBuilder[FeatureSet]) -> Self:
             return self._set(2, value)
 
         def mergeFeatures(self, value: FeatureSet) -> Self:
@@ -2253,7 +2178,7 @@ class FieldDescriptorProto(FieldDescriptorProtoOrBuilder, _rt.GeneratedMessage):
         default_value: str = _rt.OMITTED,
         oneof_index: SupportsIndex = _rt.OMITTED,
         json_name: str = _rt.OMITTED,
-        options: FieldOptions | FieldOptions.Builder = _rt.OMITTED,
+        options: _rt.OrBuilder[FieldOptions] = _rt.OMITTED,
         proto3_optional: _rt.Boolean = _rt.OMITTED,
     ) -> FieldDescriptorProto:
         given = (
@@ -2355,7 +2280,7 @@ class FieldDescriptorProto(FieldDescriptorProtoOrBuilder, _rt.GeneratedMessage):
         def clearJsonName(self) -> Self:
             return self._clear(9)
 
-        def setOptions(self, value: FieldOptions | FieldOptions.Builder) -> Self:
+        def setOptions(self, value: _rt.OrBuilder[FieldOptions]) -> Self:
             return self._set(7, value)
 
         def mergeOptions(self, value: FieldOptions) -> Self:
@@ -2412,7 +2337,7 @@ class OneofDescriptorProto(OneofDescriptorProtoOrBuilder, _rt.GeneratedMessage):
         cls,
         *,
         name: str = _rt.OMITTED,
-        options: OneofOptions | OneofOptions.Builder = _rt.OMITTED,
+        options: _rt.OrBuilder[OneofOptions] = _rt.OMITTED,
     ) -> OneofDescriptorProto:
         given = (name, options)
         return cls._of(given)
@@ -2441,7 +2366,7 @@ class OneofDescriptorProto(OneofDescriptorProtoOrBuilder, _rt.GeneratedMessage):
         def clearName(self) -> Self:
             return self._clear(0)
 
-        def setOptions(self, value: OneofOptions | OneofOptions.Builder) -> Self:
+        def setOptions(self, value: _rt.OrBuilder[OneofOptions]) -> Self:
             return self._set(1, value)
 
         def mergeOptions(self, value: OneofOptions) -> Self:
@@ -2630,13 +2555,10 @@ class EnumDescriptorProto(EnumDescriptorProtoOrBuilder, _rt.GeneratedMessage):
         cls,
         *,
         name: str = _rt.OMITTED,
-        value: Iterable[
-            EnumValueDescriptorProto | EnumValueDescriptorProto.Builder
-        ] = _rt.OMITTED,
-        options: EnumOptions | EnumOptions.Builder = _rt.OMITTED,
+        value: Iterable[_rt.OrBuilder[EnumValueDescriptorProto]] = _rt.OMITTED,
+        options: _rt.OrBuilder[EnumOptions] = _rt.OMITTED,
         reserved_range: Iterable[
-            EnumDescriptorProto.EnumReservedRange
-            | EnumDescriptorProto.EnumReservedRange.Builder
+            _rt.OrBuilder[EnumDescriptorProto.EnumReservedRange]
         ] = _rt.OMITTED,
         reserved_name: _rt.Strings = _rt.OMITTED,
         visibility: SymbolVisibility = _rt.OMITTED,
@@ -2671,22 +2593,20 @@ class EnumDescriptorProto(EnumDescriptorProtoOrBuilder, _rt.GeneratedMessage):
         def setValue(
             self,
             index: int,
-            value: EnumValueDescriptorProto | EnumValueDescriptorProto.Builder,
+            value: _rt.OrBuilder[EnumValueDescriptorProto],
         ) -> Self:
             return self._set_at(1, index, value)
 
         def addAllValue(
             self,
-            values: Iterable[
-                EnumValueDescriptorProto | EnumValueDescriptorProto.Builder
-            ],
+            values: Iterable[_rt.OrBuilder[EnumValueDescriptorProto]],
         ) -> Self:
             return self._add_all(1, values)
 
         @overload
         def addValue(
             self,
-            value: EnumValueDescriptorProto | EnumValueDescriptorProto.Builder,
+            value: _rt.OrBuilder[EnumValueDescriptorProto],
             /,
         ) -> Self: ...
 
@@ -2694,7 +2614,7 @@ class EnumDescriptorProto(EnumDescriptorProtoOrBuilder, _rt.GeneratedMessage):
         def addValue(
             self,
             index: int,
-            value: EnumValueDescriptorProto | EnumValueDescriptorProto.Builder,
+            value: _rt.OrBuilder[EnumValueDescriptorProto],
             /,
         ) -> Self: ...
 
@@ -2719,7 +2639,7 @@ class EnumDescriptorProto(EnumDescriptorProtoOrBuilder, _rt.GeneratedMessage):
         def clearValue(self) -> Self:
             return self._clear(1)
 
-        def setOptions(self, value: EnumOptions | EnumOptions.Builder) -> Self:
+        def setOptions(self, value: _rt.OrBuilder[EnumOptions]) -> Self:
             return self._set(2, value)
 
         def mergeOptions(self, value: EnumOptions) -> Self:
@@ -2734,29 +2654,20 @@ class EnumDescriptorProto(EnumDescriptorProtoOrBuilder, _rt.GeneratedMessage):
         def setReservedRange(
             self,
             index: int,
-            value: (
-                EnumDescriptorProto.EnumReservedRange
-                | EnumDescriptorProto.EnumReservedRange.Builder
-            ),
+            value: _rt.OrBuilder[EnumDescriptorProto.EnumReservedRange],
         ) -> Self:
             return self._set_at(3, index, value)
 
         def addAllReservedRange(
             self,
-            values: Iterable[
-                EnumDescriptorProto.EnumReservedRange
-                | EnumDescriptorProto.EnumReservedRange.Builder
-            ],
+            values: Iterable[_rt.OrBuilder[EnumDescriptorProto.EnumReservedRange]],
         ) -> Self:
             return self._add_all(3, values)
 
         @overload
         def addReservedRange(
             self,
-            value: (
-                EnumDescriptorProto.EnumReservedRange
-                | EnumDescriptorProto.EnumReservedRange.Builder
-            ),
+            value: _rt.OrBuilder[EnumDescriptorProto.EnumReservedRange],
             /,
         ) -> Self: ...
 
@@ -2764,10 +2675,7 @@ class EnumDescriptorProto(EnumDescriptorProtoOrBuilder, _rt.GeneratedMessage):
         def addReservedRange(
             self,
             index: int,
-            value: (
-                EnumDescriptorProto.EnumReservedRange
-                | EnumDescriptorProto.EnumReservedRange.Builder
-            ),
+            value: _rt.OrBuilder[EnumDescriptorProto.EnumReservedRange],
             /,
         ) -> Self: ...
 
@@ -2871,7 +2779,7 @@ class EnumValueDescriptorProto(EnumValueDescriptorProtoOrBuilder, _rt.GeneratedM
         *,
         name: str = _rt.OMITTED,
         number: SupportsIndex = _rt.OMITTED,
-        options: EnumValueOptions | EnumValueOptions.Builder = _rt.OMITTED,
+        options: _rt.OrBuilder[EnumValueOptions] = _rt.OMITTED,
     ) -> EnumValueDescriptorProto:
         given = (name, number, options)
         return cls._of(given)
@@ -2909,10 +2817,7 @@ class EnumValueDescriptorProto(EnumValueDescriptorProtoOrBuilder, _rt.GeneratedM
         def clearNumber(self) -> Self:
             return self._clear(1)
 
-        def setOptions(
-            self,
-            value: EnumValueOptions | EnumValueOptions.Builder,
-        ) -> Self:
+        def setOptions(self, value: _rt.OrBuilder[EnumValueOptions]) -> Self:
             return self._set(2, value)
 
         def mergeOptions(self, value: EnumValueOptions) -> Self:
@@ -2980,10 +2885,8 @@ class ServiceDescriptorProto(ServiceDescriptorProtoOrBuilder, _rt.GeneratedMessa
         cls,
         *,
         name: str = _rt.OMITTED,
-        method: Iterable[
-            MethodDescriptorProto | MethodDescriptorProto.Builder
-        ] = _rt.OMITTED,
-        options: ServiceOptions | ServiceOptions.Builder = _rt.OMITTED,
+        method: Iterable[_rt.OrBuilder[MethodDescriptorProto]] = _rt.OMITTED,
+        options: _rt.OrBuilder[ServiceOptions] = _rt.OMITTED,
     ) -> ServiceDescriptorProto:
         given = (name, method, options)
         return cls._of(given)
@@ -3018,28 +2921,24 @@ class ServiceDescriptorProto(ServiceDescriptorProtoOrBuilder, _rt.GeneratedMessa
         def setMethod(
             self,
             index: int,
-            value: MethodDescriptorProto | MethodDescriptorProto.Builder,
+            value: _rt.OrBuilder[MethodDescriptorProto],
         ) -> Self:
             return self._set_at(1, index, value)
 
         def addAllMethod(
             self,
-            values: Iterable[MethodDescriptorProto | MethodDescriptorProto.Builder],
+            values: Iterable[_rt.OrBuilder[MethodDescriptorProto]],
         ) -> Self:
             return self._add_all(1, values)
 
         @overload
-        def addMethod(
-            self,
-            value: MethodDescriptorProto | MethodDescriptorProto.Builder,
-            /,
-        ) -> Self: ...
+        def addMethod(self, value: _rt.OrBuilder[MethodDescriptorProto], /) -> Self: ...
 
         @overload
         def addMethod(
             self,
             index: int,
-            value: MethodDescriptorProto | MethodDescriptorProto.Builder,
+            value: _rt.OrBuilder[MethodDescriptorProto],
             /,
         ) -> Self: ...
 
@@ -3064,7 +2963,7 @@ class ServiceDescriptorProto(ServiceDescriptorProtoOrBuilder, _rt.GeneratedMessa
         def clearMethod(self) -> Self:
             return self._clear(1)
 
-        def setOptions(self, value: ServiceOptions | ServiceOptions.Builder) -> Self:
+        def setOptions(self, value: _rt.OrBuilder[ServiceOptions]) -> Self:
             return self._set(2, value)
 
         def mergeOptions(self, value: ServiceOptions) -> Self:
@@ -3155,7 +3054,7 @@ class MethodDescriptorProto(MethodDescriptorProtoOrBuilder, _rt.GeneratedMessage
         name: str = _rt.OMITTED,
         input_type: str = _rt.OMITTED,
         output_type: str = _rt.OMITTED,
-        options: MethodOptions | MethodOptions.Builder = _rt.OMITTED,
+        options: _rt.OrBuilder[MethodOptions] = _rt.OMITTED,
         client_streaming: _rt.Boolean = _rt.OMITTED,
         server_streaming: _rt.Boolean = _rt.OMITTED,
     ) -> MethodDescriptorProto:
@@ -3211,7 +3110,7 @@ class MethodDescriptorProto(MethodDescriptorProtoOrBuilder, _rt.GeneratedMessage
         def clearOutputType(self) -> Self:
             return self._clear(2)
 
-        def setOptions(self, value: MethodOptions | MethodOptions.Builder) -> Self:
+        def setOptions(self, value: _rt.OrBuilder[MethodOptions]) -> Self:
             return self._set(3, value)
 
         def mergeOptions(self, value: MethodOptions) -> Self:
@@ -3500,9 +3399,9 @@ class FileOptions(FileOptionsOrBuilder, _rt.ExtendableMessage):
         php_namespace: str = _rt.OMITTED,
         php_metadata_namespace: str = _rt.OMITTED,
         ruby_package: str = _rt.OMITTED,
-        features: FeatureSet | FeatureSet.Builder = _rt.OMITTED,
+        features: _rt.OrBuilder[FeatureSet] = _rt.OMITTED,
         uninterpreted_option: Iterable[
-            UninterpretedOption | UninterpretedOption.Builder
+            _rt.OrBuilder[UninterpretedOption]
         ] = _rt.OMITTED,
     ) -> FileOptions:
         given = (
@@ -3691,7 +3590,7 @@ class FileOptions(FileOptionsOrBuilder, _rt.ExtendableMessage):
         def clearRubyPackage(self) -> Self:
             return self._clear(18)
 
-        def setFeatures(self, value: FeatureSet | FeatureSet.Builder) -> Self:
+        def setFeatures(self, value: _rt.OrBuilder[FeatureSet]) -> Self:
             return self._set(19, value)
 
         def mergeFeatures(self, value: FeatureSet) -> Self:
@@ -3706,20 +3605,20 @@ class FileOptions(FileOptionsOrBuilder, _rt.ExtendableMessage):
         def setUninterpretedOption(
             self,
             index: int,
-            value: UninterpretedOption | UninterpretedOption.Builder,
+            value: _rt.OrBuilder[UninterpretedOption],
         ) -> Self:
             return self._set_at(20, index, value)
 
         def addAllUninterpretedOption(
             self,
-            values: Iterable[UninterpretedOption | UninterpretedOption.Builder],
+            values: Iterable[_rt.OrBuilder[UninterpretedOption]],
         ) -> Self:
             return self._add_all(20, values)
 
         @overload
         def addUninterpretedOption(
             self,
-            value: UninterpretedOption | UninterpretedOption.Builder,
+            value: _rt.OrBuilder[UninterpretedOption],
             /,
         ) -> Self: ...
 
@@ -3727,7 +3626,7 @@ class FileOptions(FileOptionsOrBuilder, _rt.ExtendableMessage):
         def addUninterpretedOption(
             self,
             index: int,
-            value: UninterpretedOption | UninterpretedOption.Builder,
+            value: _rt.OrBuilder[UninterpretedOption],
             /,
         ) -> Self: ...
 
@@ -3862,9 +3761,9 @@ class MessageOptions(MessageOptionsOrBuilder, _rt.ExtendableMessage):
         deprecated: _rt.Boolean = _rt.OMITTED,
         map_entry: _rt.Boolean = _rt.OMITTED,
         deprecated_legacy_json_field_conflicts: _rt.Boolean = _rt.OMITTED,
-        features: FeatureSet | FeatureSet.Builder = _rt.OMITTED,
+        features: _rt.OrBuilder[FeatureSet] = _rt.OMITTED,
         uninterpreted_option: Iterable[
-            UninterpretedOption | UninterpretedOption.Builder
+            _rt.OrBuilder[UninterpretedOption]
         ] = _rt.OMITTED,
     ) -> MessageOptions:
         given = (
@@ -3925,7 +3824,7 @@ class MessageOptions(MessageOptionsOrBuilder, _rt.ExtendableMessage):
         def clearDeprecatedLegacyJsonFieldConflicts(self) -> Self:
             return self._clear(4)
 
-        def setFeatures(self, value: FeatureSet | FeatureSet.Builder) -> Self:
+        def setFeatures(self, value: _rt.OrBuilder[FeatureSet]) -> Self:
             return self._set(5, value)
 
         def mergeFeatures(self, value: FeatureSet) -> Self:
@@ -3940,20 +3839,20 @@ class MessageOptions(MessageOptionsOrBuilder, _rt.ExtendableMessage):
         def setUninterpretedOption(
             self,
             index: int,
-            value: UninterpretedOption | UninterpretedOption.Builder,
+            value: _rt.OrBuilder[UninterpretedOption],
         ) -> Self:
             return self._set_at(6, index, value)
 
         def addAllUninterpretedOption(
             self,
-            values: Iterable[UninterpretedOption | UninterpretedOption.Builder],
+            values: Iterable[_rt.OrBuilder[UninterpretedOption]],
         ) -> Self:
             return self._add_all(6, values)
 
         @overload
         def addUninterpretedOption(
             self,
-            value: UninterpretedOption | UninterpretedOption.Builder,
+            value: _rt.OrBuilder[UninterpretedOption],
             /,
         ) -> Self: ...
 
@@ -3961,7 +3860,7 @@ class MessageOptions(MessageOptionsOrBuilder, _rt.ExtendableMessage):
         def addUninterpretedOption(
             self,
             index: int,
-            value: UninterpretedOption | UninterpretedOption.Builder,
+            value: _rt.OrBuilder[UninterpretedOption],
             /,
         ) -> Self: ...
 
@@ -4435,14 +4334,12 @@ class FieldOptions(FieldOptionsOrBuilder, _rt.ExtendableMessage):
         retention: FieldOptions.OptionRetention = _rt.OMITTED,
         targets: Iterable[FieldOptions.OptionTargetType] = _rt.OMITTED,
         edition_defaults: Iterable[
-            FieldOptions.EditionDefault | FieldOptions.EditionDefault.Builder
+            _rt.OrBuilder[FieldOptions.EditionDefault]
         ] = _rt.OMITTED,
-        features: FeatureSet | FeatureSet.Builder = _rt.OMITTED,
-        feature_support: (
-            FieldOptions.FeatureSupport | FieldOptions.FeatureSupport.Builder
-        ) = _rt.OMITTED,
+        features: _rt.OrBuilder[FeatureSet] = _rt.OMITTED,
+        feature_support: _rt.OrBuilder[FieldOptions.FeatureSupport] = _rt.OMITTED,
         uninterpreted_option: Iterable[
-            UninterpretedOption | UninterpretedOption.Builder
+            _rt.OrBuilder[UninterpretedOption]
         ] = _rt.OMITTED,
     ) -> FieldOptions:
         given = (
@@ -4552,22 +4449,20 @@ class FieldOptions(FieldOptionsOrBuilder, _rt.ExtendableMessage):
         def setEditionDefaults(
             self,
             index: int,
-            value: FieldOptions.EditionDefault | FieldOptions.EditionDefault.Builder,
+            value: _rt.OrBuilder[FieldOptions.EditionDefault],
         ) -> Self:
             return self._set_at(10, index, value)
 
         def addAllEditionDefaults(
             self,
-            values: Iterable[
-                FieldOptions.EditionDefault | FieldOptions.EditionDefault.Builder
-            ],
+            values: Iterable[_rt.OrBuilder[FieldOptions.EditionDefault]],
         ) -> Self:
             return self._add_all(10, values)
 
         @overload
         def addEditionDefaults(
             self,
-            value: FieldOptions.EditionDefault | FieldOptions.EditionDefault.Builder,
+            value: _rt.OrBuilder[FieldOptions.EditionDefault],
             /,
         ) -> Self: ...
 
@@ -4575,7 +4470,7 @@ class FieldOptions(FieldOptionsOrBuilder, _rt.ExtendableMessage):
         def addEditionDefaults(
             self,
             index: int,
-            value: FieldOptions.EditionDefault | FieldOptions.EditionDefault.Builder,
+            value: _rt.OrBuilder[FieldOptions.EditionDefault],
             /,
         ) -> Self: ...
 
@@ -4610,7 +4505,7 @@ class FieldOptions(FieldOptionsOrBuilder, _rt.ExtendableMessage):
         def clearEditionDefaults(self) -> Self:
             return self._clear(10)
 
-        def setFeatures(self, value: FeatureSet | FeatureSet.Builder) -> Self:
+        def setFeatures(self, value: _rt.OrBuilder[FeatureSet]) -> Self:
             return self._set(11, value)
 
         def mergeFeatures(self, value: FeatureSet) -> Self:
@@ -4624,7 +4519,7 @@ class FieldOptions(FieldOptionsOrBuilder, _rt.ExtendableMessage):
 
         def setFeatureSupport(
             self,
-            value: FieldOptions.FeatureSupport | FieldOptions.FeatureSupport.Builder,
+            value: _rt.OrBuilder[FieldOptions.FeatureSupport],
         ) -> Self:
             return self._set(12, value)
 
@@ -4640,20 +4535,20 @@ class FieldOptions(FieldOptionsOrBuilder, _rt.ExtendableMessage):
         def setUninterpretedOption(
             self,
             index: int,
-            value: UninterpretedOption | UninterpretedOption.Builder,
+            value: _rt.OrBuilder[UninterpretedOption],
         ) -> Self:
             return self._set_at(13, index, value)
 
         def addAllUninterpretedOption(
             self,
-            values: Iterable[UninterpretedOption | UninterpretedOption.Builder],
+            values: Iterable[_rt.OrBuilder[UninterpretedOption]],
         ) -> Self:
             return self._add_all(13, values)
 
         @overload
         def addUninterpretedOption(
             self,
-            value: UninterpretedOption | UninterpretedOption.Builder,
+            value: _rt.OrBuilder[UninterpretedOption],
             /,
         ) -> Self: ...
 
@@ -4661,7 +4556,7 @@ class FieldOptions(FieldOptionsOrBuilder, _rt.ExtendableMessage):
         def addUninterpretedOption(
             self,
             index: int,
-            value: UninterpretedOption | UninterpretedOption.Builder,
+            value: _rt.OrBuilder[UninterpretedOption],
             /,
         ) -> Self: ...
 
@@ -4745,9 +4640,9 @@ class OneofOptions(OneofOptionsOrBuilder, _rt.ExtendableMessage):
     def __new__(
         cls,
         *,
-        features: FeatureSet | FeatureSet.Builder = _rt.OMITTED,
+        features: _rt.OrBuilder[FeatureSet] = _rt.OMITTED,
         uninterpreted_option: Iterable[
-            UninterpretedOption | UninterpretedOption.Builder
+            _rt.OrBuilder[UninterpretedOption]
         ] = _rt.OMITTED,
     ) -> OneofOptions:
         given = (features, uninterpreted_option)
@@ -4768,7 +4663,7 @@ class OneofOptions(OneofOptionsOrBuilder, _rt.ExtendableMessage):
             def build(self) -> OneofOptions: ...
             def buildPartial(self) -> OneofOptions: ...
 
-        def setFeatures(self, value: FeatureSet | FeatureSet.Builder) -> Self:
+        def setFeatures(self, value: _rt.OrBuilder[FeatureSet]) -> Self:
             return self._set(0, value)
 
         def mergeFeatures(self, value: FeatureSet) -> Self:
@@ -4783,20 +4678,20 @@ class OneofOptions(OneofOptionsOrBuilder, _rt.ExtendableMessage):
         def setUninterpretedOption(
             self,
             index: int,
-            value: UninterpretedOption | UninterpretedOption.Builder,
+            value: _rt.OrBuilder[UninterpretedOption],
         ) -> Self:
             return self._set_at(1, index, value)
 
         def addAllUninterpretedOption(
             self,
-            values: Iterable[UninterpretedOption | UninterpretedOption.Builder],
+            values: Iterable[_rt.OrBuilder[UninterpretedOption]],
         ) -> Self:
             return self._add_all(1, values)
 
         @overload
         def addUninterpretedOption(
             self,
-            value: UninterpretedOption | UninterpretedOption.Builder,
+            value: _rt.OrBuilder[UninterpretedOption],
             /,
         ) -> Self: ...
 
@@ -4804,7 +4699,7 @@ class OneofOptions(OneofOptionsOrBuilder, _rt.ExtendableMessage):
         def addUninterpretedOption(
             self,
             index: int,
-            value: UninterpretedOption | UninterpretedOption.Builder,
+            value: _rt.OrBuilder[UninterpretedOption],
             /,
         ) -> Self: ...
 
@@ -4921,9 +4816,9 @@ class EnumOptions(EnumOptionsOrBuilder, _rt.ExtendableMessage):
         allow_alias: _rt.Boolean = _rt.OMITTED,
         deprecated: _rt.Boolean = _rt.OMITTED,
         deprecated_legacy_json_field_conflicts: _rt.Boolean = _rt.OMITTED,
-        features: FeatureSet | FeatureSet.Builder = _rt.OMITTED,
+        features: _rt.OrBuilder[FeatureSet] = _rt.OMITTED,
         uninterpreted_option: Iterable[
-            UninterpretedOption | UninterpretedOption.Builder
+            _rt.OrBuilder[UninterpretedOption]
         ] = _rt.OMITTED,
     ) -> EnumOptions:
         given = (
@@ -4970,7 +4865,7 @@ class EnumOptions(EnumOptionsOrBuilder, _rt.ExtendableMessage):
         def clearDeprecatedLegacyJsonFieldConflicts(self) -> Self:
             return self._clear(2)
 
-        def setFeatures(self, value: FeatureSet | FeatureSet.Builder) -> Self:
+        def setFeatures(self, value: _rt.OrBuilder[FeatureSet]) -> Self:
             return self._set(3, value)
 
         def mergeFeatures(self, value: FeatureSet) -> Self:
@@ -4985,20 +4880,20 @@ class EnumOptions(EnumOptionsOrBuilder, _rt.ExtendableMessage):
         def setUninterpretedOption(
             self,
             index: int,
-            value: UninterpretedOption | UninterpretedOption.Builder,
+            value: _rt.OrBuilder[UninterpretedOption],
         ) -> Self:
             return self._set_at(4, index, value)
 
         def addAllUninterpretedOption(
             self,
-            values: Iterable[UninterpretedOption | UninterpretedOption.Builder],
+            values: Iterable[_rt.OrBuilder[UninterpretedOption]],
         ) -> Self:
             return self._add_all(4, values)
 
         @overload
         def addUninterpretedOption(
             self,
-            value: UninterpretedOption | UninterpretedOption.Builder,
+            value: _rt.OrBuilder[UninterpretedOption],
             /,
         ) -> Self: ...
 
@@ -5006,7 +4901,7 @@ class EnumOptions(EnumOptionsOrBuilder, _rt.ExtendableMessage):
         def addUninterpretedOption(
             self,
             index: int,
-            value: UninterpretedOption | UninterpretedOption.Builder,
+            value: _rt.OrBuilder[UninterpretedOption],
             /,
         ) -> Self: ...
 
@@ -5118,13 +5013,11 @@ class EnumValueOptions(EnumValueOptionsOrBuilder, _rt.ExtendableMessage):
         cls,
         *,
         deprecated: _rt.Boolean = _rt.OMITTED,
-        features: FeatureSet | FeatureSet.Builder = _rt.OMITTED,
+        features: _rt.OrBuilder[FeatureSet] = _rt.OMITTED,
         debug_redact: _rt.Boolean = _rt.OMITTED,
-        feature_support: (
-            FieldOptions.FeatureSupport | FieldOptions.FeatureSupport.Builder
-        ) = _rt.OMITTED,
+        feature_support: _rt.OrBuilder[FieldOptions.FeatureSupport] = _rt.OMITTED,
         uninterpreted_option: Iterable[
-            UninterpretedOption | UninterpretedOption.Builder
+            _rt.OrBuilder[UninterpretedOption]
         ] = _rt.OMITTED,
     ) -> EnumValueOptions:
         given = (
@@ -5157,7 +5050,7 @@ class EnumValueOptions(EnumValueOptionsOrBuilder, _rt.ExtendableMessage):
         def clearDeprecated(self) -> Self:
             return self._clear(0)
 
-        def setFeatures(self, value: FeatureSet | FeatureSet.Builder) -> Self:
+        def setFeatures(self, value: _rt.OrBuilder[FeatureSet]) -> Self:
             return self._set(1, value)
 
         def mergeFeatures(self, value: FeatureSet) -> Self:
@@ -5177,7 +5070,7 @@ class EnumValueOptions(EnumValueOptionsOrBuilder, _rt.ExtendableMessage):
 
         def setFeatureSupport(
             self,
-            value: FieldOptions.FeatureSupport | FieldOptions.FeatureSupport.Builder,
+            value: _rt.OrBuilder[FieldOptions.FeatureSupport],
         ) -> Self:
             return self._set(3, value)
 
@@ -5193,20 +5086,20 @@ class EnumValueOptions(EnumValueOptionsOrBuilder, _rt.ExtendableMessage):
         def setUninterpretedOption(
             self,
             index: int,
-            value: UninterpretedOption | UninterpretedOption.Builder,
+            value: _rt.OrBuilder[UninterpretedOption],
         ) -> Self:
             return self._set_at(4, index, value)
 
         def addAllUninterpretedOption(
             self,
-            values: Iterable[UninterpretedOption | UninterpretedOption.Builder],
+            values: Iterable[_rt.OrBuilder[UninterpretedOption]],
         ) -> Self:
             return self._add_all(4, values)
 
         @overload
         def addUninterpretedOption(
             self,
-            value: UninterpretedOption | UninterpretedOption.Builder,
+            value: _rt.OrBuilder[UninterpretedOption],
             /,
         ) -> Self: ...
 
@@ -5214,7 +5107,7 @@ class EnumValueOptions(EnumValueOptionsOrBuilder, _rt.ExtendableMessage):
         def addUninterpretedOption(
             self,
             index: int,
-            value: UninterpretedOption | UninterpretedOption.Builder,
+            value: _rt.OrBuilder[UninterpretedOption],
             /,
         ) -> Self: ...
 
@@ -5306,10 +5199,10 @@ class ServiceOptions(ServiceOptionsOrBuilder, _rt.ExtendableMessage):
     def __new__(
         cls,
         *,
-        features: FeatureSet | FeatureSet.Builder = _rt.OMITTED,
+        features: _rt.OrBuilder[FeatureSet] = _rt.OMITTED,
         deprecated: _rt.Boolean = _rt.OMITTED,
         uninterpreted_option: Iterable[
-            UninterpretedOption | UninterpretedOption.Builder
+            _rt.OrBuilder[UninterpretedOption]
         ] = _rt.OMITTED,
     ) -> ServiceOptions:
         given = (deprecated, features, uninterpreted_option)
@@ -5330,7 +5223,7 @@ class ServiceOptions(ServiceOptionsOrBuilder, _rt.ExtendableMessage):
             def build(self) -> ServiceOptions: ...
             def buildPartial(self) -> ServiceOptions: ...
 
-        def setFeatures(self, value: FeatureSet | FeatureSet.Builder) -> Self:
+        def setFeatures(self, value: _rt.OrBuilder[FeatureSet]) -> Self:
             return self._set(1, value)
 
         def mergeFeatures(self, value: FeatureSet) -> Self:
@@ -5351,20 +5244,20 @@ class ServiceOptions(ServiceOptionsOrBuilder, _rt.ExtendableMessage):
         def setUninterpretedOption(
             self,
             index: int,
-            value: UninterpretedOption | UninterpretedOption.Builder,
+            value: _rt.OrBuilder[UninterpretedOption],
         ) -> Self:
             return self._set_at(2, index, value)
 
         def addAllUninterpretedOption(
             self,
-            values: Iterable[UninterpretedOption | UninterpretedOption.Builder],
+            values: Iterable[_rt.OrBuilder[UninterpretedOption]],
         ) -> Self:
             return self._add_all(2, values)
 
         @overload
         def addUninterpretedOption(
             self,
-            value: UninterpretedOption | UninterpretedOption.Builder,
+            value: _rt.OrBuilder[UninterpretedOption],
             /,
         ) -> Self: ...
 
@@ -5372,7 +5265,7 @@ class ServiceOptions(ServiceOptionsOrBuilder, _rt.ExtendableMessage):
         def addUninterpretedOption(
             self,
             index: int,
-            value: UninterpretedOption | UninterpretedOption.Builder,
+            value: _rt.OrBuilder[UninterpretedOption],
             /,
         ) -> Self: ...
 
@@ -5483,9 +5376,9 @@ class MethodOptions(MethodOptionsOrBuilder, _rt.ExtendableMessage):
         *,
         deprecated: _rt.Boolean = _rt.OMITTED,
         idempotency_level: MethodOptions.IdempotencyLevel = _rt.OMITTED,
-        features: FeatureSet | FeatureSet.Builder = _rt.OMITTED,
+        features: _rt.OrBuilder[FeatureSet] = _rt.OMITTED,
         uninterpreted_option: Iterable[
-            UninterpretedOption | UninterpretedOption.Builder
+            _rt.OrBuilder[UninterpretedOption]
         ] = _rt.OMITTED,
     ) -> MethodOptions:
         given = (deprecated, idempotency_level, features, uninterpreted_option)
@@ -5518,7 +5411,7 @@ class MethodOptions(MethodOptionsOrBuilder, _rt.ExtendableMessage):
         def clearIdempotencyLevel(self) -> Self:
             return self._clear(1)
 
-        def setFeatures(self, value: FeatureSet | FeatureSet.Builder) -> Self:
+        def setFeatures(self, value: _rt.OrBuilder[FeatureSet]) -> Self:
             return self._set(2, value)
 
         def mergeFeatures(self, value: FeatureSet) -> Self:
@@ -5533,20 +5426,20 @@ class MethodOptions(MethodOptionsOrBuilder, _rt.ExtendableMessage):
         def setUninterpretedOption(
             self,
             index: int,
-            value: UninterpretedOption | UninterpretedOption.Builder,
+            value: _rt.OrBuilder[UninterpretedOption],
         ) -> Self:
             return self._set_at(3, index, value)
 
         def addAllUninterpretedOption(
             self,
-            values: Iterable[UninterpretedOption | UninterpretedOption.Builder],
+            values: Iterable[_rt.OrBuilder[UninterpretedOption]],
         ) -> Self:
             return self._add_all(3, values)
 
         @overload
         def addUninterpretedOption(
             self,
-            value: UninterpretedOption | UninterpretedOption.Builder,
+            value: _rt.OrBuilder[UninterpretedOption],
             /,
         ) -> Self: ...
 
@@ -5554,7 +5447,7 @@ class MethodOptions(MethodOptionsOrBuilder, _rt.ExtendableMessage):
         def addUninterpretedOption(
             self,
             index: int,
-            value: UninterpretedOption | UninterpretedOption.Builder,
+            value: _rt.OrBuilder[UninterpretedOption],
             /,
         ) -> Self: ...
 
@@ -5751,9 +5644,7 @@ class UninterpretedOption(UninterpretedOptionOrBuilder, _rt.GeneratedMessage):
     def __new__(
         cls,
         *,
-        name: Iterable[
-            UninterpretedOption.NamePart | UninterpretedOption.NamePart.Builder
-        ] = _rt.OMITTED,
+        name: Iterable[_rt.OrBuilder[UninterpretedOption.NamePart]] = _rt.OMITTED,
         identifier_value: str = _rt.OMITTED,
         positive_int_value: SupportsIndex = _rt.OMITTED,
         negative_int_value: SupportsIndex = _rt.OMITTED,
@@ -5790,22 +5681,20 @@ class UninterpretedOption(UninterpretedOptionOrBuilder, _rt.GeneratedMessage):
         def setName(
             self,
             index: int,
-            value: UninterpretedOption.NamePart | UninterpretedOption.NamePart.Builder,
+            value: _rt.OrBuilder[UninterpretedOption.NamePart],
         ) -> Self:
             return self._set_at(0, index, value)
 
         def addAllName(
             self,
-            values: Iterable[
-                UninterpretedOption.NamePart | UninterpretedOption.NamePart.Builder
-            ],
+            values: Iterable[_rt.OrBuilder[UninterpretedOption.NamePart]],
         ) -> Self:
             return self._add_all(0, values)
 
         @overload
         def addName(
             self,
-            value: UninterpretedOption.NamePart | UninterpretedOption.NamePart.Builder,
+            value: _rt.OrBuilder[UninterpretedOption.NamePart],
             /,
         ) -> Self: ...
 
@@ -5813,7 +5702,7 @@ class UninterpretedOption(UninterpretedOptionOrBuilder, _rt.GeneratedMessage):
         def addName(
             self,
             index: int,
-            value: UninterpretedOption.NamePart | UninterpretedOption.NamePart.Builder,
+            value: _rt.OrBuilder[UninterpretedOption.NamePart],
             /,
         ) -> Self: ...
 
@@ -6274,8 +6163,8 @@ class FeatureSetDefaults(FeatureSetDefaultsOrBuilder, _rt.GeneratedMessage):
             cls,
             *,
             edition: Edition = _rt.OMITTED,
-            overridable_features: FeatureSet | FeatureSet.Builder = _rt.OMITTED,
-            fixed_features: FeatureSet | FeatureSet.Builder = _rt.OMITTED,
+            overridable_features: _rt.OrBuilder[FeatureSet] = _rt.OMITTED,
+            fixed_features: _rt.OrBuilder[FeatureSet] = _rt.OMITTED,
         ) -> FeatureSetDefaults.FeatureSetEditionDefault:
             given = (edition, overridable_features, fixed_features)
             return cls._of(given)
@@ -6311,10 +6200,7 @@ class FeatureSetDefaults(FeatureSetDefaultsOrBuilder, _rt.GeneratedMessage):
             def clearEdition(self) -> Self:
                 return self._clear(0)
 
-            def setOverridableFeatures(
-                self,
-                value: FeatureSet | FeatureSet.Builder,
-            ) -> Self:
+            def setOverridableFeatures(self, value: _rt.OrBuilder[FeatureSet]) -> Self:
                 return self._set(1, value)
 
             def mergeOverridableFeatures(self, value: FeatureSet) -> Self:
@@ -6326,7 +6212,7 @@ class FeatureSetDefaults(FeatureSetDefaultsOrBuilder, _rt.GeneratedMessage):
             def clearOverridableFeatures(self) -> Self:
                 return self._clear(1)
 
-            def setFixedFeatures(self, value: FeatureSet | FeatureSet.Builder) -> Self:
+            def setFixedFeatures(self, value: _rt.OrBuilder[FeatureSet]) -> Self:
                 return self._set(2, value)
 
             def mergeFixedFeatures(self, value: FeatureSet) -> Self:
@@ -6342,8 +6228,7 @@ class FeatureSetDefaults(FeatureSetDefaultsOrBuilder, _rt.GeneratedMessage):
         cls,
         *,
         defaults: Iterable[
-            FeatureSetDefaults.FeatureSetEditionDefault
-            | FeatureSetDefaults.FeatureSetEditionDefault.Builder
+            _rt.OrBuilder[FeatureSetDefaults.FeatureSetEditionDefault]
         ] = _rt.OMITTED,
         minimum_edition: Edition = _rt.OMITTED,
         maximum_edition: Edition = _rt.OMITTED,
@@ -6369,18 +6254,14 @@ class FeatureSetDefaults(FeatureSetDefaultsOrBuilder, _rt.GeneratedMessage):
         def setDefaults(
             self,
             index: int,
-            value: (
-                FeatureSetDefaults.FeatureSetEditionDefault
-                | FeatureSetDefaults.FeatureSetEditionDefault.Builder
-            ),
+            value: _rt.OrBuilder[FeatureSetDefaults.FeatureSetEditionDefault],
         ) -> Self:
             return self._set_at(0, index, value)
 
         def addAllDefaults(
             self,
             values: Iterable[
-                FeatureSetDefaults.FeatureSetEditionDefault
-                | FeatureSetDefaults.FeatureSetEditionDefault.Builder
+                _rt.OrBuilder[FeatureSetDefaults.FeatureSetEditionDefault]
             ],
         ) -> Self:
             return self._add_all(0, values)
@@ -6388,10 +6269,7 @@ class FeatureSetDefaults(FeatureSetDefaultsOrBuilder, _rt.GeneratedMessage):
         @overload
         def addDefaults(
             self,
-            value: (
-                FeatureSetDefaults.FeatureSetEditionDefault
-                | FeatureSetDefaults.FeatureSetEditionDefault.Builder
-            ),
+            value: _rt.OrBuilder[FeatureSetDefaults.FeatureSetEditionDefault],
             /,
         ) -> Self: ...
 
@@ -6399,10 +6277,7 @@ class FeatureSetDefaults(FeatureSetDefaultsOrBuilder, _rt.GeneratedMessage):
         def addDefaults(
             self,
             index: int,
-            value: (
-                FeatureSetDefaults.FeatureSetEditionDefault
-                | FeatureSetDefaults.FeatureSetEditionDefault.Builder
-            ),
+            value: _rt.OrBuilder[FeatureSetDefaults.FeatureSetEditionDefault],
             /,
         ) -> Self: ...
 
@@ -6648,9 +6523,7 @@ class SourceCodeInfo(SourceCodeInfoOrBuilder, _rt.ExtendableMessage):
     def __new__(
         cls,
         *,
-        location: Iterable[
-            SourceCodeInfo.Location | SourceCodeInfo.Location.Builder
-        ] = _rt.OMITTED,
+        location: Iterable[_rt.OrBuilder[SourceCodeInfo.Location]] = _rt.OMITTED,
     ) -> SourceCodeInfo:
         return cls._of((location,))
 
@@ -6672,20 +6545,20 @@ class SourceCodeInfo(SourceCodeInfoOrBuilder, _rt.ExtendableMessage):
         def setLocation(
             self,
             index: int,
-            value: SourceCodeInfo.Location | SourceCodeInfo.Location.Builder,
+            value: _rt.OrBuilder[SourceCodeInfo.Location],
         ) -> Self:
             return self._set_at(0, index, value)
 
         def addAllLocation(
             self,
-            values: Iterable[SourceCodeInfo.Location | SourceCodeInfo.Location.Builder],
+            values: Iterable[_rt.OrBuilder[SourceCodeInfo.Location]],
         ) -> Self:
             return self._add_all(0, values)
 
         @overload
         def addLocation(
             self,
-            value: SourceCodeInfo.Location | SourceCodeInfo.Location.Builder,
+            value: _rt.OrBuilder[SourceCodeInfo.Location],
             /,
         ) -> Self: ...
 
@@ -6693,7 +6566,7 @@ class SourceCodeInfo(SourceCodeInfoOrBuilder, _rt.ExtendableMessage):
         def addLocation(
             self,
             index: int,
-            value: SourceCodeInfo.Location | SourceCodeInfo.Location.Builder,
+            value: _rt.OrBuilder[SourceCodeInfo.Location],
             /,
         ) -> Self: ...
 
@@ -6897,9 +6770,7 @@ class GeneratedCodeInfo(GeneratedCodeInfoOrBuilder, _rt.GeneratedMessage):
     def __new__(
         cls,
         *,
-        annotation: Iterable[
-            GeneratedCodeInfo.Annotation | GeneratedCodeInfo.Annotation.Builder
-        ] = _rt.OMITTED,
+        annotation: Iterable[_rt.OrBuilder[GeneratedCodeInfo.Annotation]] = _rt.OMITTED,
     ) -> GeneratedCodeInfo:
         return cls._of((annotation,))
 
@@ -6921,22 +6792,20 @@ class GeneratedCodeInfo(GeneratedCodeInfoOrBuilder, _rt.GeneratedMessage):
         def setAnnotation(
             self,
             index: int,
-            value: GeneratedCodeInfo.Annotation | GeneratedCodeInfo.Annotation.Builder,
+            value: _rt.OrBuilder[GeneratedCodeInfo.Annotation],
         ) -> Self:
             return self._set_at(0, index, value)
 
         def addAllAnnotation(
             self,
-            values: Iterable[
-                GeneratedCodeInfo.Annotation | GeneratedCodeInfo.Annotation.Builder
-            ],
+            values: Iterable[_rt.OrBuilder[GeneratedCodeInfo.Annotation]],
         ) -> Self:
             return self._add_all(0, values)
 
         @overload
         def addAnnotation(
             self,
-            value: GeneratedCodeInfo.Annotation | GeneratedCodeInfo.Annotation.Builder,
+            value: _rt.OrBuilder[GeneratedCodeInfo.Annotation],
             /,
         ) -> Self: ...
 
@@ -6944,7 +6813,7 @@ class GeneratedCodeInfo(GeneratedCodeInfoOrBuilder, _rt.GeneratedMessage):
         def addAnnotation(
             self,
             index: int,
-            value: GeneratedCodeInfo.Annotation | GeneratedCodeInfo.Annotation.Builder,
+            value: _rt.OrBuilder[GeneratedCodeInfo.Annotation],
             /,
         ) -> Self: ...
 

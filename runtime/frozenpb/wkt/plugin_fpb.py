@@ -228,14 +228,12 @@ class CodeGeneratorRequest(CodeGeneratorRequestOrBuilder, _rt.GeneratedMessage):
         file_to_generate: _rt.Strings = _rt.OMITTED,
         parameter: str = _rt.OMITTED,
         proto_file: Iterable[
-            descriptor_fpb.FileDescriptorProto
-            | descriptor_fpb.FileDescriptorProto.Builder
+            _rt.OrBuilder[descriptor_fpb.FileDescriptorProto]
         ] = _rt.OMITTED,
         source_file_descriptors: Iterable[
-            descriptor_fpb.FileDescriptorProto
-            | descriptor_fpb.FileDescriptorProto.Builder
+            _rt.OrBuilder[descriptor_fpb.FileDescriptorProto]
         ] = _rt.OMITTED,
-        compiler_version: Version | Version.Builder = _rt.OMITTED,
+        compiler_version: _rt.OrBuilder[Version] = _rt.OMITTED,
     ) -> CodeGeneratorRequest:
         given = (
             file_to_generate,
@@ -288,29 +286,20 @@ class CodeGeneratorRequest(CodeGeneratorRequestOrBuilder, _rt.GeneratedMessage):
         def setProtoFile(
             self,
             index: int,
-            value: (
-                descriptor_fpb.FileDescriptorProto
-                | descriptor_fpb.FileDescriptorProto.Builder
-            ),
+            value: _rt.OrBuilder[descriptor_fpb.FileDescriptorProto],
         ) -> Self:
             return self._set_at(3, index, value)
 
         def addAllProtoFile(
             self,
-            values: Iterable[
-                descriptor_fpb.FileDescriptorProto
-                | descriptor_fpb.FileDescriptorProto.Builder
-            ],
+            values: Iterable[_rt.OrBuilder[descriptor_fpb.FileDescriptorProto]],
         ) -> Self:
             return self._add_all(3, values)
 
         @overload
         def addProtoFile(
             self,
-            value: (
-                descriptor_fpb.FileDescriptorProto
-                | descriptor_fpb.FileDescriptorProto.Builder
-            ),
+            value: _rt.OrBuilder[descriptor_fpb.FileDescriptorProto],
             /,
         ) -> Self: ...
 
@@ -318,10 +307,7 @@ class CodeGeneratorRequest(CodeGeneratorRequestOrBuilder, _rt.GeneratedMessage):
         def addProtoFile(
             self,
             index: int,
-            value: (
-                descriptor_fpb.FileDescriptorProto
-                | descriptor_fpb.FileDescriptorProto.Builder
-            ),
+            value: _rt.OrBuilder[descriptor_fpb.FileDescriptorProto],
             /,
         ) -> Self: ...
 
@@ -354,29 +340,20 @@ class CodeGeneratorRequest(CodeGeneratorRequestOrBuilder, _rt.GeneratedMessage):
         def setSourceFileDescriptors(
             self,
             index: int,
-            value: (
-                descriptor_fpb.FileDescriptorProto
-                | descriptor_fpb.FileDescriptorProto.Builder
-            ),
+            value: _rt.OrBuilder[descriptor_fpb.FileDescriptorProto],
         ) -> Self:
             return self._set_at(4, index, value)
 
         def addAllSourceFileDescriptors(
             self,
-            values: Iterable[
-                descriptor_fpb.FileDescriptorProto
-                | descriptor_fpb.FileDescriptorProto.Builder
-            ],
+            values: Iterable[_rt.OrBuilder[descriptor_fpb.FileDescriptorProto]],
         ) -> Self:
             return self._add_all(4, values)
 
         @overload
         def addSourceFileDescriptors(
             self,
-            value: (
-                descriptor_fpb.FileDescriptorProto
-                | descriptor_fpb.FileDescriptorProto.Builder
-            ),
+            value: _rt.OrBuilder[descriptor_fpb.FileDescriptorProto],
             /,
         ) -> Self: ...
 
@@ -384,10 +361,7 @@ class CodeGeneratorRequest(CodeGeneratorRequestOrBuilder, _rt.GeneratedMessage):
         def addSourceFileDescriptors(
             self,
             index: int,
-            value: (
-                descriptor_fpb.FileDescriptorProto
-                | descriptor_fpb.FileDescriptorProto.Builder
-            ),
+            value: _rt.OrBuilder[descriptor_fpb.FileDescriptorProto],
             /,
         ) -> Self: ...
 
@@ -422,7 +396,7 @@ class CodeGeneratorRequest(CodeGeneratorRequestOrBuilder, _rt.GeneratedMessage):
         def clearSourceFileDescriptors(self) -> Self:
             return self._clear(4)
 
-        def setCompilerVersion(self, value: Version | Version.Builder) -> Self:
+        def setCompilerVersion(self, value: _rt.OrBuilder[Version]) -> Self:
             return self._set(2, value)
 
         def mergeCompilerVersion(self, value: Version) -> Self:
@@ -574,10 +548,9 @@ class CodeGeneratorResponse(CodeGeneratorResponseOrBuilder, _rt.GeneratedMessage
             name: str = _rt.OMITTED,
             insertion_point: str = _rt.OMITTED,
             content: str = _rt.OMITTED,
-            generated_code_info: (
+            generated_code_info: _rt.OrBuilder[
                 descriptor_fpb.GeneratedCodeInfo
-                | descriptor_fpb.GeneratedCodeInfo.Builder
-            ) = _rt.OMITTED,
+            ] = _rt.OMITTED,
         ) -> CodeGeneratorResponse.File:
             given = (name, insertion_point, content, generated_code_info)
             return cls._of(given)
@@ -629,10 +602,7 @@ class CodeGeneratorResponse(CodeGeneratorResponseOrBuilder, _rt.GeneratedMessage
 
             def setGeneratedCodeInfo(
                 self,
-                value: (
-                    descriptor_fpb.GeneratedCodeInfo
-                    | descriptor_fpb.GeneratedCodeInfo.Builder
-                ),
+                value: _rt.OrBuilder[descriptor_fpb.GeneratedCodeInfo],
             ) -> Self:
                 return self._set(3, value)
 
@@ -657,9 +627,7 @@ class CodeGeneratorResponse(CodeGeneratorResponseOrBuilder, _rt.GeneratedMessage
         supported_features: SupportsIndex = _rt.OMITTED,
         minimum_edition: SupportsIndex = _rt.OMITTED,
         maximum_edition: SupportsIndex = _rt.OMITTED,
-        file: Iterable[
-            CodeGeneratorResponse.File | CodeGeneratorResponse.File.Builder
-        ] = _rt.OMITTED,
+        file: Iterable[_rt.OrBuilder[CodeGeneratorResponse.File]] = _rt.OMITTED,
     ) -> CodeGeneratorResponse:
         given = (error, supported_features, minimum_edition, maximum_edition, file)
         return cls._of(given)
@@ -709,22 +677,20 @@ class CodeGeneratorResponse(CodeGeneratorResponseOrBuilder, _rt.GeneratedMessage
         def setFile(
             self,
             index: int,
-            value: CodeGeneratorResponse.File | CodeGeneratorResponse.File.Builder,
+            value: _rt.OrBuilder[CodeGeneratorResponse.File],
         ) -> Self:
             return self._set_at(4, index, value)
 
         def addAllFile(
             self,
-            values: Iterable[
-                CodeGeneratorResponse.File | CodeGeneratorResponse.File.Builder
-            ],
+            values: Iterable[_rt.OrBuilder[CodeGeneratorResponse.File]],
         ) -> Self:
             return self._add_all(4, values)
 
         @overload
         def addFile(
             self,
-            value: CodeGeneratorResponse.File | CodeGeneratorResponse.File.Builder,
+            value: _rt.OrBuilder[CodeGeneratorResponse.File],
             /,
         ) -> Self: ...
 
@@ -732,7 +698,7 @@ class CodeGeneratorResponse(CodeGeneratorResponseOrBuilder, _rt.GeneratedMessage
         def addFile(
             self,
             index: int,
-            value: CodeGeneratorResponse.File | CodeGeneratorResponse.File.Builder,
+            value: _rt.OrBuilder[CodeGeneratorResponse.File],
             /,
         ) -> Self: ...
 

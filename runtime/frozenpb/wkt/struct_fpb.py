@@ -208,8 +208,8 @@ class Value(ValueOrBuilder, _rt.GeneratedMessage):
         number_value: SupportsFloat = _rt.OMITTED,
         string_value: str = _rt.OMITTED,
         bool_value: _rt.Boolean = _rt.OMITTED,
-        struct_value: Struct | Struct.Builder = _rt.OMITTED,
-        list_value: ListValue | ListValue.Builder = _rt.OMITTED,
+        struct_value: _rt.OrBuilder[Struct] = _rt.OMITTED,
+        list_value: _rt.OrBuilder[ListValue] = _rt.OMITTED,
     ) -> Value:
         given = (
             null_value,
@@ -266,7 +266,7 @@ class Value(ValueOrBuilder, _rt.GeneratedMessage):
         def clearBoolValue(self) -> Self:
             return self._clear(3)
 
-        def setStructValue(self, value: Struct | Struct.Builder) -> Self:
+        def setStructValue(self, value: _rt.OrBuilder[Struct]) -> Self:
             return self._set(4, value)
 
         def mergeStructValue(self, value: Struct) -> Self:
@@ -278,7 +278,7 @@ class Value(ValueOrBuilder, _rt.GeneratedMessage):
         def clearStructValue(self) -> Self:
             return self._clear(4)
 
-        def setListValue(self, value: ListValue | ListValue.Builder) -> Self:
+        def setListValue(self, value: _rt.OrBuilder[ListValue]) -> Self:
             return self._set(5, value)
 
         def mergeListValue(self, value: ListValue) -> Self:
@@ -326,7 +326,7 @@ class ListValue(ListValueOrBuilder, _rt.GeneratedMessage):
     def __new__(
         cls,
         *,
-        values: Iterable[Value | Value.Builder] = _rt.OMITTED,
+        values: Iterable[_rt.OrBuilder[Value]] = _rt.OMITTED,
     ) -> ListValue:
         return cls._of((values,))
 
@@ -345,17 +345,17 @@ class ListValue(ListValueOrBuilder, _rt.GeneratedMessage):
             def build(self) -> ListValue: ...
             def buildPartial(self) -> ListValue: ...
 
-        def setValues(self, index: int, value: Value | Value.Builder) -> Self:
+        def setValues(self, index: int, value: _rt.OrBuilder[Value]) -> Self:
             return self._set_at(0, index, value)
 
-        def addAllValues(self, values: Iterable[Value | Value.Builder]) -> Self:
+        def addAllValues(self, values: Iterable[_rt.OrBuilder[Value]]) -> Self:
             return self._add_all(0, values)
 
         @overload
-        def addValues(self, value: Value | Value.Builder, /) -> Self: ...
+        def addValues(self, value: _rt.OrBuilder[Value], /) -> Self: ...
 
         @overload
-        def addValues(self, index: int, value: Value | Value.Builder, /) -> Self: ...
+        def addValues(self, index: int, value: _rt.OrBuilder[Value], /) -> Self: ...
 
         def addValues(self, first: object, second: object = _rt.OMITTED, /) -> Self:
             return self._add_or_insert(0, first, second)

@@ -139,12 +139,10 @@ class Type(TypeOrBuilder, _rt.GeneratedMessage):
         cls,
         *,
         name: str = _rt.OMITTED,
-        fields: Iterable[Field | Field.Builder] = _rt.OMITTED,
+        fields: Iterable[_rt.OrBuilder[Field]] = _rt.OMITTED,
         oneofs: _rt.Strings = _rt.OMITTED,
-        options: Iterable[Option | Option.Builder] = _rt.OMITTED,
-        source_context: (
-            source_context_fpb.SourceContext | source_context_fpb.SourceContext.Builder
-        ) = _rt.OMITTED,
+        options: Iterable[_rt.OrBuilder[Option]] = _rt.OMITTED,
+        source_context: _rt.OrBuilder[source_context_fpb.SourceContext] = _rt.OMITTED,
         syntax: Syntax = _rt.OMITTED,
         edition: str = _rt.OMITTED,
     ) -> Type:
@@ -175,17 +173,17 @@ class Type(TypeOrBuilder, _rt.GeneratedMessage):
         def clearName(self) -> Self:
             return self._clear(0)
 
-        def setFields(self, index: int, value: Field | Field.Builder) -> Self:
+        def setFields(self, index: int, value: _rt.OrBuilder[Field]) -> Self:
             return self._set_at(1, index, value)
 
-        def addAllFields(self, values: Iterable[Field | Field.Builder]) -> Self:
+        def addAllFields(self, values: Iterable[_rt.OrBuilder[Field]]) -> Self:
             return self._add_all(1, values)
 
         @overload
-        def addFields(self, value: Field | Field.Builder, /) -> Self: ...
+        def addFields(self, value: _rt.OrBuilder[Field], /) -> Self: ...
 
         @overload
-        def addFields(self, index: int, value: Field | Field.Builder, /) -> Self: ...
+        def addFields(self, index: int, value: _rt.OrBuilder[Field], /) -> Self: ...
 
         def addFields(self, first: object, second: object = _rt.OMITTED, /) -> Self:
             return self._add_or_insert(1, first, second)
@@ -220,17 +218,17 @@ class Type(TypeOrBuilder, _rt.GeneratedMessage):
         def clearOneofs(self) -> Self:
             return self._clear(2)
 
-        def setOptions(self, index: int, value: Option | Option.Builder) -> Self:
+        def setOptions(self, index: int, value: _rt.OrBuilder[Option]) -> Self:
             return self._set_at(3, index, value)
 
-        def addAllOptions(self, values: Iterable[Option | Option.Builder]) -> Self:
+        def addAllOptions(self, values: Iterable[_rt.OrBuilder[Option]]) -> Self:
             return self._add_all(3, values)
 
         @overload
-        def addOptions(self, value: Option | Option.Builder, /) -> Self: ...
+        def addOptions(self, value: _rt.OrBuilder[Option], /) -> Self: ...
 
         @overload
-        def addOptions(self, index: int, value: Option | Option.Builder, /) -> Self: ...
+        def addOptions(self, index: int, value: _rt.OrBuilder[Option], /) -> Self: ...
 
         def addOptions(self, first: object, second: object = _rt.OMITTED, /) -> Self:
             return self._add_or_insert(3, first, second)
@@ -252,10 +250,7 @@ class Type(TypeOrBuilder, _rt.GeneratedMessage):
 
         def setSourceContext(
             self,
-            value: (
-                source_context_fpb.SourceContext
-                | source_context_fpb.SourceContext.Builder
-            ),
+            value: _rt.OrBuilder[source_context_fpb.SourceContext],
         ) -> Self:
             return self._set(4, value)
 
@@ -443,7 +438,7 @@ class Field(FieldOrBuilder, _rt.GeneratedMessage):
         type_url: str = _rt.OMITTED,
         oneof_index: SupportsIndex = _rt.OMITTED,
         packed: _rt.Boolean = _rt.OMITTED,
-        options: Iterable[Option | Option.Builder] = _rt.OMITTED,
+        options: Iterable[_rt.OrBuilder[Option]] = _rt.OMITTED,
         json_name: str = _rt.OMITTED,
         default_value: str = _rt.OMITTED,
     ) -> Field:
@@ -530,17 +525,17 @@ class Field(FieldOrBuilder, _rt.GeneratedMessage):
         def clearPacked(self) -> Self:
             return self._clear(6)
 
-        def setOptions(self, index: int, value: Option | Option.Builder) -> Self:
+        def setOptions(self, index: int, value: _rt.OrBuilder[Option]) -> Self:
             return self._set_at(7, index, value)
 
-        def addAllOptions(self, values: Iterable[Option | Option.Builder]) -> Self:
+        def addAllOptions(self, values: Iterable[_rt.OrBuilder[Option]]) -> Self:
             return self._add_all(7, values)
 
         @overload
-        def addOptions(self, value: Option | Option.Builder, /) -> Self: ...
+        def addOptions(self, value: _rt.OrBuilder[Option], /) -> Self: ...
 
         @overload
-        def addOptions(self, index: int, value: Option | Option.Builder, /) -> Self: ...
+        def addOptions(self, index: int, value: _rt.OrBuilder[Option], /) -> Self: ...
 
         def addOptions(self, first: object, second: object = _rt.OMITTED, /) -> Self:
             return self._add_or_insert(7, first, second)
@@ -664,11 +659,9 @@ class Enum(EnumOrBuilder, _rt.GeneratedMessage):
         cls,
         *,
         name: str = _rt.OMITTED,
-        enumvalue: Iterable[EnumValue | EnumValue.Builder] = _rt.OMITTED,
-        options: Iterable[Option | Option.Builder] = _rt.OMITTED,
-        source_context: (
-            source_context_fpb.SourceContext | source_context_fpb.SourceContext.Builder
-        ) = _rt.OMITTED,
+        enumvalue: Iterable[_rt.OrBuilder[EnumValue]] = _rt.OMITTED,
+        options: Iterable[_rt.OrBuilder[Option]] = _rt.OMITTED,
+        source_context: _rt.OrBuilder[source_context_fpb.SourceContext] = _rt.OMITTED,
         syntax: Syntax = _rt.OMITTED,
         edition: str = _rt.OMITTED,
     ) -> Enum:
@@ -699,27 +692,20 @@ class Enum(EnumOrBuilder, _rt.GeneratedMessage):
         def clearName(self) -> Self:
             return self._clear(0)
 
-        def setEnumvalue(
-            self,
-            index: int,
-            value: EnumValue | EnumValue.Builder,
-        ) -> Self:
+        def setEnumvalue(self, index: int, value: _rt.OrBuilder[EnumValue]) -> Self:
             return self._set_at(1, index, value)
 
-        def addAllEnumvalue(
-            self,
-            values: Iterable[EnumValue | EnumValue.Builder],
-        ) -> Self:
+        def addAllEnumvalue(self, values: Iterable[_rt.OrBuilder[EnumValue]]) -> Self:
             return self._add_all(1, values)
 
         @overload
-        def addEnumvalue(self, value: EnumValue | EnumValue.Builder, /) -> Self: ...
+        def addEnumvalue(self, value: _rt.OrBuilder[EnumValue], /) -> Self: ...
 
         @overload
         def addEnumvalue(
             self,
             index: int,
-            value: EnumValue | EnumValue.Builder,
+            value: _rt.OrBuilder[EnumValue],
             /,
         ) -> Self: ...
 
@@ -741,17 +727,17 @@ class Enum(EnumOrBuilder, _rt.GeneratedMessage):
         def clearEnumvalue(self) -> Self:
             return self._clear(1)
 
-        def setOptions(self, index: int, value: Option | Option.Builder) -> Self:
+        def setOptions(self, index: int, value: _rt.OrBuilder[Option]) -> Self:
             return self._set_at(2, index, value)
 
-        def addAllOptions(self, values: Iterable[Option | Option.Builder]) -> Self:
+        def addAllOptions(self, values: Iterable[_rt.OrBuilder[Option]]) -> Self:
             return self._add_all(2, values)
 
         @overload
-        def addOptions(self, value: Option | Option.Builder, /) -> Self: ...
+        def addOptions(self, value: _rt.OrBuilder[Option], /) -> Self: ...
 
         @overload
-        def addOptions(self, index: int, value: Option | Option.Builder, /) -> Self: ...
+        def addOptions(self, index: int, value: _rt.OrBuilder[Option], /) -> Self: ...
 
         def addOptions(self, first: object, second: object = _rt.OMITTED, /) -> Self:
             return self._add_or_insert(2, first, second)
@@ -773,10 +759,7 @@ class Enum(EnumOrBuilder, _rt.GeneratedMessage):
 
         def setSourceContext(
             self,
-            value: (
-                source_context_fpb.SourceContext
-                | source_context_fpb.SourceContext.Builder
-            ),
+            value: _rt.OrBuilder[source_context_fpb.SourceContext],
         ) -> Self:
             return self._set(3, value)
 
@@ -855,7 +838,7 @@ class EnumValue(EnumValueOrBuilder, _rt.GeneratedMessage):
         *,
         name: str = _rt.OMITTED,
         number: SupportsIndex = _rt.OMITTED,
-        options: Iterable[Option | Option.Builder] = _rt.OMITTED,
+        options: Iterable[_rt.OrBuilder[Option]] = _rt.OMITTED,
     ) -> EnumValue:
         given = (name, number, options)
         return cls._of(given)
@@ -890,17 +873,17 @@ class EnumValue(EnumValueOrBuilder, _rt.GeneratedMessage):
         def clearNumber(self) -> Self:
             return self._clear(1)
 
-        def setOptions(self, index: int, value: Option | Option.Builder) -> Self:
+        def setOptions(self, index: int, value: _rt.OrBuilder[Option]) -> Self:
             return self._set_at(2, index, value)
 
-        def addAllOptions(self, values: Iterable[Option | Option.Builder]) -> Self:
+        def addAllOptions(self, values: Iterable[_rt.OrBuilder[Option]]) -> Self:
             return self._add_all(2, values)
 
         @overload
-        def addOptions(self, value: Option | Option.Builder, /) -> Self: ...
+        def addOptions(self, value: _rt.OrBuilder[Option], /) -> Self: ...
 
         @overload
-        def addOptions(self, index: int, value: Option | Option.Builder, /) -> Self: ...
+        def addOptions(self, index: int, value: _rt.OrBuilder[Option], /) -> Self: ...
 
         def addOptions(self, first: object, second: object = _rt.OMITTED, /) -> Self:
             return self._add_or_insert(2, first, second)
@@ -956,7 +939,7 @@ class Option(OptionOrBuilder, _rt.GeneratedMessage):
         cls,
         *,
         name: str = _rt.OMITTED,
-        value: any_fpb.Any | any_fpb.Any.Builder = _rt.OMITTED,
+        value: _rt.OrBuilder[any_fpb.Any] = _rt.OMITTED,
     ) -> Option:
         given = (name, value)
         return cls._of(given)
@@ -985,7 +968,7 @@ class Option(OptionOrBuilder, _rt.GeneratedMessage):
         def clearName(self) -> Self:
             return self._clear(0)
 
-        def setValue(self, value: any_fpb.Any | any_fpb.Any.Builder) -> Self:
+        def setValue(self, value: _rt.OrBuilder[any_fpb.Any]) -> Self:
             return self._set(1, value)
 
         def mergeValue(self, value: any_fpb.Any) -> Self:

@@ -316,13 +316,10 @@ class AttrValue(AttrValueOrBuilder, _rt.GeneratedMessage):
             b: Iterable[_rt.Boolean] = _rt.OMITTED,
             type: Iterable[types_fpb.DataType] = _rt.OMITTED,
             shape: Iterable[
-                tensor_shape_fpb.TensorShapeProto
-                | tensor_shape_fpb.TensorShapeProto.Builder
+                _rt.OrBuilder[tensor_shape_fpb.TensorShapeProto]
             ] = _rt.OMITTED,
-            tensor: Iterable[
-                tensor_fpb.TensorProto | tensor_fpb.TensorProto.Builder
-            ] = _rt.OMITTED,
-            func: Iterable[NameAttrList | NameAttrList.Builder] = _rt.OMITTED,
+            tensor: Iterable[_rt.OrBuilder[tensor_fpb.TensorProto]] = _rt.OMITTED,
+            func: Iterable[_rt.OrBuilder[NameAttrList]] = _rt.OMITTED,
         ) -> AttrValue.ListValue:
             given = (s, i, f, b, type, shape, tensor, func)
             return cls._of(given)
@@ -417,29 +414,20 @@ class AttrValue(AttrValueOrBuilder, _rt.GeneratedMessage):
             def setShape(
                 self,
                 index: int,
-                value: (
-                    tensor_shape_fpb.TensorShapeProto
-                    | tensor_shape_fpb.TensorShapeProto.Builder
-                ),
+                value: _rt.OrBuilder[tensor_shape_fpb.TensorShapeProto],
             ) -> Self:
                 return self._set_at(5, index, value)
 
             def addAllShape(
                 self,
-                values: Iterable[
-                    tensor_shape_fpb.TensorShapeProto
-                    | tensor_shape_fpb.TensorShapeProto.Builder
-                ],
+                values: Iterable[_rt.OrBuilder[tensor_shape_fpb.TensorShapeProto]],
             ) -> Self:
                 return self._add_all(5, values)
 
             @overload
             def addShape(
                 self,
-                value: (
-                    tensor_shape_fpb.TensorShapeProto
-                    | tensor_shape_fpb.TensorShapeProto.Builder
-                ),
+                value: _rt.OrBuilder[tensor_shape_fpb.TensorShapeProto],
                 /,
             ) -> Self: ...
 
@@ -447,10 +435,7 @@ class AttrValue(AttrValueOrBuilder, _rt.GeneratedMessage):
             def addShape(
                 self,
                 index: int,
-                value: (
-                    tensor_shape_fpb.TensorShapeProto
-                    | tensor_shape_fpb.TensorShapeProto.Builder
-                ),
+                value: _rt.OrBuilder[tensor_shape_fpb.TensorShapeProto],
                 /,
             ) -> Self: ...
 
@@ -483,22 +468,20 @@ class AttrValue(AttrValueOrBuilder, _rt.GeneratedMessage):
             def setTensor(
                 self,
                 index: int,
-                value: tensor_fpb.TensorProto | tensor_fpb.TensorProto.Builder,
+                value: _rt.OrBuilder[tensor_fpb.TensorProto],
             ) -> Self:
                 return self._set_at(6, index, value)
 
             def addAllTensor(
                 self,
-                values: Iterable[
-                    tensor_fpb.TensorProto | tensor_fpb.TensorProto.Builder
-                ],
+                values: Iterable[_rt.OrBuilder[tensor_fpb.TensorProto]],
             ) -> Self:
                 return self._add_all(6, values)
 
             @overload
             def addTensor(
                 self,
-                value: tensor_fpb.TensorProto | tensor_fpb.TensorProto.Builder,
+                value: _rt.OrBuilder[tensor_fpb.TensorProto],
                 /,
             ) -> Self: ...
 
@@ -506,7 +489,7 @@ class AttrValue(AttrValueOrBuilder, _rt.GeneratedMessage):
             def addTensor(
                 self,
                 index: int,
-                value: tensor_fpb.TensorProto | tensor_fpb.TensorProto.Builder,
+                value: _rt.OrBuilder[tensor_fpb.TensorProto],
                 /,
             ) -> Self: ...
 
@@ -531,31 +514,20 @@ class AttrValue(AttrValueOrBuilder, _rt.GeneratedMessage):
             def clearTensor(self) -> Self:
                 return self._clear(6)
 
-            def setFunc(
-                self,
-                index: int,
-                value: NameAttrList | NameAttrList.Builder,
-            ) -> Self:
+            def setFunc(self, index: int, value: _rt.OrBuilder[NameAttrList]) -> Self:
                 return self._set_at(7, index, value)
 
-            def addAllFunc(
-                self,
-                values: Iterable[NameAttrList | NameAttrList.Builder],
-            ) -> Self:
+            def addAllFunc(self, values: Iterable[_rt.OrBuilder[NameAttrList]]) -> Self:
                 return self._add_all(7, values)
 
             @overload
-            def addFunc(
-                self,
-                value: NameAttrList | NameAttrList.Builder,
-                /,
-            ) -> Self: ...
+            def addFunc(self, value: _rt.OrBuilder[NameAttrList], /) -> Self: ...
 
             @overload
             def addFunc(
                 self,
                 index: int,
-                value: NameAttrList | NameAttrList.Builder,
+                value: _rt.OrBuilder[NameAttrList],
                 /,
             ) -> Self: ...
 
@@ -580,19 +552,16 @@ class AttrValue(AttrValueOrBuilder, _rt.GeneratedMessage):
     def __new__(
         cls,
         *,
-        list: AttrValue.ListValue | AttrValue.ListValue.Builder = _rt.OMITTED,
+        list: _rt.OrBuilder[AttrValue.ListValue] = _rt.OMITTED,
         s: _rt.Buffer = _rt.OMITTED,
         i: SupportsIndex = _rt.OMITTED,
         f: SupportsFloat = _rt.OMITTED,
         b: _rt.Boolean = _rt.OMITTED,
         type: types_fpb.DataType = _rt.OMITTED,
-        shape: (
-            tensor_shape_fpb.TensorShapeProto
-            | tensor_shape_fpb.TensorShapeProto.Builder
-        ) = _rt.OMITTED,
-        tensor: tensor_fpb.TensorProto | tensor_fpb.TensorProto.Builder = _rt.OMITTED,
+        shape: _rt.OrBuilder[tensor_shape_fpb.TensorShapeProto] = _rt.OMITTED,
+        tensor: _rt.OrBuilder[tensor_fpb.TensorProto] = _rt.OMITTED,
         placeholder: str = _rt.OMITTED,
-        func: NameAttrList | NameAttrList.Builder = _rt.OMITTED,
+        func: _rt.OrBuilder[NameAttrList] = _rt.OMITTED,
     ) -> AttrValue:
         given = (list, s, i, f, b, type, shape, tensor, placeholder, func)
         return cls._of(given)
@@ -612,10 +581,7 @@ class AttrValue(AttrValueOrBuilder, _rt.GeneratedMessage):
             def build(self) -> AttrValue: ...
             def buildPartial(self) -> AttrValue: ...
 
-        def setList(
-            self,
-            value: AttrValue.ListValue | AttrValue.ListValue.Builder,
-        ) -> Self:
+        def setList(self, value: _rt.OrBuilder[AttrValue.ListValue]) -> Self:
             return self._set(0, value)
 
         def mergeList(self, value: AttrValue.ListValue) -> Self:
@@ -662,10 +628,7 @@ class AttrValue(AttrValueOrBuilder, _rt.GeneratedMessage):
 
         def setShape(
             self,
-            value: (
-                tensor_shape_fpb.TensorShapeProto
-                | tensor_shape_fpb.TensorShapeProto.Builder
-            ),
+            value: _rt.OrBuilder[tensor_shape_fpb.TensorShapeProto],
         ) -> Self:
             return self._set(6, value)
 
@@ -678,10 +641,7 @@ class AttrValue(AttrValueOrBuilder, _rt.GeneratedMessage):
         def clearShape(self) -> Self:
             return self._clear(6)
 
-        def setTensor(
-            self,
-            value: tensor_fpb.TensorProto | tensor_fpb.TensorProto.Builder,
-        ) -> Self:
+        def setTensor(self, value: _rt.OrBuilder[tensor_fpb.TensorProto]) -> Self:
             return self._set(7, value)
 
         def mergeTensor(self, value: tensor_fpb.TensorProto) -> Self:
@@ -703,7 +663,7 @@ class AttrValue(AttrValueOrBuilder, _rt.GeneratedMessage):
         def clearPlaceholder(self) -> Self:
             return self._clear(8)
 
-        def setFunc(self, value: NameAttrList | NameAttrList.Builder) -> Self:
+        def setFunc(self, value: _rt.OrBuilder[NameAttrList]) -> Self:
             return self._set(9, value)
 
         def mergeFunc(self, value: NameAttrList) -> Self:

@@ -157,7 +157,7 @@ class DeviceAttributes(DeviceAttributesOrBuilder, _rt.GeneratedMessage):
         name: str = _rt.OMITTED,
         device_type: str = _rt.OMITTED,
         memory_limit: SupportsIndex = _rt.OMITTED,
-        locality: DeviceLocality | DeviceLocality.Builder = _rt.OMITTED,
+        locality: _rt.OrBuilder[DeviceLocality] = _rt.OMITTED,
         incarnation: SupportsIndex = _rt.OMITTED,
         physical_device_desc: str = _rt.OMITTED,
     ) -> DeviceAttributes:
@@ -213,7 +213,7 @@ class DeviceAttributes(DeviceAttributesOrBuilder, _rt.GeneratedMessage):
         def clearMemoryLimit(self) -> Self:
             return self._clear(2)
 
-        def setLocality(self, value: DeviceLocality | DeviceLocality.Builder) -> Self:
+        def setLocality(self, value: _rt.OrBuilder[DeviceLocality]) -> Self:
             return self._set(3, value)
 
         def mergeLocality(self, value: DeviceLocality) -> Self:

@@ -73,13 +73,9 @@ class GraphDef(GraphDefOrBuilder, _rt.GeneratedMessage):
     def __new__(
         cls,
         *,
-        node: Iterable[
-            node_def_fpb.NodeDef | node_def_fpb.NodeDef.Builder
-        ] = _rt.OMITTED,
+        node: Iterable[_rt.OrBuilder[node_def_fpb.NodeDef]] = _rt.OMITTED,
         version: SupportsIndex = _rt.OMITTED,
-        versions: (
-            versions_fpb.VersionDef | versions_fpb.VersionDef.Builder
-        ) = _rt.OMITTED,
+        versions: _rt.OrBuilder[versions_fpb.VersionDef] = _rt.OMITTED,
     ) -> GraphDef:
         given = (node, version, versions)
         return cls._of(given)
@@ -102,28 +98,24 @@ class GraphDef(GraphDefOrBuilder, _rt.GeneratedMessage):
         def setNode(
             self,
             index: int,
-            value: node_def_fpb.NodeDef | node_def_fpb.NodeDef.Builder,
+            value: _rt.OrBuilder[node_def_fpb.NodeDef],
         ) -> Self:
             return self._set_at(0, index, value)
 
         def addAllNode(
             self,
-            values: Iterable[node_def_fpb.NodeDef | node_def_fpb.NodeDef.Builder],
+            values: Iterable[_rt.OrBuilder[node_def_fpb.NodeDef]],
         ) -> Self:
             return self._add_all(0, values)
 
         @overload
-        def addNode(
-            self,
-            value: node_def_fpb.NodeDef | node_def_fpb.NodeDef.Builder,
-            /,
-        ) -> Self: ...
+        def addNode(self, value: _rt.OrBuilder[node_def_fpb.NodeDef], /) -> Self: ...
 
         @overload
         def addNode(
             self,
             index: int,
-            value: node_def_fpb.NodeDef | node_def_fpb.NodeDef.Builder,
+            value: _rt.OrBuilder[node_def_fpb.NodeDef],
             /,
         ) -> Self: ...
 
@@ -157,10 +149,7 @@ class GraphDef(GraphDefOrBuilder, _rt.GeneratedMessage):
         def clearVersion(self) -> Self:
             return self._clear(1)
 
-        def setVersions(
-            self,
-            value: versions_fpb.VersionDef | versions_fpb.VersionDef.Builder,
-        ) -> Self:
+        def setVersions(self, value: _rt.OrBuilder[versions_fpb.VersionDef]) -> Self:
             return self._set(2, value)
 
         def mergeVersions(self, value: versions_fpb.VersionDef) -> Self:

@@ -116,9 +116,7 @@ class Summary(SummaryOrBuilder, _rt.GeneratedMessage):
             tag: str = _rt.OMITTED,
             node_name: str = _rt.OMITTED,
             simple_value: SupportsFloat = _rt.OMITTED,
-            tensor: (
-                tensor_fpb.TensorProto | tensor_fpb.TensorProto.Builder
-            ) = _rt.OMITTED,
+            tensor: _rt.OrBuilder[tensor_fpb.TensorProto] = _rt.OMITTED,
         ) -> Summary.Value:
             given = (tag, simple_value, node_name, tensor)
             return cls._of(given)
@@ -163,10 +161,7 @@ class Summary(SummaryOrBuilder, _rt.GeneratedMessage):
             def clearSimpleValue(self) -> Self:
                 return self._clear(1)
 
-            def setTensor(
-                self,
-                value: tensor_fpb.TensorProto | tensor_fpb.TensorProto.Builder,
-            ) -> Self:
+            def setTensor(self, value: _rt.OrBuilder[tensor_fpb.TensorProto]) -> Self:
                 return self._set(3, value)
 
             def mergeTensor(self, value: tensor_fpb.TensorProto) -> Self:
@@ -184,7 +179,7 @@ class Summary(SummaryOrBuilder, _rt.GeneratedMessage):
     def __new__(
         cls,
         *,
-        value: Iterable[Summary.Value | Summary.Value.Builder] = _rt.OMITTED,
+        value: Iterable[_rt.OrBuilder[Summary.Value]] = _rt.OMITTED,
     ) -> Summary:
         return cls._of((value,))
 
@@ -203,27 +198,20 @@ class Summary(SummaryOrBuilder, _rt.GeneratedMessage):
             def build(self) -> Summary: ...
             def buildPartial(self) -> Summary: ...
 
-        def setValue(
-            self,
-            index: int,
-            value: Summary.Value | Summary.Value.Builder,
-        ) -> Self:
+        def setValue(self, index: int, value: _rt.OrBuilder[Summary.Value]) -> Self:
             return self._set_at(0, index, value)
 
-        def addAllValue(
-            self,
-            values: Iterable[Summary.Value | Summary.Value.Builder],
-        ) -> Self:
+        def addAllValue(self, values: Iterable[_rt.OrBuilder[Summary.Value]]) -> Self:
             return self._add_all(0, values)
 
         @overload
-        def addValue(self, value: Summary.Value | Summary.Value.Builder, /) -> Self: ...
+        def addValue(self, value: _rt.OrBuilder[Summary.Value], /) -> Self: ...
 
         @overload
         def addValue(
             self,
             index: int,
-            value: Summary.Value | Summary.Value.Builder,
+            value: _rt.OrBuilder[Summary.Value],
             /,
         ) -> Self: ...
 

@@ -177,10 +177,7 @@ class TensorProto(TensorProtoOrBuilder, _rt.GeneratedMessage):
         cls,
         *,
         dtype: types_fpb.DataType = _rt.OMITTED,
-        tensor_shape: (
-            tensor_shape_fpb.TensorShapeProto
-            | tensor_shape_fpb.TensorShapeProto.Builder
-        ) = _rt.OMITTED,
+        tensor_shape: _rt.OrBuilder[tensor_shape_fpb.TensorShapeProto] = _rt.OMITTED,
         version_number: SupportsIndex = _rt.OMITTED,
         tensor_content: _rt.Buffer = _rt.OMITTED,
         float_val: Iterable[SupportsFloat] = _rt.OMITTED,
@@ -234,10 +231,7 @@ class TensorProto(TensorProtoOrBuilder, _rt.GeneratedMessage):
 
         def setTensorShape(
             self,
-            value: (
-                tensor_shape_fpb.TensorShapeProto
-                | tensor_shape_fpb.TensorShapeProto.Builder
-            ),
+            value: _rt.OrBuilder[tensor_shape_fpb.TensorShapeProto],
         ) -> Self:
             return self._set(1, value)
 

@@ -131,9 +131,7 @@ class TensorShapeProto(TensorShapeProtoOrBuilder, _rt.GeneratedMessage):
     def __new__(
         cls,
         *,
-        dim: Iterable[
-            TensorShapeProto.Dim | TensorShapeProto.Dim.Builder
-        ] = _rt.OMITTED,
+        dim: Iterable[_rt.OrBuilder[TensorShapeProto.Dim]] = _rt.OMITTED,
         unknown_rank: _rt.Boolean = _rt.OMITTED,
     ) -> TensorShapeProto:
         given = (dim, unknown_rank)
@@ -157,28 +155,24 @@ class TensorShapeProto(TensorShapeProtoOrBuilder, _rt.GeneratedMessage):
         def setDim(
             self,
             index: int,
-            value: TensorShapeProto.Dim | TensorShapeProto.Dim.Builder,
+            value: _rt.OrBuilder[TensorShapeProto.Dim],
         ) -> Self:
             return self._set_at(0, index, value)
 
         def addAllDim(
             self,
-            values: Iterable[TensorShapeProto.Dim | TensorShapeProto.Dim.Builder],
+            values: Iterable[_rt.OrBuilder[TensorShapeProto.Dim]],
         ) -> Self:
             return self._add_all(0, values)
 
         @overload
-        def addDim(
-            self,
-            value: TensorShapeProto.Dim | TensorShapeProto.Dim.Builder,
-            /,
-        ) -> Self: ...
+        def addDim(self, value: _rt.OrBuilder[TensorShapeProto.Dim], /) -> Self: ...
 
         @overload
         def addDim(
             self,
             index: int,
-            value: TensorShapeProto.Dim | TensorShapeProto.Dim.Builder,
+            value: _rt.OrBuilder[TensorShapeProto.Dim],
             /,
         ) -> Self: ...
 

@@ -127,9 +127,7 @@ class RunMetadata(RunMetadataOrBuilder, _rt.GeneratedMessage):
     def __new__(
         cls,
         *,
-        partition_graphs: Iterable[
-            graph_fpb.GraphDef | graph_fpb.GraphDef.Builder
-        ] = _rt.OMITTED,
+        partition_graphs: Iterable[_rt.OrBuilder[graph_fpb.GraphDef]] = _rt.OMITTED,
     ) -> RunMetadata:
         return cls._of((partition_graphs,))
 
@@ -151,20 +149,20 @@ class RunMetadata(RunMetadataOrBuilder, _rt.GeneratedMessage):
         def setPartitionGraphs(
             self,
             index: int,
-            value: graph_fpb.GraphDef | graph_fpb.GraphDef.Builder,
+            value: _rt.OrBuilder[graph_fpb.GraphDef],
         ) -> Self:
             return self._set_at(0, index, value)
 
         def addAllPartitionGraphs(
             self,
-            values: Iterable[graph_fpb.GraphDef | graph_fpb.GraphDef.Builder],
+            values: Iterable[_rt.OrBuilder[graph_fpb.GraphDef]],
         ) -> Self:
             return self._add_all(0, values)
 
         @overload
         def addPartitionGraphs(
             self,
-            value: graph_fpb.GraphDef | graph_fpb.GraphDef.Builder,
+            value: _rt.OrBuilder[graph_fpb.GraphDef],
             /,
         ) -> Self: ...
 
@@ -172,7 +170,7 @@ class RunMetadata(RunMetadataOrBuilder, _rt.GeneratedMessage):
         def addPartitionGraphs(
             self,
             index: int,
-            value: graph_fpb.GraphDef | graph_fpb.GraphDef.Builder,
+            value: _rt.OrBuilder[graph_fpb.GraphDef],
             /,
         ) -> Self: ...
 

@@ -133,10 +133,7 @@ class RunStepRequest(RunStepRequestOrBuilder, _rt.GeneratedMessage):
         cls,
         *,
         session_handle: str = _rt.OMITTED,
-        feed: Iterable[
-            named_tensor_fpb.NamedTensorProto
-            | named_tensor_fpb.NamedTensorProto.Builder
-        ] = _rt.OMITTED,
+        feed: Iterable[_rt.OrBuilder[named_tensor_fpb.NamedTensorProto]] = _rt.OMITTED,
         fetch: _rt.Strings = _rt.OMITTED,
         target: _rt.Strings = _rt.OMITTED,
         partial_run_handle: str = _rt.OMITTED,
@@ -181,29 +178,20 @@ class RunStepRequest(RunStepRequestOrBuilder, _rt.GeneratedMessage):
         def setFeed(
             self,
             index: int,
-            value: (
-                named_tensor_fpb.NamedTensorProto
-                | named_tensor_fpb.NamedTensorProto.Builder
-            ),
+            value: _rt.OrBuilder[named_tensor_fpb.NamedTensorProto],
         ) -> Self:
             return self._set_at(1, index, value)
 
         def addAllFeed(
             self,
-            values: Iterable[
-                named_tensor_fpb.NamedTensorProto
-                | named_tensor_fpb.NamedTensorProto.Builder
-            ],
+            values: Iterable[_rt.OrBuilder[named_tensor_fpb.NamedTensorProto]],
         ) -> Self:
             return self._add_all(1, values)
 
         @overload
         def addFeed(
             self,
-            value: (
-                named_tensor_fpb.NamedTensorProto
-                | named_tensor_fpb.NamedTensorProto.Builder
-            ),
+            value: _rt.OrBuilder[named_tensor_fpb.NamedTensorProto],
             /,
         ) -> Self: ...
 
@@ -211,10 +199,7 @@ class RunStepRequest(RunStepRequestOrBuilder, _rt.GeneratedMessage):
         def addFeed(
             self,
             index: int,
-            value: (
-                named_tensor_fpb.NamedTensorProto
-                | named_tensor_fpb.NamedTensorProto.Builder
-            ),
+            value: _rt.OrBuilder[named_tensor_fpb.NamedTensorProto],
             /,
         ) -> Self: ...
 
@@ -370,10 +355,9 @@ class RunStepResponse(RunStepResponseOrBuilder, _rt.GeneratedMessage):
         cls,
         *,
         tensor: Iterable[
-            named_tensor_fpb.NamedTensorProto
-            | named_tensor_fpb.NamedTensorProto.Builder
+            _rt.OrBuilder[named_tensor_fpb.NamedTensorProto]
         ] = _rt.OMITTED,
-        metadata: config_fpb.RunMetadata | config_fpb.RunMetadata.Builder = _rt.OMITTED,
+        metadata: _rt.OrBuilder[config_fpb.RunMetadata] = _rt.OMITTED,
         status_code: error_codes_fpb.Code = _rt.OMITTED,
         status_error_message: str = _rt.OMITTED,
     ) -> RunStepResponse:
@@ -398,29 +382,20 @@ class RunStepResponse(RunStepResponseOrBuilder, _rt.GeneratedMessage):
         def setTensor(
             self,
             index: int,
-            value: (
-                named_tensor_fpb.NamedTensorProto
-                | named_tensor_fpb.NamedTensorProto.Builder
-            ),
+            value: _rt.OrBuilder[named_tensor_fpb.NamedTensorProto],
         ) -> Self:
             return self._set_at(0, index, value)
 
         def addAllTensor(
             self,
-            values: Iterable[
-                named_tensor_fpb.NamedTensorProto
-                | named_tensor_fpb.NamedTensorProto.Builder
-            ],
+            values: Iterable[_rt.OrBuilder[named_tensor_fpb.NamedTensorProto]],
         ) -> Self:
             return self._add_all(0, values)
 
         @overload
         def addTensor(
             self,
-            value: (
-                named_tensor_fpb.NamedTensorProto
-                | named_tensor_fpb.NamedTensorProto.Builder
-            ),
+            value: _rt.OrBuilder[named_tensor_fpb.NamedTensorProto],
             /,
         ) -> Self: ...
 
@@ -428,10 +403,7 @@ class RunStepResponse(RunStepResponseOrBuilder, _rt.GeneratedMessage):
         def addTensor(
             self,
             index: int,
-            value: (
-                named_tensor_fpb.NamedTensorProto
-                | named_tensor_fpb.NamedTensorProto.Builder
-            ),
+            value: _rt.OrBuilder[named_tensor_fpb.NamedTensorProto],
             /,
         ) -> Self: ...
 
@@ -462,10 +434,7 @@ class RunStepResponse(RunStepResponseOrBuilder, _rt.GeneratedMessage):
         def clearTensor(self) -> Self:
             return self._clear(0)
 
-        def setMetadata(
-            self,
-            value: config_fpb.RunMetadata | config_fpb.RunMetadata.Builder,
-        ) -> Self:
+        def setMetadata(self, value: _rt.OrBuilder[config_fpb.RunMetadata]) -> Self:
             return self._set(1, value)
 
         def mergeMetadata(self, value: config_fpb.RunMetadata) -> Self:
@@ -606,12 +575,10 @@ class ListDevicesResponse(ListDevicesResponseOrBuilder, _rt.GeneratedMessage):
         cls,
         *,
         local_device: Iterable[
-            device_attributes_fpb.DeviceAttributes
-            | device_attributes_fpb.DeviceAttributes.Builder
+            _rt.OrBuilder[device_attributes_fpb.DeviceAttributes]
         ] = _rt.OMITTED,
         remote_device: Iterable[
-            device_attributes_fpb.DeviceAttributes
-            | device_attributes_fpb.DeviceAttributes.Builder
+            _rt.OrBuilder[device_attributes_fpb.DeviceAttributes]
         ] = _rt.OMITTED,
     ) -> ListDevicesResponse:
         given = (local_device, remote_device)
@@ -635,29 +602,20 @@ class ListDevicesResponse(ListDevicesResponseOrBuilder, _rt.GeneratedMessage):
         def setLocalDevice(
             self,
             index: int,
-            value: (
-                device_attributes_fpb.DeviceAttributes
-                | device_attributes_fpb.DeviceAttributes.Builder
-            ),
+            value: _rt.OrBuilder[device_attributes_fpb.DeviceAttributes],
         ) -> Self:
             return self._set_at(0, index, value)
 
         def addAllLocalDevice(
             self,
-            values: Iterable[
-                device_attributes_fpb.DeviceAttributes
-                | device_attributes_fpb.DeviceAttributes.Builder
-            ],
+            values: Iterable[_rt.OrBuilder[device_attributes_fpb.DeviceAttributes]],
         ) -> Self:
             return self._add_all(0, values)
 
         @overload
         def addLocalDevice(
             self,
-            value: (
-                device_attributes_fpb.DeviceAttributes
-                | device_attributes_fpb.DeviceAttributes.Builder
-            ),
+            value: _rt.OrBuilder[device_attributes_fpb.DeviceAttributes],
             /,
         ) -> Self: ...
 
@@ -665,10 +623,7 @@ class ListDevicesResponse(ListDevicesResponseOrBuilder, _rt.GeneratedMessage):
         def addLocalDevice(
             self,
             index: int,
-            value: (
-                device_attributes_fpb.DeviceAttributes
-                | device_attributes_fpb.DeviceAttributes.Builder
-            ),
+            value: _rt.OrBuilder[device_attributes_fpb.DeviceAttributes],
             /,
         ) -> Self: ...
 
@@ -706,29 +661,20 @@ class ListDevicesResponse(ListDevicesResponseOrBuilder, _rt.GeneratedMessage):
         def setRemoteDevice(
             self,
             index: int,
-            value: (
-                device_attributes_fpb.DeviceAttributes
-                | device_attributes_fpb.DeviceAttributes.Builder
-            ),
+            value: _rt.OrBuilder[device_attributes_fpb.DeviceAttributes],
         ) -> Self:
             return self._set_at(1, index, value)
 
         def addAllRemoteDevice(
             self,
-            values: Iterable[
-                device_attributes_fpb.DeviceAttributes
-                | device_attributes_fpb.DeviceAttributes.Builder
-            ],
+            values: Iterable[_rt.OrBuilder[device_attributes_fpb.DeviceAttributes]],
         ) -> Self:
             return self._add_all(1, values)
 
         @overload
         def addRemoteDevice(
             self,
-            value: (
-                device_attributes_fpb.DeviceAttributes
-                | device_attributes_fpb.DeviceAttributes.Builder
-            ),
+            value: _rt.OrBuilder[device_attributes_fpb.DeviceAttributes],
             /,
         ) -> Self: ...
 
@@ -736,10 +682,7 @@ class ListDevicesResponse(ListDevicesResponseOrBuilder, _rt.GeneratedMessage):
         def addRemoteDevice(
             self,
             index: int,
-            value: (
-                device_attributes_fpb.DeviceAttributes
-                | device_attributes_fpb.DeviceAttributes.Builder
-            ),
+            value: _rt.OrBuilder[device_attributes_fpb.DeviceAttributes],
             /,
         ) -> Self: ...
 

@@ -13,7 +13,8 @@ from . import master_fpb, master_service_fpb
 _rpc.require_format(3, __name__)
 
 _MASTER_SERVICE = _rpc.ServiceDescriptor(
-    "tensorflow.grpc.MasterService", master_service_fpb.MasterServiceProtos
+    "tensorflow.grpc.MasterService",
+    master_service_fpb.MasterServiceProtos,
 )
 _RUN_STEP = _MASTER_SERVICE.declare(
     "RunStep",
@@ -96,18 +97,25 @@ class MasterServiceImplBase:
     """Runs graphs for clients."""
 
     def runStep(
-        self, request: master_fpb.RunStepRequest, context: _rpc.Context, /
+        self,
+        request: master_fpb.RunStepRequest,
+        context: _rpc.Context,
+        /,
     ) -> master_fpb.RunStepResponse:
         """Feeds the inputs, runs the graph and returns the fetched outputs."""
         _rpc.unimplemented(_RUN_STEP, context)
 
     def listDevices(
-        self, request: master_fpb.ListDevicesRequest, context: _rpc.Context, /
+        self,
+        request: master_fpb.ListDevicesRequest,
+        context: _rpc.Context,
+        /,
     ) -> master_fpb.ListDevicesResponse:
         _rpc.unimplemented(_LIST_DEVICES, context)
 
     def bindService(
-        self, registry: _rpc.ExtensionRegistry | None = None
+        self,
+        registry: _rpc.ExtensionRegistry | None = None,
     ) -> _rpc.Handler:
         """Return the handler to give to `server.add_generic_rpc_handlers`."""
         return _rpc.bind(_MASTER_SERVICE, registry, self.runStep, self.listDevices)
@@ -117,18 +125,25 @@ class MasterServiceAsyncImplBase:
     """Runs graphs for clients."""
 
     async def runStep(
-        self, request: master_fpb.RunStepRequest, context: _rpc.AsyncContext, /
+        self,
+        request: master_fpb.RunStepRequest,
+        context: _rpc.AsyncContext,
+        /,
     ) -> master_fpb.RunStepResponse:
         """Feeds the inputs, runs the graph and returns the fetched outputs."""
         return await _rpc.unimplemented_async(_RUN_STEP, context)
 
     async def listDevices(
-        self, request: master_fpb.ListDevicesRequest, context: _rpc.AsyncContext, /
+        self,
+        request: master_fpb.ListDevicesRequest,
+        context: _rpc.AsyncContext,
+        /,
     ) -> master_fpb.ListDevicesResponse:
         return await _rpc.unimplemented_async(_LIST_DEVICES, context)
 
     def bindService(
-        self, registry: _rpc.ExtensionRegistry | None = None
+        self,
+        registry: _rpc.ExtensionRegistry | None = None,
     ) -> _rpc.Handler:
         """Return the handler to give to `server.add_generic_rpc_handlers`."""
         return _rpc.bind(_MASTER_SERVICE, registry, self.runStep, self.listDevices)

@@ -52,7 +52,7 @@ class NamedTensorProto(NamedTensorProtoOrBuilder, _rt.GeneratedMessage):
         cls,
         *,
         name: str = _rt.OMITTED,
-        tensor: tensor_fpb.TensorProto | tensor_fpb.TensorProto.Builder = _rt.OMITTED,
+        tensor: _rt.OrBuilder[tensor_fpb.TensorProto] = _rt.OMITTED,
     ) -> NamedTensorProto:
         given = (name, tensor)
         return cls._of(given)
@@ -81,10 +81,7 @@ class NamedTensorProto(NamedTensorProtoOrBuilder, _rt.GeneratedMessage):
         def clearName(self) -> Self:
             return self._clear(0)
 
-        def setTensor(
-            self,
-            value: tensor_fpb.TensorProto | tensor_fpb.TensorProto.Builder,
-        ) -> Self:
+        def setTensor(self, value: _rt.OrBuilder[tensor_fpb.TensorProto]) -> Self:
             return self._set(1, value)
 
         def mergeTensor(self, value: tensor_fpb.TensorProto) -> Self:

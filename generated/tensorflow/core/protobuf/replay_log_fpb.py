@@ -51,9 +51,7 @@ class NewReplaySession(NewReplaySessionOrBuilder, _rt.GeneratedMessage):
     def __new__(
         cls,
         *,
-        devices: (
-            master_fpb.ListDevicesResponse | master_fpb.ListDevicesResponse.Builder
-        ) = _rt.OMITTED,
+        devices: _rt.OrBuilder[master_fpb.ListDevicesResponse] = _rt.OMITTED,
         session_handle: str = _rt.OMITTED,
     ) -> NewReplaySession:
         given = (devices, session_handle)
@@ -76,9 +74,7 @@ class NewReplaySession(NewReplaySessionOrBuilder, _rt.GeneratedMessage):
 
         def setDevices(
             self,
-            value: (
-                master_fpb.ListDevicesResponse | master_fpb.ListDevicesResponse.Builder
-            ),
+            value: _rt.OrBuilder[master_fpb.ListDevicesResponse],
         ) -> Self:
             return self._set(0, value)
 

@@ -119,8 +119,8 @@ class Event(EventOrBuilder, _rt.GeneratedMessage):
         step: SupportsIndex = _rt.OMITTED,
         file_version: str = _rt.OMITTED,
         graph_def: _rt.Buffer = _rt.OMITTED,
-        summary: summary_fpb.Summary | summary_fpb.Summary.Builder = _rt.OMITTED,
-        session_log: SessionLog | SessionLog.Builder = _rt.OMITTED,
+        summary: _rt.OrBuilder[summary_fpb.Summary] = _rt.OMITTED,
+        session_log: _rt.OrBuilder[SessionLog] = _rt.OMITTED,
     ) -> Event:
         given = (wall_time, step, file_version, graph_def, summary, session_log)
         return cls._of(given)
@@ -171,10 +171,7 @@ class Event(EventOrBuilder, _rt.GeneratedMessage):
         def clearGraphDef(self) -> Self:
             return self._clear(3)
 
-        def setSummary(
-            self,
-            value: summary_fpb.Summary | summary_fpb.Summary.Builder,
-        ) -> Self:
+        def setSummary(self, value: _rt.OrBuilder[summary_fpb.Summary]) -> Self:
             return self._set(4, value)
 
         def mergeSummary(self, value: summary_fpb.Summary) -> Self:
@@ -186,7 +183,7 @@ class Event(EventOrBuilder, _rt.GeneratedMessage):
         def clearSummary(self) -> Self:
             return self._clear(4)
 
-        def setSessionLog(self, value: SessionLog | SessionLog.Builder) -> Self:
+        def setSessionLog(self, value: _rt.OrBuilder[SessionLog]) -> Self:
             return self._set(5, value)
 
         def mergeSessionLog(self, value: SessionLog) -> Self:
