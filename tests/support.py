@@ -138,12 +138,13 @@ def google_class(pool, name):
 def rebuilt(message):
     """Copy field by field, so that nothing of the copy is still encoded."""
     builder = message.newBuilderForType()
-    if not message.getUnknownFields().isEmpty():
-        builder.setUnknownFields(message.getUnknownFields().toBuilder().build())
     for field, value in message.getAllFields().items():
         if field.getJavaType() is Descriptors.FieldDescriptor.JavaType.MESSAGE:
             value = list(map(rebuilt, value)) if field.isRepeated() else rebuilt(value)
         builder.setField(field, value)
+    # Last, as setting a closed enum or an extension drops the unknown data of its number.
+    if not message.getUnknownFields().isEmpty():
+        builder.setUnknownFields(message.getUnknownFields().toBuilder().build())
     return builder.buildPartial()
 
 
@@ -167,6 +168,8 @@ def check_statically(folder):
         "check",
         "--python-interpreter-path",
         sys.executable,
+        "--search-path",
+        ".",
         "--preset",
         "default",
         ".",

@@ -56,6 +56,7 @@ class Imports:
         self.symbols = symbols
         self.space = Namespace({*anywhere, *top_level, *LOCALS})
         self.aliases: dict[str, str] = {}  # for types whose own name is hidden
+        self.deprecated: set[str] = set()  # how it spells such types
         self.keeps_order = False  # modules are imported as they were asked for
         self._module = module
         self._options = options
@@ -167,7 +168,18 @@ class Scope:
         if declared not in self._type_names:
             path = self.imports.symbols.path(declared)
             self._type_names[declared] = self.spell(declared.file, path)
+            self._note_deprecated(declared)
         return self._type_names[declared]
 
     def or_builder(self, message: Descriptor) -> str:
+        if message.parent:
+            self._note_deprecated(message.parent)
         return self.spell(message.file, self.imports.symbols.or_builder_path(message))
+
+    def _note_deprecated(self, declared: Type) -> None:
+        inner: Type | None = declared
+        while inner:
+            if inner.proto.options.deprecated:
+                path = self.imports.symbols.path(inner)
+                self.imports.deprecated.add(self.spell(inner.file, path))
+            inner = inner.parent

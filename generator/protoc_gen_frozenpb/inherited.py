@@ -37,9 +37,9 @@ INHERITED = {
     "setRepeatedField": Inherited(
         True, (f"{_FIELD}, {_INDEX}, value: {{Any}}, / -> {{Self}}",)
     ),
-    "getFieldBuilder": Inherited(True, (_FIELD + ", / -> _rt.Builder",)),
+    "getFieldBuilder": Inherited(True, (_FIELD + ", / -> _rt.Message.Builder",)),
     "getRepeatedFieldBuilder": Inherited(
-        True, (f"{_FIELD}, {_INDEX}, / -> _rt.Builder",)
+        True, (f"{_FIELD}, {_INDEX}, / -> _rt.Message.Builder",)
     ),
     "mergeFrom": Inherited(
         True,

@@ -7,9 +7,10 @@ leaves as it is. black itself, which is slow, lays out whatever is still too lon
 
 from __future__ import annotations
 
+import re
 import unicodedata
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Set
 
 _WIDTH = 88
 _STEP = "    "
@@ -21,6 +22,7 @@ _DOCSTRING, _BREAK = "\0", "\1"
 _OPEN, _COMMA, _CLOSE = "\2", "\3", "\4"
 _ON_ONE_LINE = str.maketrans({_OPEN: "", _COMMA: ", ", _CLOSE: ""})
 
+_EXCUSE = "# type: ignore[deprecated, ty:deprecated, unused-ignore]"
 _LONE = frozenset({"else:", ")"})
 
 
@@ -72,8 +74,20 @@ def _cannot_be_split(statement: str) -> bool:
     return statement[0] == "#" or statement[-1] in ",(" or statement in _LONE
 
 
-def arrange(source: str) -> str:
+def _excuse_deprecated(lines: list[str], spellings: Set[str], prose: set[int]) -> None:
+    """Checkers should warn of a deprecated type in users' code, and not in ours."""
+    names = "|".join(map(re.escape, spellings))
+    use = re.compile(
+        rf'^(?! *(?:b?"|#))(.*(?<![\w."])(?<!class )(?:{names})(?![\w"]).*)$', re.M
+    )
+    for place, line in enumerate(lines):
+        if place not in prose:
+            lines[place] = use.sub(rf"\1  {_EXCUSE}", line)
+
+
+def arrange(source: str, deprecated: Set[str] = frozenset()) -> str:
     lines: list[str] = []
+    prose: set[int] = set()
     hard = defaultdict(list)  # by their indent, where the lines for black are
     gap = in_class = False
     for line in source.split("\n"):
@@ -89,7 +103,8 @@ def arrange(source: str) -> str:
         if not indent:
             in_class = statement.startswith("class ")
         if statement[0] == _DOCSTRING:
-            lines += _docstring_lines(indent, statement[1:])
+            prose.add(len(lines))
+            lines.append("\n".join(_docstring_lines(indent, statement[1:])))
             continue
         plain = statement.translate(_ON_ONE_LINE) if _OPEN in statement else statement
         if fits(indent + plain) or _cannot_be_split(plain):
@@ -105,6 +120,8 @@ def arrange(source: str) -> str:
         blocks = by_black(indent, [lines[place] for place in places])
         for place, block in zip(places, blocks, strict=True):
             lines[place] = "\n".join(block)
+    if deprecated:
+        _excuse_deprecated(lines, deprecated, prose)
     return "\n".join(lines) + "\n"
 
 

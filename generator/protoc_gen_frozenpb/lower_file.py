@@ -31,6 +31,10 @@ def lower_file(
     imports.keeps_order = bool(chain)
     uses = tuple(map(imports.module_of, suppliers))
     top, comments = Scope(imports), schema.comments(file)
+    types: list[Type] = [*messages, *file.declared(EnumDescriptor)]
+    imports.deprecated.update(
+        ".".join(symbols.path(each)) for each in types if each.proto.options.deprecated
+    )
     in_outer_class = Scope(imports, names.outer_space.taken)
     imported = [*file.proto.dependency, *file.proto.option_dependency]
     supplied = {supplier.name for supplier in suppliers}
@@ -53,7 +57,7 @@ def lower_file(
         descriptor=tuple(
             literals.data_lines(schema.embedded_bytes(file), _DESCRIPTOR_WIDTH)
         ),
-        declarations=_declarations(file, messages, symbols),
+        declarations=_declarations(file, types, symbols),
         uses=uses,
         other_imports={
             literals.string(path): literals.string(imports.dotted_name(path))
@@ -65,11 +69,10 @@ def lower_file(
 
 
 def _declarations(
-    file: FileDescriptor, messages: list[Descriptor], symbols: Symbols
+    file: FileDescriptor, types: list[Type], symbols: Symbols
 ) -> dict[str, str]:
-    types: list[Type] = [*messages, *file.declared(EnumDescriptor)]
     found = {".".join(symbols.path(each)): each.full_name for each in types}
-    for message in messages:
+    for message in (each for each in types if isinstance(each, Descriptor)):
         for oneof, cases in symbols.message(message).cases.items():
             found[".".join([*symbols.path(message), cases])] = oneof.full_name
     for field in file.all_extensions():

@@ -58,7 +58,7 @@ class Renderer:
             imports=imports,
             py=Scope(imports),
         )
-        return layout.arrange(source)
+        return layout.arrange(source, imports.deprecated)
 
 
 def render(

@@ -21,7 +21,6 @@ from .codec.bases import Getter
 from .codec.edit import OMITTED
 from .core import inputs
 from .core.any_message import AnyMessage
-from .core.builder import Builder, GeneratedBuilder
 from .core.enums import NumberedEnum, ProtocolMessageEnum
 from .core.extensions import (
     ExtendableBuilder,
@@ -32,7 +31,7 @@ from .core.extensions import (
     RepeatedExtension,
 )
 from .core.generated_file import GeneratedFile, OuterClass
-from .core.message import GeneratedMessage, Message
+from .core.message import GeneratedBuilder, GeneratedMessage, Message
 from .core.readable import MessageOrBuilder
 from .core.registry import ExtensionRegistry
 from .schema.descriptors import FieldDescriptor, OneofDescriptor
@@ -43,7 +42,6 @@ __all__ = [
     "AnyMessage",
     "Boolean",
     "Buffer",
-    "Builder",
     "ExtendableBuilder",
     "ExtendableMessage",
     "ExtendableMessageOrBuilder",

@@ -68,12 +68,12 @@ def write(request, message):
 
 def rebuilt(message):
     """Set every field afresh, so that nothing is copied as it was encoded."""
-    builder = message.newBuilderForType().setUnknownFields(message.getUnknownFields())
+    builder = message.newBuilderForType()
     for field, value in message.getAllFields().items():
         if field.getJavaType().name == "MESSAGE":
             value = list(map(rebuilt, value)) if field.isRepeated() else rebuilt(value)
         builder.setField(field, value)
-    return builder.build()
+    return builder.setUnknownFields(message.getUnknownFields()).build()
 
 
 def answer(request):

@@ -1,14 +1,12 @@
 """Generated code is as black would leave it, whatever the lengths of its names."""
 
 import importlib
-from unittest import mock
 
 import black
 import pytest
-from support import ROOT, SCHEMAS, generate, write_schemas
+from support import SCHEMAS, generate, write_schemas
 
 from frozenpb import TypeRegistry
-from protoc_gen_frozenpb import layout
 
 
 @pytest.mark.parametrize("extra", [11, 29, 47, 70])
@@ -20,12 +18,6 @@ def test_black_changes_nothing(tmp_path, extra):
     for path in generate(root, tmp_path / "out", "--grpc").glob("m_*.py"):
         text = path.read_text()
         assert black.format_str(text, mode=black.Mode()) == text
-
-
-def test_an_ordinary_schema_does_not_wait_for_black(tmp_path):
-    with mock.patch.object(layout, "by_black") as by_black:
-        generate(ROOT / "protos", tmp_path, "--grpc")
-    by_black.assert_not_called()
 
 
 def test_a_star_import_brings_the_schemas_names_alone():

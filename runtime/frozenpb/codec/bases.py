@@ -44,62 +44,62 @@ def exposed(field: Field, held: object, raw: bool) -> Any:
 class Reads(State):
     __slots__ = ()
 
-    def _get(self, index: i64) -> T:  # type: ignore[type-var]
+    def _get(self, index: int) -> T:  # type: ignore[type-var]
         return cast(T, read.get(self, self._table.fields[index], False))
 
-    def _get_raw(self, index: i64) -> T:  # type: ignore[type-var]
+    def _get_raw(self, index: int) -> T:  # type: ignore[type-var]
         return cast(T, read.get(self, self._table.fields[index], True))
 
-    def _get_bytes(self, index: i64) -> bytes:
+    def _get_bytes(self, index: int) -> bytes:
         return utf8(cast(str, read.get(self, self._table.fields[index], True)))
 
-    def _has(self, index: i64) -> bool:
+    def _has(self, index: int) -> bool:
         return held_by(self, self._table.fields[index]) is not ABSENT
 
-    def _or_builder(self, index: i64) -> T:  # type: ignore[type-var]
+    def _or_builder(self, index: int) -> T:  # type: ignore[type-var]
         field = self._table.fields[index]
         held = read.single(self, field)
         return cast(T, default_of(field.child) if held is ABSENT else held)
 
-    def _case(self, index: i64) -> T:  # type: ignore[type-var]
+    def _case(self, index: int) -> T:  # type: ignore[type-var]
         return cast(T, _case(self, self._table.fields[index]))
 
-    def _count(self, index: i64) -> int:
+    def _count(self, index: int) -> int:
         return read.count(self, self._table.fields[index])
 
-    def _at(self, index: i64, place: object) -> T:  # type: ignore[type-var]
+    def _at(self, index: int, place: object) -> T:  # type: ignore[type-var]
         field = self._table.fields[index]
         return cast(T, exposed(field, lists.element(self, field, place), False))
 
-    def _held_at(self, index: i64, place: object) -> T:  # type: ignore[type-var]
+    def _held_at(self, index: int, place: object) -> T:  # type: ignore[type-var]
         """An enum's number, or a message or its live builder."""
         return cast(T, lists.element(self, self._table.fields[index], place))
 
-    def _bytes_at(self, index: i64, place: object) -> bytes:
+    def _bytes_at(self, index: int, place: object) -> bytes:
         return utf8(cast(str, lists.element(self, self._table.fields[index], place)))
 
-    def _or_builders(self, index: i64) -> T:  # type: ignore[type-var]
+    def _or_builders(self, index: int) -> T:  # type: ignore[type-var]
         return cast(T, lists.elements(self, self._table.fields[index]))
 
-    def _buffer(self, index: i64) -> T:  # type: ignore[type-var]
+    def _buffer(self, index: int) -> T:  # type: ignore[type-var]
         return cast(T, buffer_of(self, self._table.fields[index]))
 
     def _get_extension(self, handle: object) -> Any:
         field = handled(self, handle, EITHER)
         return read.get(holder(self, field), field, False)
 
-    def _contains(self, index: i64, key: object) -> bool:
+    def _contains(self, index: int, key: object) -> bool:
         return maps.look_up(self, self._table.fields[index], key) is not None
 
     def _or_default(  # type: ignore[type-var]
-        self, index: i64, key: object, default: object, raw: bool = False
+        self, index: int, key: object, default: object, raw: bool = False
     ) -> T:
         field = self._table.fields[index]
         held = maps.look_up(self, field, key)
         return cast(T, default if held is None else exposed(field.element, held, raw))
 
     def _or_throw(  # type: ignore[type-var]
-        self, index: i64, key: object, raw: bool = False
+        self, index: int, key: object, raw: bool = False
     ) -> T:
         field = self._table.fields[index]
         held = maps.look_up(self, field, key)
@@ -118,10 +118,10 @@ class Getter:
     """A property that reads a field, or the case of that field's oneof."""
 
     def __init__(
-        self, getter: Callable[[Any], object], index: i64, case: bool = False
+        self, getter: Callable[[Any], object], index: int, case: bool = False
     ) -> None:
         self.__doc__: str | None = getter.__doc__
-        self._index = index
+        self._index: i64 = index
         self._case = case
 
     def __get__(self, instance: State | None, owner: object) -> object:
@@ -186,35 +186,35 @@ class Edits(Reads):
             return False
         return True
 
-    def _set(self, index: i64, value: object) -> Self:
+    def _set(self, index: int, value: object) -> Self:
         edit.set_value(self, self._table.fields[index], value, False)
         return self
 
-    def _set_raw(self, index: i64, value: object) -> Self:
+    def _set_raw(self, index: int, value: object) -> Self:
         edit.set_value(self, self._table.fields[index], value, True)
         return self
 
-    def _clear(self, index: i64) -> Self:
+    def _clear(self, index: int) -> Self:
         edit.clear(self, self._table.fields[index])
         return self
 
-    def _clear_oneof(self, index: i64) -> Self:
+    def _clear_oneof(self, index: int) -> Self:
         edit.clear_oneof(self, self._table.fields[index])
         return self
 
-    def _merge(self, index: i64, value: object) -> Self:
+    def _merge(self, index: int, value: object) -> Self:
         field = self._table.fields[index]
         merge_child(self, field, cast(State, checked(self, field, value, False)))
         return self
 
-    def _builder(self, index: i64) -> T:  # type: ignore[type-var]
+    def _builder(self, index: int) -> T:  # type: ignore[type-var]
         return cast(T, edit.child_builder(self, self._table.fields[index]))
 
-    def _add(self, index: i64, value: object, raw: bool = False) -> Self:
+    def _add(self, index: int, value: object, raw: bool = False) -> Self:
         edit.add(self, self._table.fields[index], value, raw)
         return self
 
-    def _add_or_insert(self, index: i64, first: object, second: object) -> Self:
+    def _add_or_insert(self, index: int, first: object, second: object) -> Self:
         field = self._table.fields[index]
         if second is OMITTED:
             edit.add(self, field, first, False)
@@ -222,39 +222,39 @@ class Edits(Reads):
             lists.insert(self, field, first, checked(self, field, second, False))
         return self
 
-    def _add_all(self, index: i64, given: object, raw: bool = False) -> Self:
+    def _add_all(self, index: int, given: object, raw: bool = False) -> Self:
         field = self._table.fields[index]
         lists.extend(self, field, checked_list(self, field, given, raw))
         return self
 
     def _set_at(
-        self, index: i64, place: object, value: object, raw: bool = False
+        self, index: int, place: object, value: object, raw: bool = False
     ) -> Self:
         field = self._table.fields[index]
         lists.replace(self, field, place, checked(self, field, value, raw))
         return self
 
-    def _remove_at(self, index: i64, place: object) -> Self:
+    def _remove_at(self, index: int, place: object) -> Self:
         lists.remove(self, self._table.fields[index], place)
         return self
 
-    def _builder_at(self, index: i64, place: object) -> T:  # type: ignore[type-var]
+    def _builder_at(self, index: int, place: object) -> T:  # type: ignore[type-var]
         return cast(T, lists.builder_at(self, self._table.fields[index], place))
 
-    def _add_builder(self, index: i64, place: object) -> T:  # type: ignore[type-var]
+    def _add_builder(self, index: int, place: object) -> T:  # type: ignore[type-var]
         return cast(T, edit.add_builder(self, self._table.fields[index], place))
 
-    def _put(self, index: i64, key: object, value: object, raw: bool = False) -> Self:
+    def _put(self, index: int, key: object, value: object, raw: bool = False) -> Self:
         maps.put(self, self._table.fields[index], key, value, raw)
         return self
 
-    def _put_all(self, index: i64, given: object, raw: bool = False) -> Self:
+    def _put_all(self, index: int, given: object, raw: bool = False) -> Self:
         maps.put_all(self, self._table.fields[index], given, raw)
         return self
 
-    def _remove(self, index: i64, key: object) -> Self:
+    def _remove(self, index: int, key: object) -> Self:
         maps.remove(self, self._table.fields[index], key)
         return self
 
-    def _builder_for(self, index: i64, key: object) -> T:  # type: ignore[type-var]
+    def _builder_for(self, index: int, key: object) -> T:  # type: ignore[type-var]
         return cast(T, maps.builder_for(self, self._table.fields[index], key))

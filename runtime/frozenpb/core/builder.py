@@ -1,4 +1,4 @@
-"""The base of every builder."""
+"""The methods of Java's `Message.Builder`."""
 
 from __future__ import annotations
 
@@ -15,7 +15,7 @@ from ..codec.table import Field
 from ..codec.unknown import add_unknown_bytes, set_unknown, unknown_bytes
 from ..codec.wire import MAX_DEPTH
 from ..errors import UnsupportedOperationException, wrong_type
-from ..schema.descriptors import Descriptor, FieldDescriptor, OneofDescriptor
+from ..schema.descriptors import FieldDescriptor, OneofDescriptor
 from ..streams import files
 from . import inputs, parsing
 from .readable import MessageOrBuilder
@@ -37,9 +37,7 @@ class _Builds(Protocol[M_co]):
     def buildPartial(self) -> M_co: ...
 
 
-class Builder(MessageOrBuilder, Edits):
-    """Java's `Message.Builder`. A call that raises leaves the builder as it was."""
-
+class BuilderBase(MessageOrBuilder, Edits):
     __slots__ = ()
 
     if TYPE_CHECKING:
@@ -150,20 +148,22 @@ class Builder(MessageOrBuilder, Edits):
             raise _no_builder(field)
         return found
 
-    def newBuilderForField(self, field: FieldDescriptor, /) -> Builder:
+    def newBuilderForField(self, field: FieldDescriptor, /) -> Message.Builder:
         found = field_in(self._table, field)
         if not found.holds_messages:
             raise _no_builder(field)
-        builder: Builder = found.child.prepared().builder_class()
+        builder: Message.Builder = found.child.prepared().builder_class()
         return builder
 
-    def getFieldBuilder(self, field: FieldDescriptor, /) -> Builder:
+    def getFieldBuilder(self, field: FieldDescriptor, /) -> Message.Builder:
         found = self._reflect_message(field, repeated=False)
-        return cast(Builder, edit.child_builder(self, found))
+        return cast("Message.Builder", edit.child_builder(self, found))
 
-    def getRepeatedFieldBuilder(self, field: FieldDescriptor, index: int, /) -> Builder:
+    def getRepeatedFieldBuilder(
+        self, field: FieldDescriptor, index: int, /
+    ) -> Message.Builder:
         found = self._reflect_message(field, repeated=True)
-        return cast(Builder, lists.builder_at(self, found, index))
+        return cast("Message.Builder", lists.builder_at(self, found, index))
 
     def setUnknownFields(self, unknownFields: UnknownFieldSet) -> Self:
         set_unknown(self, self._absorb_declared(unknownFields))
@@ -201,12 +201,3 @@ class Builder(MessageOrBuilder, Edits):
 
 def _no_builder(field: FieldDescriptor) -> UnsupportedOperationException:
     return UnsupportedOperationException(f"{field.full_name} has no builder")
-
-
-class GeneratedBuilder(Builder):
-    __slots__ = ()
-
-    @classmethod
-    def getDescriptor(cls) -> Descriptor:
-        descriptor: Descriptor = cls._TABLE.prepared().descriptor
-        return descriptor

@@ -9,7 +9,7 @@ from ..codec.entrance import Entrance
 from ..codec.table import Table
 from ..errors import wrong_type
 from ..schema.descriptors import Descriptor
-from . import builder, copying, inputs
+from . import copying, inputs
 from .message import Message
 from .readable import MessageOrBuilder
 from .registry import ExtensionRegistry
@@ -21,7 +21,7 @@ class DynamicMessage(Message):
 
     __slots__ = ()
 
-    class Builder(builder.Builder):
+    class Builder(Message.Builder):
         __slots__ = ()
 
         if TYPE_CHECKING:

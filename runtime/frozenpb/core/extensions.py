@@ -15,8 +15,7 @@ from ..codec.state import default_of
 from ..codec.table import ABSENT, Field
 from ..codec.values import checked
 from ..schema.descriptors import FieldDescriptor
-from .builder import GeneratedBuilder
-from .message import GeneratedMessage
+from .message import GeneratedBuilder, GeneratedMessage
 from .readable import MessageOrBuilder
 from .tables import extension_field
 

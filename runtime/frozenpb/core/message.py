@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from typing import TYPE_CHECKING, Any, Final, Protocol, Self, TypeAlias, TypeVar, cast
+from typing import TYPE_CHECKING, Any, Final, Protocol, Self, TypeVar, cast
 
 from ..codec.bases import Frozen
 from ..codec.flatten import deterministic_bytes
@@ -33,11 +33,15 @@ class Message(MessageOrBuilder, Frozen, Serializable):
 
     __slots__ = ()
 
-    Builder: TypeAlias = builder.Builder
+    # A class, not an alias, so that every checker lets a subclass have its own.
+    class Builder(builder.BuilderBase):
+        """A call that raises leaves the builder as it was."""
+
+        __slots__ = ()
 
     if TYPE_CHECKING:
 
-        def toBuilder(self) -> builder.Builder:
+        def toBuilder(self) -> Message.Builder:
             """Return a builder that starts as this message, and shares its children."""
 
     @classmethod
@@ -88,6 +92,15 @@ class _ParserOfClass:
         return parsing.parser_for(owner)
 
 
+class GeneratedBuilder(Message.Builder):
+    __slots__ = ()
+
+    @classmethod
+    def getDescriptor(cls) -> Descriptor:
+        descriptor: Descriptor = cls._TABLE.prepared().descriptor
+        return descriptor
+
+
 class GeneratedMessage(Message):
     __slots__ = ()
 
@@ -104,7 +117,7 @@ class GeneratedMessage(Message):
             """Parse bytes or a whole stream. Whatever is wrong is raised here."""
 
         @classmethod
-        def newBuilder(cls, prototype: Any = ...) -> builder.Builder: ...
+        def newBuilder(cls, prototype: Any = ...) -> Message.Builder: ...
 
         @classmethod
         def _of(cls, given: tuple[object, ...]) -> Self: ...

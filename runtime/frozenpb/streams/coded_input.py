@@ -15,7 +15,6 @@ from .primitives import as_bytes, checked_depth_limit, is_buffer, signed
 if TYPE_CHECKING:
     from typing_extensions import Buffer
 
-    from ..core.builder import Builder
     from ..core.message import Message
     from ..core.parsing import Parser
     from ..core.registry import ExtensionRegistry
@@ -282,7 +281,7 @@ class CodedInputStream:
 
     @overload
     def readMessage(
-        self, into: Builder, registry: ExtensionRegistry | None = None
+        self, into: Message.Builder, registry: ExtensionRegistry | None = None
     ) -> None: ...
 
     def readMessage(self, into: Any, registry: ExtensionRegistry | None = None) -> Any:
@@ -295,7 +294,10 @@ class CodedInputStream:
 
     @overload
     def readGroup(
-        self, number: int, into: Builder, registry: ExtensionRegistry | None = None
+        self,
+        number: int,
+        into: Message.Builder,
+        registry: ExtensionRegistry | None = None,
     ) -> None: ...
 
     def readGroup(

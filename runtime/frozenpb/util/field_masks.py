@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections.abc import Iterable
 from typing import Any, Self, TypeAlias, TypeVar, overload
 
-from ..core.builder import Builder
 from ..core.message import GeneratedMessage, Message
 from ..formats import mask_paths
 from ..schema.descriptors import Descriptor, FieldDescriptor
@@ -162,7 +161,7 @@ class MergeOptions:
 def merge(
     mask: FieldMask,
     source: Message,
-    destination: Builder,
+    destination: Message.Builder,
     options: MergeOptions | None = None,
 ) -> None:
     """Copy the masked fields. As in Java, a path that the type lacks is skipped."""
@@ -174,7 +173,7 @@ def merge(
 
 
 def _merge_path(
-    path: str, source: Message, destination: Builder, options: MergeOptions
+    path: str, source: Message, destination: Message.Builder, options: MergeOptions
 ) -> None:
     name, _, rest = path.partition(".")
     field = source.getDescriptorForType().by_name.get(name)
@@ -191,7 +190,10 @@ def _merge_path(
 
 
 def _merge_field(
-    field: FieldDescriptor, source: Message, destination: Builder, options: MergeOptions
+    field: FieldDescriptor,
+    source: Message,
+    destination: Message.Builder,
+    options: MergeOptions,
 ) -> None:
     value = source.getField(field)
     if field.repeated:

@@ -1594,7 +1594,11 @@ class DescriptorProto(DescriptorProtoOrBuilder, _rt.GeneratedMessage):
             return self._setField_for_field(*arguments)
 
         @overload
-        def getFieldBuilder(self, field: _rt.FieldDescriptor, /) -> _rt.Builder: ...
+        def getFieldBuilder(
+            self,
+            field: _rt.FieldDescriptor,
+            /,
+        ) -> _rt.Message.Builder: ...
 
         @overload
         def getFieldBuilder(self, index: int, /) -> FieldDescriptorProto.Builder: ...
