@@ -29,16 +29,19 @@ class Fault(Exception):
         self.offset = offset
         self.tag = tag
         self.path: list[str] = []  # from the inside out
+        self.entry = -1  # where a map's faulty entry starts, until its parent is passed
         self.sound_until = offset  # where the outermost faulty record starts
 
     def passed(
         self, table: Table, scope: Scope, data: bytes, begin: i64, at: i64
     ) -> None:
         """Note the record at `at`, of the message whose bytes `begin` there."""
+        if self.entry >= 0:
+            at, self.entry = self.entry, -1
         self.sound_until = at
         if self.offset == at:  # its tag is at fault
             return
-        tag, _ = wire.varint(data, at)
+        tag, _after = wire.varint(data, at)
         field = scope.find(table, i64(tag) >> 3, at)
         if field is None:
             self.path.append(str(tag >> 3))
@@ -47,7 +50,7 @@ class Fault(Exception):
         else:
             index = 0
             while begin < at:
-                earlier, _, _, begin = wire.record(data, begin)
+                earlier, _body, _stop, begin = wire.record(data, begin)
                 index += earlier == i64(tag)
             self.path.append(f"{field.name}[{index}]")
 

@@ -10,7 +10,8 @@ from __future__ import annotations
 
 from typing import Final, final
 
-from mypy_extensions import i64
+from librt.vecs import vec
+from mypy_extensions import i64, u64
 
 from . import kinds, wire
 from .table import MAP, Field, Table
@@ -20,44 +21,82 @@ _VALUE_TAG: Final = 2 << 3 | wire.VARINT
 
 
 @final
+class _Extensions:
+    """Those of one type, by number."""
+
+    def __init__(self, owner: object, known: dict[int, Field]) -> None:
+        self.owner = owner
+        self.fields = vec[Field]([known[number] for number in sorted(known)])
+
+    def find(self, number: i64) -> Field | None:
+        low: i64 = 0
+        high: i64 = len(self.fields)
+        while low < high:
+            middle = (low + high) >> 1
+            found = self.fields[middle].number
+            if found == number:
+                return self.fields[middle]
+            if found < number:
+                low = middle + 1
+            else:
+                high = middle
+        return None
+
+
+_NONE_KNOWN: Final = _Extensions(None, {})
+
+
+@final
 class Scope:
     """Says which numbers of a span are extensions.
 
-    That of a registry holds at any depth. That of a built message, whose parts may have
-    come from different registries, has `inner` ones by the position of each child.
+    That of a registry goes by type and number. The parts of a built message may have come
+    from different registries, so its scope has each record `placed` by its position.
     """
 
     def __init__(self, extensions: dict[object, dict[int, Field]]) -> None:
-        self.extensions = extensions  # by the descriptor of the type that they extend
-        self.inner: dict[int, Scope] | None = None
-        self.unknown_from: i64 = wire.MAX_SIZE
+        """Take the extensions by the descriptor of the type that they extend."""
+        self._by_owner = {o: _Extensions(o, known) for o, known in extensions.items()}
+        self._recent = _NONE_KNOWN
+        self.placed: dict[int, Field] | None = None
         # Whether any handle may read an unknown field, as it may a custom option.
         self.lenient = False
 
-    def below(self, start: i64) -> Scope:
-        """Return the scope of the child or map entry whose bytes begin here."""
-        inner = self.inner
-        return self if inner is None else inner.get(start, NO_EXTENSIONS)
+    def extensions(self, table: Table) -> vec[Field]:
+        """Return those that a registry has for a type."""
+        return self._by_owner.get(table.descriptor, _NONE_KNOWN).fields
 
     def find(self, table: Table, number: i64, at: i64) -> Field | None:
-        """Return the field or extension for the number of a record."""
+        """Return the field or extension for the number of the record that starts here."""
         field = table.find(number)
-        if field is not None or not table.extendable or at >= self.unknown_from:
+        if field is not None or not table.extendable:
             return field
-        known = self.extensions.get(table.descriptor)
-        return None if known is None else known.get(number)
+        placed = self.placed
+        if placed is not None:
+            return placed.get(at)
+        return self._extension(table.descriptor, number)
+
+    def _extension(self, owner: object, number: i64) -> Field | None:
+        known = self._recent
+        if known.owner is not owner and self._by_owner:
+            known = self._recent = self._by_owner.get(owner, _NONE_KNOWN)
+        return known.find(number)
 
 
 NO_EXTENSIONS: Final = Scope({})
 
 
+def scope_of_one(extension: Field) -> Scope:
+    return Scope({extension.owner: {int(extension.number): extension}})
+
+
 def is_stray(field: Field, data: bytes, at: i64, end: i64) -> bool:
     """Tell whether a closed enum lacks the number in a value, or in a map entry."""
-    bits = varint(data, at)[0] if field.shape != MAP else 0
+    bits = varint(data, at)[0] if field.shape != MAP else u64(0)
     while field.shape == MAP and at < end:
-        tag, body, _, at = record(data, at)
+        tag, body, _stop, at = record(data, at)
         if tag == _VALUE_TAG:
-            bits, _ = varint(data, body)
+            bits, _after = varint(data, body)
     return field.enum.find(signed(kinds.narrowed(kinds.ENUM, bits))) is None
 
 
@@ -82,15 +121,15 @@ def next_field(
 
 def entry_spans(data: bytes, at: i64) -> tuple[i64, i64, i64, i64]:
     """Return where a tidy map entry's key starts and stops, and then its value."""
-    _, key_start, key_stop, at = record(data, at)
-    _, value_start, value_stop, _ = record(data, at)
+    _tag, key_start, key_stop, at = record(data, at)
+    _tag, value_start, value_stop, _after = record(data, at)
     return key_start, key_stop, value_start, value_stop
 
 
 def packed_stop(field: Field, data: bytes, at: i64) -> i64:
     """Return where one value of a packed list stops."""
     if field.wire_type != wire.VARINT:
-        return at + (4 if field.wire_type == wire.FIXED32 else 8)
+        return at + wire.fixed_size(field.wire_type)
     while data[at] >= 128:
         at += 1
     return at + 1

@@ -79,8 +79,11 @@ class Table:
         self.fields: vec[Field] = vec[Field]()  # by number, which is the order of slots
         self.required: vec[Field] = vec[Field]()
         self.steps: vec[i64] = vec[i64]()  # by tag
+        self.needed: i64 = 0  # the marks of a complete message
+        self.children: vec[Table] = vec[Table]()  # by number
         self._dense: vec[Field | None] = vec[Field | None]()
         self._sparse: dict[int, Field] = {}
+        self.by_descriptor: dict[object, Field] = {}
         # After the fields' slots come one for unknown fields and one for extensions.
         self.unknown_slot: i64 = 0
         self.blank: list[object] = []
@@ -99,15 +102,18 @@ class Table:
     def define(self, declared: list[Field]) -> None:
         """Take the fields, in the order of their declaration."""
         fields = sorted(declared, key=lambda field: field.number)
+        self.required = vec[Field]([field for field in declared if field.required])
+        self._give_marks(fields)
         numbers = [int(field.number) for field in fields if field.number < _DENSE]
         dense: list[Field | None] = [None] * (max(numbers, default=0) + 1)
         by_tag = [0] * (8 * len(dense))
         oneofs: dict[int, list[Field]] = {}
         for index, field in enumerate(fields):
             field.index = index
+            self.by_descriptor[field.descriptor] = field
             if field.number < _DENSE:
                 dense[field.number] = field
-                by_tag[field.tag] = field.step | steps.COUNTED * self.map_entry
+                by_tag[field.tag] = field.step
             else:
                 self._sparse[field.number] = field
             if field.oneof >= 0:
@@ -119,7 +125,7 @@ class Table:
                 member.members = together
                 member.contested = contested
         self.fields = vec[Field](fields)
-        self.required = vec[Field]([field for field in declared if field.required])
+        self.children = vec[Table]([each.child if each else self for each in dense])
         self.steps = vec[i64](by_tag)
         self._dense = vec[Field | None](dense)
         self.unknown_slot = len(fields)
@@ -127,6 +133,20 @@ class Table:
         if len(fields) <= _FEW_FIELDS and all(f.shape == SCALAR for f in fields):
             self.peeks = len(fields)
         self.ready = True
+
+    def _give_marks(self, fields: list[Field]) -> None:
+        """Oneofs that share a mark only cost a needless rewrite."""
+        needed = fields if self.map_entry else list(self.required)
+        if len(needed) > steps.MOST_REQUIRED:
+            # So each message is searched for its missing fields.
+            needed, self.needed = [], steps.NEVER_MARKED
+        for index, field in enumerate(needed):
+            field.step |= steps.mark(index)
+            self.needed |= steps.mark(index)
+        spare = steps.MARK_COUNT - len(needed)
+        for field in fields:
+            if field.oneof >= 0:
+                field.step |= steps.mark(len(needed) + field.oneof % spare)
 
     def find(self, number: i64) -> Field | None:
         if number < len(self._dense):
@@ -147,6 +167,7 @@ class Field:
         kind: i64,
         *,
         descriptor: Any = None,
+        owner: object = None,
         name: str = "",
         number: i64 = 1,
         repeated: bool = False,
@@ -167,6 +188,7 @@ class Field:
         self.where = where  # names it in errors
         self.kind = kind
         self.descriptor = descriptor
+        self.owner = owner  # the descriptor of the type that has it
         self.name = name  # as a step of a path
         self.number = number
         self.packed = packed
@@ -212,19 +234,20 @@ class Field:
         self.plans: dict[str, object] = {}
         self.spelling: object = None  # in JSON and text, once either asks
         self.step: i64 = 0
-        self.entry = entry
+        self._key = None if entry is None else entry[0]
+        self._value = None if entry is None else entry[1]
         self.step = _step(self, packed)
 
     @property
     def key(self) -> Field:
-        entry = self.entry
-        return self if entry is None else entry[0]
+        key = self._key
+        return self if key is None else key
 
     @property
     def element(self) -> Field:
         """The value of a map, and otherwise the field itself."""
-        entry = self.entry
-        return self if entry is None else entry[1]
+        value = self._value
+        return self if value is None else value
 
     def other_step(self) -> i64:
         return _step(self, not self.packed) | steps.UNTIDY
@@ -235,31 +258,21 @@ FIELDLESS: Final[Table] = Table("UnknownFieldSet", lambda table: table.define([]
 
 
 def _step(field: Field, packed: bool) -> i64:
-    step: i64 = steps.PACKED if packed else _action(field)
-    if packed or field.shape <= CHILD:
-        step |= steps.ONCE
+    step = steps.rank(field.number, packed or field.shape <= CHILD)
     if packed or field.drops_zero:
         step |= steps.NONZERO
-    if field.required:
-        step |= steps.REQUIRED | steps.COUNTED
-    if field.oneof >= 0:
-        step |= steps.oneof_bit(field.oneof)
-    if field.loose or field.shape == MAP or field.kind <= kinds.FLOAT:
-        step |= steps.VARIABLE
-    return step
-
-
-def _action(field: Field) -> i64:
     if field.shape == MAP:
-        return steps.ENTRY
+        step |= steps.UNSORTED
+    if packed or field.shape == MAP:
+        return step | steps.for_wire_type(wire.DELIMITED) | steps.OTHER
+    step |= steps.for_wire_type(field.wire_type)
     if field.kind == kinds.MESSAGE:
-        return steps.MESSAGE
+        return step | steps.MESSAGE
     if field.kind == kinds.STRING and not field.loose:
-        return steps.TEXT
+        return step | steps.TEXT
     if field.closed:
-        return steps.CLOSED
-    if field.kind == kinds.BOOL:
-        return steps.BOOL
-    if field.wire_type == wire.VARINT and not field.wide:
-        return steps.VARINT32
-    return steps.for_wire_type(field.wire_type)
+        step |= steps.CHOICE | steps.CLOSED
+    elif field.kind == kinds.BOOL:
+        step |= steps.CHOICE
+    is_narrow = field.wire_type == wire.VARINT and not field.wide
+    return step | steps.NARROW if is_narrow else step

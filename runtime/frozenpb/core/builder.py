@@ -1,11 +1,11 @@
-"""The base of every builder."""
+"""The methods of Java's `Message.Builder`."""
 
 from __future__ import annotations
 
 from collections.abc import MutableMapping, Sequence
 from typing import TYPE_CHECKING, Any, Protocol, Self, TypeVar, cast, overload
 
-from ..codec import edit, lists, merge
+from ..codec import edit, lists, merge, reflect
 from ..codec.bases import Edits
 from ..codec.parse import parse_partial
 from ..codec.slots import to_builder
@@ -15,9 +15,9 @@ from ..codec.table import Field
 from ..codec.unknown import add_unknown_bytes, set_unknown, unknown_bytes
 from ..codec.wire import MAX_DEPTH
 from ..errors import UnsupportedOperationException, wrong_type
-from ..schema.descriptors import Descriptor, FieldDescriptor, OneofDescriptor
+from ..schema.descriptors import FieldDescriptor, OneofDescriptor
 from ..streams import files
-from . import inputs, parsing, reflective
+from . import inputs, parsing
 from .readable import MessageOrBuilder
 from .registry import ExtensionRegistry, scope_of
 from .tables import field_in
@@ -37,9 +37,7 @@ class _Builds(Protocol[M_co]):
     def buildPartial(self) -> M_co: ...
 
 
-class Builder(MessageOrBuilder, Edits):
-    """Java's `Message.Builder`. A call that raises leaves the builder as it was."""
-
+class BuilderBase(MessageOrBuilder, Edits):
     __slots__ = ()
 
     if TYPE_CHECKING:
@@ -86,15 +84,14 @@ class Builder(MessageOrBuilder, Edits):
         /,
     ) -> Self: ...
 
-    def mergeFrom(self, *arguments: Any) -> Self:
-        """From a message or bytes: overwrite scalars, append lists, merge children."""
-        other: Any = arguments[0] if len(arguments) == 1 else None
-        if type(other) is self._table.message_class:
-            merge.merge(self, other)
-        elif isinstance(other, MessageOrBuilder):
-            self._merge_checked(other)
+    def mergeFrom(self, source: Any, second: Any = None, /, *rest: Any) -> Self:
+        """From a message or bytes: overwrite scalars, append lists, merge, reflect children."""
+        if not rest and self._merge_at_once(source, second):
+            return self
+        if isinstance(source, MessageOrBuilder) and second is None:
+            self._merge_checked(source)
         else:
-            given, registry = parsing.sliced(arguments)
+            given, registry = parsing.sliced((source, second, *rest))
             self._merge_bytes(given, scope_of(registry))
         return self
 
@@ -123,7 +120,7 @@ class Builder(MessageOrBuilder, Edits):
 
     def setField(self, field: FieldDescriptor, value: Any, /) -> Self:
         """Set a field to a value of the form that `getField` returns."""
-        reflective.assign(self, field_in(self._table, field), value)
+        reflect.assign_declared(self, field, field_in, value)
         return self
 
     def clearField(self, field: FieldDescriptor, /) -> Self:
@@ -136,13 +133,13 @@ class Builder(MessageOrBuilder, Edits):
         return self
 
     def addRepeatedField(self, field: FieldDescriptor, value: Any, /) -> Self:
-        reflective.add(self, self._reflect(field, repeated=True), value)
+        reflect.add(self, self._reflect(field, repeated=True), value)
         return self
 
     def setRepeatedField(
         self, field: FieldDescriptor, index: int, value: Any, /
     ) -> Self:
-        reflective.assign_at(self, self._reflect(field, repeated=True), index, value)
+        reflect.assign_at(self, self._reflect(field, repeated=True), index, value)
         return self
 
     def _reflect_message(self, field: FieldDescriptor, repeated: bool) -> Field:
@@ -151,20 +148,22 @@ class Builder(MessageOrBuilder, Edits):
             raise _no_builder(field)
         return found
 
-    def newBuilderForField(self, field: FieldDescriptor, /) -> Builder:
+    def newBuilderForField(self, field: FieldDescriptor, /) -> Message.Builder:
         found = field_in(self._table, field)
         if not found.holds_messages:
             raise _no_builder(field)
-        builder: Builder = found.child.prepared().builder_class()
+        builder: Message.Builder = found.child.prepared().builder_class()
         return builder
 
-    def getFieldBuilder(self, field: FieldDescriptor, /) -> Builder:
+    def getFieldBuilder(self, field: FieldDescriptor, /) -> Message.Builder:
         found = self._reflect_message(field, repeated=False)
-        return cast(Builder, edit.child_builder(self, found))
+        return cast("Message.Builder", edit.child_builder(self, found))
 
-    def getRepeatedFieldBuilder(self, field: FieldDescriptor, index: int, /) -> Builder:
+    def getRepeatedFieldBuilder(
+        self, field: FieldDescriptor, index: int, /
+    ) -> Message.Builder:
         found = self._reflect_message(field, repeated=True)
-        return cast(Builder, lists.builder_at(self, found, index))
+        return cast("Message.Builder", lists.builder_at(self, found, index))
 
     def setUnknownFields(self, unknownFields: UnknownFieldSet) -> Self:
         set_unknown(self, self._absorb_declared(unknownFields))
@@ -202,12 +201,3 @@ class Builder(MessageOrBuilder, Edits):
 
 def _no_builder(field: FieldDescriptor) -> UnsupportedOperationException:
     return UnsupportedOperationException(f"{field.full_name} has no builder")
-
-
-class GeneratedBuilder(Builder):
-    __slots__ = ()
-
-    @classmethod
-    def getDescriptor(cls) -> Descriptor:
-        descriptor: Descriptor = cls._TABLE.prepared().descriptor
-        return descriptor

@@ -3,11 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from typing import TYPE_CHECKING, Any, Final, Protocol, Self, TypeAlias, TypeVar, cast
+from typing import TYPE_CHECKING, Any, Final, Protocol, Self, TypeVar, cast
 
-from ..codec.bases import Frozen, Generated
-from ..codec.flatten import in_form
-from ..codec.normalise import DETERMINISTIC
+from ..codec.bases import Frozen
+from ..codec.flatten import deterministic_bytes
 from ..codec.parse import parse_partial
 from ..codec.spans import NO_EXTENSIONS
 from ..codec.state import default_of
@@ -34,16 +33,24 @@ class Message(MessageOrBuilder, Frozen, Serializable):
 
     __slots__ = ()
 
-    Builder: TypeAlias = builder.Builder
+    # A class, not an alias, so that every checker lets a subclass have its own.
+    class Builder(builder.BuilderBase):
+        """A call that raises leaves the builder as it was."""
+
+        __slots__ = ()
 
     if TYPE_CHECKING:
 
-        def toBuilder(self) -> builder.Builder:
+        def toBuilder(self) -> Message.Builder:
             """Return a builder that starts as this message, and shares its children."""
 
     @classmethod
     def _default_instance(cls) -> Self:
         return cast(Self, default_of(cls._TABLE))
+
+    @classmethod
+    def _parse_input(cls, data: object, registry: object) -> Self:
+        return parsing.parse(cls, data, registry, partial=False)
 
     def getDefaultInstanceForType(self) -> Self:
         return self._default_instance()
@@ -57,7 +64,7 @@ class Message(MessageOrBuilder, Frozen, Serializable):
         return fresh
 
     def _deterministic_bytes(self) -> bytes:
-        return in_form(self, DETERMINISTIC)
+        return deterministic_bytes(self)
 
     def __repr__(self) -> str:
         return representation.represent(self)
@@ -85,12 +92,22 @@ class _ParserOfClass:
         return parsing.parser_for(owner)
 
 
-class GeneratedMessage(Message, Generated):
+class GeneratedBuilder(Message.Builder):
+    __slots__ = ()
+
+    @classmethod
+    def getDescriptor(cls) -> Descriptor:
+        descriptor: Descriptor = cls._TABLE.prepared().descriptor
+        return descriptor
+
+
+class GeneratedMessage(Message):
     __slots__ = ()
 
     PARSER: Final = _ParserOfClass()
     """Deprecated in Java: use `parser()`."""
 
+    # Each class gets these from its `Entrance`.
     if TYPE_CHECKING:
 
         @classmethod
@@ -99,9 +116,14 @@ class GeneratedMessage(Message, Generated):
         ) -> Self:
             """Parse bytes or a whole stream. Whatever is wrong is raised here."""
 
-    @classmethod
-    def _parse_input(cls, data: object, registry: object) -> Self:
-        return parsing.parse(cls, data, registry, partial=False)
+        @classmethod
+        def newBuilder(cls, prototype: Any = ...) -> Message.Builder: ...
+
+        @classmethod
+        def _of(cls, given: tuple[object, ...]) -> Self: ...
+
+    else:
+        parseFrom = newBuilder = _of = None
 
     @classmethod
     def parseDelimitedFrom(

@@ -11,7 +11,6 @@ from ..codec.parse import parse
 from ..codec.spans import Scope
 from ..codec.table import Table
 from ..codec.wire import DEFAULT_DEPTH
-from ..core.builder import Builder
 from ..core.message import Message
 from ..core.registry import ExtensionRegistry, scope_of
 from ..errors import wrong_type
@@ -49,11 +48,11 @@ class Parser:
     def usingRecursionLimit(self, limit: int) -> Parser:
         return Parser(self._options._replace(depth_limit=checked_depth_limit(limit)))
 
-    def merge(self, json: Document, builder: Builder) -> None:
+    def merge(self, json: Document, builder: Message.Builder) -> None:
         """Set fields that the builder lacks. An error leaves it as it was."""
         self._merge(_load(json), True, builder)
 
-    def mergeDict(self, value: object, builder: Builder) -> None:
+    def mergeDict(self, value: object, builder: Message.Builder) -> None:
         """Merge JSON that is already plain Python values."""
         self._merge(value, False, builder)
 
@@ -63,8 +62,8 @@ class Parser:
     def parseDict(self, value: object, messageClass: type[M]) -> M:
         return self._parse(value, False, messageClass)
 
-    def _merge(self, source: object, is_text: bool, builder: Builder) -> None:
-        if not isinstance(builder, Builder):
+    def _merge(self, source: object, is_text: bool, builder: Message.Builder) -> None:
+        if not isinstance(builder, Message.Builder):
             raise wrong_type("merge", "a builder", builder)
         merge_bytes(builder, *self._translate(builder._table, builder, source, is_text))
 
@@ -77,7 +76,11 @@ class Parser:
         return parsed
 
     def _translate(
-        self, table: Table, builder: Builder | None, source: object, is_text: bool
+        self,
+        table: Table,
+        builder: Message.Builder | None,
+        source: object,
+        is_text: bool,
     ) -> tuple[bytes, Scope, int]:
         types, extensions, lenient, limit = self._options
         find, scope = types.find_table, scope_of(extensions)

@@ -14,7 +14,6 @@ from ..codec.table import Table
 from ..codec.text.parser import Translation
 from ..codec.text.tokens import Misread
 from ..codec.wire import DEFAULT_DEPTH
-from ..core.builder import Builder as _MessageBuilder
 from ..core.message import Message
 from ..core.registry import ExtensionRegistry, scope_of
 from ..errors import UninitializedMessageException, wrong_type
@@ -96,17 +95,17 @@ class Parser:
             raise _restated(error, data) from None
 
     @overload
-    def merge(self, input: Document, builder: _MessageBuilder, /) -> None: ...
+    def merge(self, input: Document, builder: Message.Builder, /) -> None: ...
 
     @overload
     def merge(
-        self, input: Document, registry: ExtensionRegistry, builder: _MessageBuilder, /
+        self, input: Document, registry: ExtensionRegistry, builder: Message.Builder, /
     ) -> None: ...
 
     def merge(self, input: Document, /, *rest: Any) -> None:
         """Merge text into a builder, which an error leaves as it was."""
         scope, builder = _registry_and_target(rest)
-        if not isinstance(builder, _MessageBuilder):
+        if not isinstance(builder, Message.Builder):
             raise wrong_type("merge", "a builder", builder)
         data = self._translate(input, builder._table, scope)
         merge_bytes(builder, data, scope, self._options.depth_limit)

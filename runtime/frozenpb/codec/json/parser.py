@@ -12,7 +12,7 @@ from .. import kinds, wire
 from ..notation import masks, spelling, times
 from ..notation.claims import Claims, extensions_by_name, place_of
 from ..notation.numerals import put_bits, put_real
-from ..notation.reading import FindType, tidied, type_of
+from ..notation.reading import FindType, content_of_any, type_of
 from ..output import Output
 from ..slots import set_fields
 from ..spans import Scope
@@ -363,7 +363,7 @@ class _Job:
                 more = reader.more(ord("}"))
             self._claims.top = base
         data, self.out = self.out.finish(), outer
-        data, start, stop = tidied(
+        data, start, stop = content_of_any(
             content, self._scope, data, 0, len(data), self._limit
         )
         self._delimited(table.fields[1], data, start, stop)

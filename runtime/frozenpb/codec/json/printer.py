@@ -18,11 +18,11 @@ from ..notation.quoting import put_quoted, quoted
 from ..notation.reading import (
     FindType,
     by_key,
+    content_of_any,
     find_value,
     put_spaces,
     readable,
     run_end,
-    tidied,
     type_of,
 )
 from ..scalars import scalar
@@ -144,7 +144,7 @@ class Printing:
                 if field.shape == SCALAR:
                     self._scalar(field, self._data, body, stop)
                 elif field.shape < LIST:
-                    self._message(field.child, scope.below(body), body, stop)
+                    self._message(field.child, scope, body, stop)
                 else:
                     at = run_end(table, scope, field, self._data, at, end)
                     self._several(field, scope, start, at)
@@ -234,7 +234,7 @@ class Printing:
                 else:
                     _, body, stop, at = record(self._data, at)
                 if field.holds_messages:
-                    self._message(field.child, scope.below(body), body, stop)
+                    self._message(field.child, scope, body, stop)
                 else:
                     self._scalar(field, self._data, body, stop)
                 index += 1
@@ -270,7 +270,7 @@ class Printing:
             self._scalar(value, data, start, stop)
             return after
         try:
-            self._message(value.child, scope.below(body).below(start), start, stop)
+            self._message(value.child, scope, start, stop)
         except Problem as problem:
             problem.passed(f"[{show(scalar(key, data, first, last))}]")
             raise
@@ -282,7 +282,7 @@ class Printing:
             field, body, stop, _ = next_field(table, scope, data, at)
             if field is not None:
                 if field.holds_messages:
-                    self._message(field.child, scope.below(body), body, stop)
+                    self._message(field.child, scope, body, stop)
                 elif is_finite(field, data, body):
                     self._scalar(field, data, body, stop)
                 else:
@@ -330,7 +330,7 @@ class Printing:
         self._descend()
         try:
             left = MAX_DEPTH - self._depth
-            self._data, at, end = tidied(content, scope, outer, at, end, left)
+            self._data, at, end = content_of_any(content, scope, outer, at, end, left)
         except ValueError as error:
             raise invalid(content, error) from None
         self._open()

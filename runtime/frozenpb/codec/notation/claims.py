@@ -44,5 +44,5 @@ class Claims:
 def extensions_by_name(
     scope: Scope, table: Table, names: Callable[[Any], list[str]]
 ) -> dict[str, Field]:
-    known = scope.extensions.get(table.descriptor, {})
-    return {name: field for field in known.values() for name in names(field.descriptor)}
+    known = scope.extensions(table)
+    return {name: field for field in known for name in names(field.descriptor)}

@@ -12,11 +12,11 @@ from ...wire.text import decode
 from .. import kinds, steps
 from ..check import survey
 from ..faults import Fault
-from ..normalise import TIDY, normalised, sort_key
+from ..normalise import sort_key, tidied
 from ..spans import NO_EXTENSIONS, Scope, next_field
 from ..table import Field, Table
 from ..utf8 import is_utf8
-from ..wire import record
+from ..wire import record, sliced
 from .scanning import EACH
 
 # Returns the table of the type that has a full name, if an Any may hold it.
@@ -85,16 +85,16 @@ def type_of(url: str, find: FindType | None) -> Table | None:
     return find(name) if slash and find is not None else None
 
 
-def tidied(
+def content_of_any(
     table: Table, scope: Scope, data: bytes, at: i64, end: i64, depth: i64
 ) -> tuple[bytes, i64, i64]:
     """Check the content of an Any, and return it as a tidy span."""
     try:
         found = survey(table, scope, data, at, end, depth)
     except Fault as fault:
-        fault.offset -= at
+        fault.offset = fault.offset - at  # mypyc cannot compile -= here
         raise fault.restated(table, depth) from None
     if not found & steps.UNTIDY:
         return data, at, end
-    data = normalised(table, scope, data, at, end, TIDY)
+    data = tidied(table, scope, sliced(data, at, end))
     return data, 0, len(data)

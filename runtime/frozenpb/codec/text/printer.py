@@ -20,11 +20,11 @@ from ..notation.numbers import put_number, put_unsigned
 from ..notation.reading import (
     FindType,
     by_key,
+    content_of_any,
     find_value,
     put_spaces,
     readable,
     run_end,
-    tidied,
     type_of,
 )
 from ..scalars import encoded
@@ -194,7 +194,7 @@ class Printing:
     def _child(self, field: Field, scope: Scope, at: i64, end: i64) -> None:
         self._open(spelling.of_field(field).label)
         if self._enters(field):
-            self._message(field.child, scope.below(at), at, end)
+            self._message(field.child, scope, at, end)
         self._close()
 
     def _map(self, field: Field, scope: Scope, at: i64, end: i64) -> None:
@@ -266,7 +266,7 @@ class Printing:
         at, end = find_value(table, 2, outer, at, end)
         try:
             left = MAX_DEPTH - self._depth - 1
-            self._data, at, end = tidied(content, scope, outer, at, end, left)
+            self._data, at, end = content_of_any(content, scope, outer, at, end, left)
         except InvalidProtocolBufferException:
             return False
         # An Any is compared by its bytes, so the order of a map's entries matters.
