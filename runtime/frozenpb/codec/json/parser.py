@@ -21,7 +21,7 @@ from ..table import CHILD, LIST, MAP, Field, Table
 from . import values
 from .dump import Dump
 from .problems import Problem, about, invalid, nested_too_deep, unknown_type
-from .reader import Reader, spells
+from .reader import Reader
 
 # Places that no field has, for the two keys of an Any.
 _TYPE_KEY: Final = 1 << 32
@@ -151,21 +151,21 @@ class _Job:
 
     def _passed(self, problem: Problem, key: i64, field: Field | None) -> None:
         self._reader.at = key
-        text, start, stop = self._reader.key()
-        problem.passed("." + text[start:stop].decode(), field)
+        self._reader.key()
+        problem.passed("." + self._reader.found().decode(), field)
 
     def _next_field(
         self, table: Table, spelled: spelling.TypeSpelling, base: i64, in_any: bool
     ) -> Field | None:
         """Read a key. If it is no field's, pass over its value too."""
-        text, start, stop = self._reader.key()
-        if in_any and spells(text, start, stop, b"@type"):
+        self._reader.key()
+        if in_any and self._reader.found_is(b"@type"):
             self._skip_type(base)
             return None
-        found = spelled.in_json.find(text, start, stop)
+        found = self._reader.found_in(spelled.in_json)
         if isinstance(found, Field):
             return found
-        return self._unlisted(table, text[start:stop].decode())
+        return self._unlisted(table, self._reader.found().decode())
 
     def _skip_type(self, base: i64) -> None:
         if not self._claims.claim(base, _TYPE_KEY):
@@ -226,14 +226,14 @@ class _Job:
     def _scalar(self, field: Field, tagged: bool) -> None:
         reader = self._reader
         if field.kind == kinds.STRING:
-            text, start, stop = reader.string("a string")
-            self._delimited(field, text, start, stop)
+            reader.string("a string")
+            self._delimited(field, reader.text, reader.start, reader.stop)
         elif field.kind == kinds.BYTES:
             data = values.read_base64(reader)
             self._delimited(field, data, 0, len(data))
         elif field.kind <= kinds.FLOAT:
             real = values.read_real(reader, field)
-            if not tagged or self._tag(field, real == 0 and copysign(1, real) > 0):
+            if not tagged or self._tag(field, real == 0 and copysign(1.0, real) > 0):
                 put_real(self.out, field, real)
         else:
             bits = values.read_bits(reader, field)
@@ -328,8 +328,8 @@ class _Job:
     def _from_string(self, table: Table, form: i64) -> None:
         if self._reader.peek() != ord('"'):
             raise self._reader.mismatch(f"a string for {table.name}")
-        data, start, stop = self._reader.string("a string")
-        text = data[start:stop].decode()
+        self._reader.string("a string")
+        text = self._reader.found().decode()
         try:
             if form == spelling.FIELD_MASK:
                 for path in masks.from_json(text):
@@ -377,22 +377,22 @@ class _Job:
             return None
         if not reader.seek_type(opening):
             raise Problem('expected a type url as "@type", got null')
-        text, start, stop = reader.string('a type url as "@type"')
-        url = text[start:stop].decode()
+        reader.string('a type url as "@type"')
+        url = self._reader.found().decode()
         content = type_of(url, self._find_type)
         if content is None:
             raise unknown_type(url, "Cannot resolve type: ", show(url))
-        self._delimited(table.fields[0], text, start, stop)
+        self._delimited(table.fields[0], reader.text, reader.start, reader.stop)
         reader.at = opening
         return content
 
     def _at_value(self, content: Table, base: i64) -> bool:
         """Read a key beside a well-known type. Pass over the value of any other."""
-        text, start, stop = self._reader.key()
-        if spells(text, start, stop, b"@type"):
+        self._reader.key()
+        if self._reader.found_is(b"@type"):
             self._skip_type(base)
-        elif not spells(text, start, stop, b"value"):
-            self._unlisted(content, text[start:stop].decode())
+        elif not self._reader.found_is(b"value"):
+            self._unlisted(content, self._reader.found().decode())
         elif self._claims.claim(base, _VALUE_KEY):
             return True
         else:

@@ -186,7 +186,8 @@ class Printing:
     def _scalar(self, field: Field, data: bytes, at: i64, end: i64) -> None:
         out, kind = self._out, field.kind
         if kind == kinds.STRING:
-            data, at, end = readable(field, data, at, end)
+            if field.loose:
+                data, at, end = readable(data, at, end)
             put_quoted(out, data, at, end)
         elif kind == kinds.ENUM:
             self._enum(field, data, at)
@@ -206,7 +207,7 @@ class Printing:
 
     def _enum(self, field: Field, data: bytes, at: i64) -> None:
         spelled = spelling.of_enum(field.enum)
-        name = spelled.json.get(wire.signed(wire.varint(data, at)[0]))
+        name = spelled.json.find(data, at)
         if spelled.is_null:
             self._out.write(b"null")
         elif name is None or self._enums_as_ints:
@@ -221,7 +222,7 @@ class Printing:
             return
         self._out.append(ord("["))
         if field.packed and at < end:
-            _, at, end, _ = record(self._data, at)
+            _tag, at, end, _after = record(self._data, at)
         index: i64 = 0
         try:
             while at < end:
@@ -232,7 +233,7 @@ class Printing:
                     body, stop = at, packed_stop(field, self._data, at)
                     at = stop
                 else:
-                    _, body, stop, at = record(self._data, at)
+                    _tag, body, stop, at = record(self._data, at)
                 if field.holds_messages:
                     self._message(field.child, scope, body, stop)
                 else:
@@ -257,7 +258,7 @@ class Printing:
 
     def _entry(self, field: Field, scope: Scope, at: i64) -> i64:
         data, key, value = self._data, field.key, field.element
-        _, body, _, after = record(data, at)
+        _tag, body, _stop, after = record(data, at)
         first, last, start, stop = entry_spans(data, body)
         self._begin_member()
         if key.kind == kinds.STRING:
@@ -279,7 +280,7 @@ class Printing:
     def _value(self, table: Table, scope: Scope, at: i64, end: i64) -> None:
         data = self._data
         if at < end:
-            field, body, stop, _ = next_field(table, scope, data, at)
+            field, body, stop, _after = next_field(table, scope, data, at)
             if field is not None:
                 if field.holds_messages:
                     self._message(field.child, scope, body, stop)
@@ -356,6 +357,6 @@ def _get(table: Table, index: i64, data: bytes, at: i64, end: i64) -> object:
 def _strings(field: Field, data: bytes, at: i64, end: i64) -> list[str]:
     found: list[str] = []
     while at < end:
-        _, body, stop, at = record(data, at)
+        _tag, body, stop, at = record(data, at)
         found.append(cast(str, scalar(field, data, body, stop)))
     return found

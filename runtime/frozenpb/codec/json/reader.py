@@ -5,14 +5,24 @@ from __future__ import annotations
 from typing import Final, final
 
 from librt.strings import BytesWriter
-from mypy_extensions import i64
+from mypy_extensions import i64, u64
 
 from ...errors import InvalidProtocolBufferException, show
 from ..notation.escapes import put_character
+from ..notation.names import Names
 from ..notation.numerals import Numeral
 from ..notation.quoting import MEANING_OF
-from ..notation.scanning import END, byte_at, digits_at, first_marked, marks, position
-from ..output import put_span
+from ..notation.scanning import (
+    END,
+    below,
+    byte_at,
+    digits_at,
+    first_marked,
+    in_ascii,
+    matching,
+    position,
+    put_unmarked,
+)
 from ..wire import same_bytes, word
 from .problems import Problem, about
 
@@ -30,16 +40,18 @@ def malformed(data: bytes, at: i64, text: str) -> InvalidProtocolBufferException
     )
 
 
-def spells(data: bytes, start: i64, stop: i64, name: bytes) -> bool:
+def _spells(data: bytes, start: i64, stop: i64, name: bytes) -> bool:
     return stop - start == len(name) and same_bytes(data, start, stop, name, 0)
+
+
+def _stops(bits: u64) -> u64:
+    marks = below(bits, 0x20) | matching(bits, ord('"')) | matching(bits, ord("\\"))
+    return in_ascii(bits, marks)
 
 
 def _plain_until(data: bytes, at: i64, end: i64) -> i64:
     while at < end:
-        bits = word(data, at, end)
-        found = marks(bits, 0, 0xE0) | marks(bits, ord('"'), 0xFF)
-        found |= marks(bits, ord("\\"), 0xFF)
-        if found:
+        if found := _stops(word(data, at, end)):
             return at + first_marked(found)
         at += 8
     return end
@@ -54,6 +66,10 @@ class Reader:
         self.end: i64 = len(data)
         self.at: i64 = 0
         self.token: i64 = 0  # where the value that was last looked at starts
+        # The span of the string or number that was last read, without escapes.
+        self.text = data
+        self.start: i64 = 0
+        self.stop: i64 = 0
         self.numeral = Numeral()
         self._foreign = foreign
         self._deepest = deepest
@@ -80,7 +96,7 @@ class Reader:
     def take(self, literal: bytes) -> bool:
         """Pass over a word, if it is the one that was peeked at."""
         stop = self.at + len(literal)
-        if stop > self.end or not spells(self.data, self.at, stop, literal):
+        if stop > self.end or not _spells(self.data, self.at, stop, literal):
             return False
         self.at = stop
         return True
@@ -112,28 +128,45 @@ class Reader:
             raise self._malformed("Expecting ':' delimiter")
         self.at += 1
 
-    def key(self) -> tuple[bytes, i64, i64]:
-        self.before_key()
-        text, start, stop = self.string("a string as a key")
+    def key(self) -> None:
+        if self.peek() == ord('"'):
+            self._string(True)
+        else:
+            self.before_key()
+            self.string("a string as a key")
         self.colon()
-        return text, start, stop
 
-    def string(self, expected: str) -> tuple[bytes, i64, i64]:
-        """Return a span that holds a string's UTF-8."""
+    def string(self, expected: str) -> None:
         if self.peek() != ord('"'):
             if isinstance(self.foreign(), str):
                 raise Problem(LONE_SURROGATE)
             raise self.mismatch(expected)
-        return self._string(True)
+        self._string(True)
 
-    def _string(self, strict: bool) -> tuple[bytes, i64, i64]:
-        start = self.at + 1
-        stop = _plain_until(self.data, start, self.end)
-        if byte_at(self.data, stop, self.end) == ord('"'):
+    def found(self) -> bytes:
+        return self.text[self.start : self.stop]
+
+    def found_is(self, name: bytes) -> bool:
+        return _spells(self.text, self.start, self.stop, name)
+
+    def found_in(self, names: Names) -> object:
+        return names.find(self.text, self.start, self.stop)
+
+    def _keep(self, text: bytes, start: i64, stop: i64) -> None:
+        if self.text is not text:
+            self.text = text
+        self.start = start
+        self.stop = stop
+
+    def _string(self, strict: bool) -> None:
+        data, start = self.data, self.at + 1
+        stop = _plain_until(data, start, self.end)
+        if byte_at(data, stop, self.end) == ord('"'):
             self.at = stop + 1
-            return self.data, start, stop
-        text = self._unescaped(start, strict)
-        return text, 0, len(text)
+            self._keep(data, start, stop)
+        else:
+            text = self._unescaped(start, strict)
+            self._keep(text, 0, len(text))
 
     def _unescaped(self, at: i64, strict: bool) -> bytes:
         data, end, buffer = self.data, self.end, BytesWriter()
@@ -150,9 +183,8 @@ class Reader:
                 self.at = at + 1
                 return buffer.getvalue()
             elif byte >= 32:
-                stop = _plain_until(data, at, end)
-                put_span(buffer, data, at, stop)
-                at = stop
+                bits = word(data, at, end)
+                at += put_unmarked(buffer, bits, _stops(bits), end - at)
             elif byte == END:
                 raise self._malformed("Unterminated string starting at")
             else:
@@ -179,17 +211,17 @@ class Reader:
         put_character(buffer, point)
         return at + 6
 
-    def number(self) -> tuple[bytes, i64, i64]:
-        """Scan a number, quoted or not, into `numeral`. It stops at -1 if it is none."""
+    def number(self) -> bool:
+        """Scan a number, quoted or not, into `numeral`. Tell whether there was one."""
         if self.peek() == ord('"'):
-            text, start, stop = self._string(True)
-            is_whole = self.numeral.scan(text, start, stop, False) == stop
-            return text, start, stop if is_whole else -1
-        start = self.at
-        stop = self.numeral.scan(self.data, start, self.end, False)
+            self._string(True)
+            stop = self.numeral.scan(self.text, self.start, self.stop, False)
+            return stop == self.stop
+        stop = self.numeral.scan(self.data, self.at, self.end, False)
         if stop >= 0:
+            self._keep(self.data, self.at, stop)
             self.at = stop
-        return self.data, start, stop
+        return stop >= 0
 
     def foreign(self) -> object:
         """Return the value that was last looked at, if JSON could not say it."""
@@ -206,7 +238,7 @@ class Reader:
             self.take(b"true")
             or self.take(b"false")
             or self.take(b"null")
-            or self.number()[2] >= 0
+            or self.number()
             or self.foreign() is not None
         ):
             for name in b"NaN", b"Infinity", b"-Infinity":
@@ -244,8 +276,8 @@ class Reader:
         self.before_key()
         is_type = False
         if self.peek() == ord('"'):
-            text, start, stop = self._string(False)
-            is_type = spells(text, start, stop, b"@type")
+            self._string(False)
+            is_type = self.found_is(b"@type")
         else:
             self._skip_scalar()
         self.colon()
@@ -270,8 +302,8 @@ class Reader:
         if byte == ord("{") or byte == ord("["):
             return "an object" if byte == ord("{") else "an array"
         if byte == ord('"'):
-            text, start, stop = self._string(False)
-            return show(text[start:stop].decode(errors="replace"))
+            self._string(False)
+            return show(self.found().decode(errors="replace"))
         if (value := self.foreign()) is not None:
             return show(value)
         self._skip_scalar()

@@ -12,7 +12,7 @@ from .. import kinds, wire
 from ..notation import spelling
 from ..table import Field
 from .problems import about
-from .reader import Reader, spells
+from .reader import Reader
 
 _FROM_URL_SAFE: Final = bytes.maketrans(b"-_", b"+/")
 _NON_FINITE: Final = {b"NaN": math.nan, b"Infinity": math.inf, b"-Infinity": -math.inf}
@@ -36,7 +36,7 @@ def read_bits(reader: Reader, field: Field) -> u64:
         if reader.take(b"false"):
             return 0
         raise reader.mismatch("true or false")
-    if reader.number()[2] < 0 or not reader.numeral.fits(field):
+    if not reader.number() or not reader.numeral.fits(field):
         raise reader.mismatch(f"a whole number that fits {field.type_name}")
     return reader.numeral.bits(field)
 
@@ -45,14 +45,14 @@ def read_key(reader: Reader, field: Field) -> object:
     """Read a map's key: a string as its bytes, and any other as `read_bits` does."""
     reader.before_key()
     if field.kind == kinds.STRING:
-        text, start, stop = reader.string("a string")
-        return text[start:stop]
+        reader.string("a string")
+        return reader.found()
     if field.kind != kinds.BOOL or reader.peek() != ord('"'):
         return read_bits(reader, field)
-    text, start, stop = reader.string("a string")
-    if spells(text, start, stop, b"true"):
+    reader.string("a string")
+    if reader.found_is(b"true"):
         return 1
-    if spells(text, start, stop, b"false"):
+    if reader.found_is(b"false"):
         return 0
     raise reader.mismatch("true or false")
 
@@ -60,17 +60,17 @@ def read_key(reader: Reader, field: Field) -> object:
 def _enum_number(reader: Reader, field: Field) -> i64:
     spelled = spelling.of_enum(field.enum)
     if reader.peek() == ord('"'):
-        text, start, stop = reader.string("a string")
-        found = spelled.in_json.find(text, start, stop)
+        reader.string("a string")
+        found = reader.found_in(spelled.in_json)
         if found is not None:
             return cast(i64, found)
         reader.at = reader.token
     elif spelled.is_null and reader.take(b"null"):
         return 0
-    if reader.number()[2] < 0 or not reader.numeral.fits(field):
+    if not reader.number() or not reader.numeral.fits(field):
         return _NO_NUMBER
     number = wire.signed(reader.numeral.bits(field))
-    return number if spelling.holds(field, number) else _NO_NUMBER
+    return number if spelling.holds(field, number) else i64(_NO_NUMBER)
 
 
 def skip_unknown_enum(reader: Reader, field: Field) -> bool:
@@ -87,10 +87,9 @@ def skip_unknown_enum(reader: Reader, field: Field) -> bool:
 
 
 def read_real(reader: Reader, field: Field) -> float:
-    text, start, stop = reader.number()
-    if stop < 0:
+    if not reader.number():
         return _non_finite(reader)
-    value = reader.numeral.real(text, start, stop)
+    value = reader.numeral.real(reader.text, reader.start, reader.stop)
     if math.isinf(value) or (field.kind == kinds.FLOAT and abs(value) >= _BEYOND_FLOAT):
         raise reader.mismatch(f"a number that fits {field.type_name}")
     return value
@@ -100,8 +99,8 @@ def _non_finite(reader: Reader) -> float:
     reader.at = reader.token
     value = reader.foreign()
     if value is None:
-        text, start, stop = reader.string("a number")
-        value = _NON_FINITE.get(text[start:stop])
+        reader.string("a number")
+        value = _NON_FINITE.get(reader.found())
     if not isinstance(value, float):
         raise reader.mismatch("a number")
     return value
@@ -109,16 +108,17 @@ def _non_finite(reader: Reader) -> float:
 
 def read_base64(reader: Reader) -> bytes:
     """Either alphabet will do, and the padding may be left out."""
-    text, start, stop = reader.string("a base64 string")
-    written = stop - start
-    while stop > start and text[stop - 1] == ord("="):
-        stop -= 1
-    count = stop - start
-    padding = -count & 3
-    if padding < 3 and written <= count + padding:
-        digits = text[start:stop].translate(_FROM_URL_SAFE)
+    reader.string("a base64 string")
+    digits = reader.found()
+    count: i64 = len(digits)
+    while count and digits[count - 1] == ord("="):
+        count -= 1
+    lacking = count + (-count & 3) - len(digits)
+    if count & 3 != 1 and lacking >= 0:
+        if b"-" in digits or b"_" in digits:
+            digits = digits.translate(_FROM_URL_SAFE)
         try:
-            data = b64decode(digits + b"=" * padding)
+            data = b64decode(digits + b"=" * lacking)
         except ValueError:
             data = b""
         if len(data) == count * 3 // 4:  # the decoder passes over what is no digit

@@ -4,13 +4,12 @@ from __future__ import annotations
 
 from typing import Final
 
-from librt.strings import BytesWriter, write_u32_le
-from mypy_extensions import i64, u8, u32, u64
+from librt.strings import BytesWriter, read_u64_le, write_u16_le, write_u32_le
+from mypy_extensions import i64, u8, u16, u32, u64
 
 from ...errors import InvalidEscapeSequenceException
-from ..output import put_span
 from ..wire import HIGH_BITS, word
-from .scanning import byte_at, digits_at, first_marked, marks
+from .scanning import below, byte_at, digits_at, in_ascii, matching, put_unmarked
 
 _LETTERS: Final = b"abtnvfr\"'\\"
 _MEANINGS: Final = b"\a\b\t\n\v\f\r\"'\\"
@@ -24,40 +23,45 @@ def lookup(keys: bytes, values: bytes) -> bytes:
     return bytes(table)
 
 
-_LETTER_OF: Final = lookup(_MEANINGS, _LETTERS)
 _MEANING_OF: Final = lookup(_LETTERS + b"?", _MEANINGS + b"?")
 
 
-def _plain_until(data: bytes, at: i64, end: i64, high: u64) -> i64:
-    while at < end:
-        bits = word(data, at, end)
-        found = bits & high | marks(bits, 0, 0xE0) | marks(bits, 0x7F, 0xFF)
-        found |= marks(bits, ord('"'), 0xFF) | marks(bits, ord("'"), 0xFF)
-        found |= marks(bits, ord("\\"), 0xFF)
-        if found:
-            return at + first_marked(found)
-        at += 8
-    return end
+def _written(byte: int) -> bytes:
+    """Return eight bytes: a byte's ASCII form, padding, and the form's length."""
+    form = bytes([byte]) if 32 <= byte < 127 else b"\\%03o" % byte
+    if byte in _MEANINGS:
+        form = bytes([ord("\\"), _LETTERS[_MEANINGS.index(byte)]])
+    return form.ljust(7) + bytes([len(form)])
+
+
+_FORMS: Final = b"".join([_written(byte) for byte in range(256)])
 
 
 def put_escaped(
     buffer: BytesWriter, data: bytes, at: i64, end: i64, only_ascii: bool
 ) -> None:
     """Write bytes with escapes. If `only_ascii`, other scripts are escaped too."""
+    high = HIGH_BITS if only_ascii else u64(0)
+    forms = _FORMS
     while at < end:
-        stop = _plain_until(data, at, end, HIGH_BITS if only_ascii else 0)
-        put_span(buffer, data, at, stop)
-        at = stop
+        bits = word(data, at, len(data))
+        marks = below(bits, 0x20) | matching(bits, 0x7F) | matching(bits, ord("\\"))
+        marks |= matching(bits, ord('"')) | matching(bits, ord("'"))
+        count = put_unmarked(
+            buffer, bits, in_ascii(bits, marks) | bits & high, end - at
+        )
+        if count == 8:
+            at += 8
+            continue
+        at += count
         while at < end:
-            byte: i64 = data[at]
-            if _LETTER_OF[byte]:
-                buffer.append(ord("\\"))
-                buffer.append(_LETTER_OF[byte])
-            elif byte < 32 or byte == 127 or (byte > 127 and only_ascii):
-                octal = byte >> 6 << 8 | (byte >> 3 & 7) << 16 | (byte & 7) << 24
-                write_u32_le(buffer, u32(octal | 0x3030305C))
-            else:
+            form = read_u64_le(forms, 8 * i64(data[at]))
+            if form >> 56 == 1 or (data[at] > 127 and not only_ascii):
                 break
+            if form >> 56 == 4:
+                write_u32_le(buffer, u32(form & 0xFFFFFFFF))
+            else:
+                write_u16_le(buffer, u16(form & 0xFFFF))
             at += 1
 
 
@@ -91,8 +95,8 @@ def put_unescaped(buffer: BytesWriter, data: bytes, at: i64, end: i64) -> None:
 def _put_one(buffer: BytesWriter, data: bytes, at: i64, end: i64) -> i64:
     """Write what follows a backslash, and return where that stops."""
     letter = byte_at(data, at, end)
-    value, stop = digits_at(data, at, min(at + 3, end), 8)
-    if stop > at:
+    if ord("0") <= letter <= ord("7"):
+        value, stop = digits_at(data, at, min(at + 3, end), 8)
         buffer.append(u8(value & 0xFF))
         return stop
     stop = min(at + 1, end)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from typing import Final, final
 
+from librt.strings import read_u64_le
 from librt.vecs import vec
 from mypy_extensions import i64, u64
 
@@ -12,18 +13,27 @@ from ..wire import ONES, same_bytes, word
 _SCRAMBLE: Final[u64] = 0x9E3779B97F4A7C15
 
 
-def _hash(data: bytes, at: i64, end: i64) -> i64:
-    bits: u64 = 0
-    while at < end:
-        bits = (bits >> 29 ^ word(data, at, end)) * _SCRAMBLE & ONES
-        at += 8
-    return i64(bits >> 40)
+def _ends(data: bytes, start: i64, stop: i64) -> tuple[u64, u64]:
+    """Return the first eight bytes of a name and its last eight, or as many as it has."""
+    if stop - start >= 8:
+        return read_u64_le(data, start), read_u64_le(data, stop - 8)
+    if start == stop:
+        return u64(0), u64(0)
+    return word(data, start, stop), u64(0)
+
+
+def _hash(head: u64, tail: u64) -> i64:
+    return i64(((head * _SCRAMBLE & ONES) >> 7 ^ tail) * _SCRAMBLE >> 40 & 0xFFFFFF)
 
 
 @final
 class _Entry:
     def __init__(self, name: bytes, meaning: object) -> None:
         self.name = name
+        self.size: i64 = len(name)
+        head, tail = _ends(name, 0, len(name))
+        self.head = head
+        self.tail = tail
         self.meaning = meaning
 
 
@@ -32,20 +42,21 @@ class Names:
     def __init__(self, meanings: dict[str, object]) -> None:
         mask: i64 = (4 << len(meanings).bit_length()) - 1
         entries: list[_Entry | None] = [None] * (mask + 1)
-        for text, meaning in meanings.items():
-            name = text.encode()
-            place = _hash(name, 0, len(name))
+        for name, meaning in meanings.items():
+            entry = _Entry(name.encode(), meaning)
+            place = _hash(entry.head, entry.tail)
             while entries[place & mask] is not None:
                 place += 1
-            entries[place & mask] = _Entry(name, meaning)
+            entries[place & mask] = entry
         self._mask = mask
         self._entries = vec[_Entry | None](entries)
 
     def find(self, data: bytes, start: i64, stop: i64) -> object:
-        place = _hash(data, start, stop)
+        head, tail = _ends(data, start, stop)
+        place = _hash(head, tail)
         while (entry := self._entries[place & self._mask]) is not None:
-            name = entry.name
-            if len(name) == stop - start and same_bytes(data, start, stop, name, 0):
-                return entry.meaning
+            if entry.head == head and entry.tail == tail and entry.size == stop - start:
+                if entry.size <= 16 or same_bytes(data, start, stop, entry.name, 0):
+                    return entry.meaning
             place += 1
         return None

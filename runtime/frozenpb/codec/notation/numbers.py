@@ -31,7 +31,7 @@ def put_digits(buffer: BytesWriter, number: u64, count: i64) -> None:
     bits = high | bits - high * 10 << 8 | _ZEROS
     write_u64_le(buffer, bits >> u64(64 - 8 * count))
     if count < 8:
-        buffer.truncate(len(buffer) - 8 + count)
+        buffer.truncate(i64(len(buffer)) - 8 + count)
 
 
 def _digit_count(number: u64) -> i64:
@@ -40,7 +40,7 @@ def _digit_count(number: u64) -> i64:
         number //= 10000
         count += 4
     if number >= 100:
-        return count + (3 if number >= 1000 else 2)
+        return count + 3 if number >= 1000 else count + 2
     return count + 1 if number >= 10 else count
 
 
@@ -63,7 +63,7 @@ def put_number(buffer: BytesWriter, field: Field, data: bytes, at: i64) -> None:
     """Print a tidy value that is a number or a bool."""
     kind = field.kind
     if field.wire_type == wire.VARINT:
-        bits, _ = wire.varint(data, at)
+        bits, _after = wire.varint(data, at)
     elif field.wire_type == wire.FIXED32:
         bits = u64(read_u32_le(data, at))
     else:
@@ -114,7 +114,7 @@ def _put_real(
     elif fraction_bits == 23 and bits & 0x7FFFFFFF == _MISREAD_FLOAT:
         buffer.write(b"7.0385307E-26")
     else:
-        power = i64(biased if biased else 1) - i64((highest >> 1) + fraction_bits)
+        power = max(i64(biased), i64(1)) - i64((highest >> 1) + fraction_bits)
         significand = fraction | hidden if biased else fraction
         digits, exponent = shortest(significand, power, biased > 1 and not fraction)
         _put_decimal(buffer, digits, exponent)

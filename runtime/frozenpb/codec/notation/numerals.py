@@ -5,6 +5,7 @@ from __future__ import annotations
 from typing import Final, final
 
 from librt.strings import write_f32_le, write_f64_le, write_u32_le, write_u64_le
+from librt.vecs import vec
 from mypy_extensions import i64, u32, u64
 
 from .. import kinds, wire
@@ -16,7 +17,7 @@ from .scanning import byte_at, digit_value, is_digit
 
 _TENTH: Final[u64] = 1844674407370955161  # of 2**64
 _EXACT_DIGITS: Final[u64] = 1 << 53
-_EXACT_POWERS: Final[list[float]] = [float(10**n) for n in range(23)]
+_EXACT_POWERS: Final = vec[float]([float(10**n) for n in range(23)])
 _HUGE_EXPONENT: Final = 1 << 40
 
 
@@ -81,10 +82,10 @@ class Numeral:
         begin = at
         value: i64 = 0
         while at < end and is_digit(data[at]):
-            value = min(value * 10 + digit_value(data[at]), _HUGE_EXPONENT)
+            value = min(value * 10 + digit_value(data[at]), i64(_HUGE_EXPONENT))
             at += 1
         self.exponent += -value if sign == ord("-") else value
-        return at if at > begin else -1
+        return at if at > begin else i64(-1)
 
     def scan_in_base(self, data: bytes, at: i64, end: i64, bits: u64) -> bool:
         """Read a span of digits that have so many bits each. The sign is kept."""
@@ -113,10 +114,10 @@ class Numeral:
             self.exponent -= 1
         if self.exponent:
             return False
-        most: u64 = ONES if field.wide else 0xFFFFFFFF
+        most = ONES if field.wide else ONES >> 32
         if is_unsigned(field.kind):
             return not self.negative and self.digits <= most
-        return self.digits <= (most >> 1) + (1 if self.negative else 0)
+        return self.digits <= (most >> 1) + (u64(1) if self.negative else u64(0))
 
     def bits(self, field: Field) -> u64:
         negative = self.negative and self.digits != 0

@@ -4,13 +4,12 @@ from __future__ import annotations
 
 from typing import Final
 
-from librt.strings import BytesWriter
-from mypy_extensions import i64
+from librt.strings import BytesWriter, write_u32_le
+from mypy_extensions import i64, u64
 
-from ..output import put_span
-from ..wire import word
+from ..wire import HIGH_BITS, word
 from .escapes import lookup
-from .scanning import first_marked, marks
+from .scanning import EACH, below, in_ascii, matching, put_unmarked
 
 _LETTERS: Final = b'btnfr"\\'
 _MEANINGS: Final = b'\b\t\n\f\r"\\'
@@ -19,42 +18,43 @@ MEANING_OF: Final = lookup(_LETTERS + b"/", _MEANINGS + b"/")
 _HEX: Final = b"0123456789abcdef"
 
 
-def _plain_until(data: bytes, at: i64, end: i64) -> i64:
-    """Find a byte that may need an escape. Java escapes `<>&='` for HTML's sake."""
-    while at < end:
-        bits = word(data, at, end)
-        found = marks(bits, 0, 0xE0) | marks(bits, ord("\\"), 0xFF)
-        found |= marks(bits, ord('"'), 0xFA) | marks(bits, ord("<"), 0xFC)  # "#&' <=>?
-        found |= marks(bits, 0xE2, 0xFF)  # begins the separators U+2028 and U+2029
-        if found:
-            return at + first_marked(found)
-        at += 8
-    return end
+def _suspects(bits: u64) -> u64:
+    """Mark what may need an escape. Java escapes `<>&='` for HTML's sake."""
+    marks = below(bits, 0x20) | matching(bits, ord("\\"))
+    marks |= matching(bits & 0xFA * EACH, ord('"'))  # or # & '
+    marks |= matching(bits & 0xFC * EACH, ord("<"))  # or = > ?
+    separators = matching(bits, 0xE2) & bits & HIGH_BITS  # U+2028 and U+2029
+    return in_ascii(bits, marks) | separators
 
 
 def put_quoted(buffer: BytesWriter, data: bytes, at: i64, end: i64) -> None:
     """Quote valid UTF-8."""
     buffer.append(ord('"'))
     while at < end:
-        stop = _plain_until(data, at, end)
-        put_span(buffer, data, at, stop)
-        if stop == end:
-            break
-        byte: i64 = data[stop]
-        at = stop + 1
-        if _LETTER_OF[byte]:
-            buffer.append(ord("\\"))
-            buffer.append(_LETTER_OF[byte])
-        elif byte == 0xE2 and data[at] == 0x80 and data[at + 1] | 1 == 0xA9:
-            buffer.write(b"\\u2029" if data[at + 1] & 1 else b"\\u2028")
-            at += 2
-        elif byte == 0xE2 or byte == ord("#") or byte == ord("?"):
-            buffer.append(data[stop])
-        else:
-            buffer.write(b"\\u00")
-            buffer.append(_HEX[byte >> 4])
-            buffer.append(_HEX[byte & 15])
+        bits = word(data, at, len(data))
+        count = put_unmarked(buffer, bits, _suspects(bits), end - at)
+        if count == 8:  # kept apart, so that the next word need not wait for this one
+            at += 8
+        elif (at := at + count) < end:
+            at = _put_suspect(buffer, data, at)
     buffer.append(ord('"'))
+
+
+def _put_suspect(buffer: BytesWriter, data: bytes, at: i64) -> i64:
+    byte: i64 = data[at]
+    if _LETTER_OF[byte]:
+        buffer.append(ord("\\"))
+        buffer.append(_LETTER_OF[byte])
+    elif byte == 0xE2 and data[at + 1] == 0x80 and data[at + 2] | 1 == 0xA9:
+        buffer.write(b"\\u2029" if data[at + 2] & 1 else b"\\u2028")
+        return at + 3
+    elif byte == 0xE2 or byte == ord("#") or byte == ord("?"):
+        buffer.append(data[at])
+    else:
+        write_u32_le(buffer, 0x3030755C)  # \u00
+        buffer.append(_HEX[byte >> 4])
+        buffer.append(_HEX[byte & 15])
+    return at + 1
 
 
 def quoted(text: str) -> bytes:

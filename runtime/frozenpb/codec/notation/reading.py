@@ -32,9 +32,9 @@ def put_spaces(buffer: BytesWriter, count: i64) -> None:
         buffer.truncate(filled)
 
 
-def readable(field: Field, data: bytes, at: i64, end: i64) -> tuple[bytes, i64, i64]:
+def readable(data: bytes, at: i64, end: i64) -> tuple[bytes, i64, i64]:
     """Return a string as valid UTF-8, which in proto2 its bytes need not be."""
-    if not field.loose or is_utf8(data, at, end):
+    if is_utf8(data, at, end):
         return data, at, end
     text = decode(data[at:end]).encode()
     return text, 0, len(text)
@@ -58,7 +58,7 @@ def run_end(
 ) -> i64:
     """Return where a field's records stop, given a position among them."""
     while at < end:
-        found, _, _, after = next_field(table, scope, data, at)
+        found, _body, _stop, after = next_field(table, scope, data, at)
         if found is not field:
             break
         at = after
@@ -71,8 +71,8 @@ def by_key(field: Field, data: bytes, at: i64, end: i64, as_utf8: bool) -> list[
     entries: list[tuple[Any, int]] = []
     while at < end:
         start = at
-        _, body, stop, at = record(data, at)
-        _, first, last, _ = record(data, body)
+        _tag, body, stop, at = record(data, at)
+        _tag, first, last, _after = record(data, body)
         raw = as_utf8 and key.kind == kinds.STRING
         order = data[first:last] if raw else sort_key(key, data, first, last)
         entries.append((order, start))

@@ -4,17 +4,30 @@ from __future__ import annotations
 
 from typing import Final
 
+from librt.strings import BytesWriter, write_u64_le
 from mypy_extensions import i64, u64
 
-from ..wire import ONES, zero_bytes
+from ..wire import HIGH_BITS, ONES
 
 EACH: Final[u64] = 0x0101010101010101
 END: Final = -1  # in place of the byte after the last
 
 
-def marks(bits: u64, byte: u64, mask: u64) -> u64:
-    """Return the high bit of each of eight bytes that, once masked, is `byte`."""
-    return zero_bytes(bits & mask * EACH ^ byte * EACH)
+def below(bits: u64, bound: u64) -> u64:
+    """Set the high bit of the first of eight bytes that is less than `bound`.
+
+    Only the first mark counts, and only on ASCII: see `in_ascii`.
+    """
+    return bits - bound * EACH & ONES
+
+
+def matching(bits: u64, byte: u64) -> u64:
+    """Like `below`, for the first that is `byte`."""
+    return (bits ^ byte * EACH) - EACH & ONES
+
+
+def in_ascii(bits: u64, marks: u64) -> u64:
+    return marks & (bits ^ HIGH_BITS) & HIGH_BITS
 
 
 def first_marked(found: u64) -> i64:
@@ -22,11 +35,18 @@ def first_marked(found: u64) -> i64:
     return i64(((lowest >> 7) * 0x0001020304050607 & ONES) >> 56)
 
 
+def put_unmarked(buffer: BytesWriter, bits: u64, found: u64, left: i64) -> i64:
+    """Write up to `left` of eight bytes, until the first mark. Return how many."""
+    write_u64_le(buffer, bits)
+    if not found and left >= 8:
+        return 8
+    count = min(first_marked(found), left) if found else left
+    buffer.truncate(i64(len(buffer)) - 8 + count)
+    return count
+
+
 def byte_at(data: bytes, at: i64, end: i64) -> i64:
-    if at >= end:
-        return END
-    byte: i64 = data[at]
-    return byte
+    return i64(data[at]) if at < end else i64(END)
 
 
 def is_digit(byte: i64) -> bool:
@@ -37,7 +57,8 @@ def digit_value(byte: i64) -> i64:
     """Return the value of a digit of any base up to 16; otherwise 16."""
     if is_digit(byte):
         return byte - ord("0")
-    return (byte | 32) - ord("a") + 10 if ord("a") <= byte | 32 <= ord("f") else 16
+    letter = (byte | 32) - ord("a")
+    return letter + 10 if 0 <= letter < 6 else i64(16)
 
 
 def digits_at(data: bytes, at: i64, end: i64, base: i64) -> tuple[i64, i64]:

@@ -5,6 +5,7 @@ from __future__ import annotations
 from typing import Final
 
 from librt.strings import read_u64_le
+from librt.vecs import vec
 from mypy_extensions import i64, u64
 
 from ..wire import ONES
@@ -12,7 +13,7 @@ from ..wire import ONES
 _HALF: Final[u64] = 0xFFFFFFFF
 _LEAST_POWER: Final = -300
 # The leading 128 bits of each power of ten, rounded up. Each is made on first use.
-_POWERS: Final[list[bytes]] = [b""] * 630
+_POWERS: Final = vec[bytes]([b""] * 630)
 
 
 def _log2_of_power(exponent: i64) -> i64:
@@ -20,12 +21,10 @@ def _log2_of_power(exponent: i64) -> i64:
 
 
 def _power_of_ten(exponent: i64) -> bytes:
-    if not _POWERS[exponent - _LEAST_POWER]:
-        tens, twos = int(exponent), 127 - int(_log2_of_power(exponent))
-        above: int = 10 ** max(tens, 0) << max(twos, 0)
-        below: int = 10 ** max(-tens, 0) << max(-twos, 0)
-        _POWERS[exponent - _LEAST_POWER] = (-(-above // below)).to_bytes(16, "little")
-    return _POWERS[exponent - _LEAST_POWER]
+    tens, twos = int(exponent), 127 - int(_log2_of_power(exponent))
+    above: int = 10 ** max(tens, 0) << max(twos, 0)
+    below: int = 10 ** max(-tens, 0) << max(-twos, 0)
+    return (-(-above // below)).to_bytes(16, "little")
 
 
 def _high_word(left: u64, right: u64) -> u64:
@@ -51,9 +50,11 @@ def shortest(significand: u64, power: i64, lopsided: bool) -> tuple[u64, i64]:
     It is `lopsided` if the float below is nearer than the one above. Like Java, this
     counts one digit as no shorter than two.
     """
-    exponent = power * 1262611 - (524031 if lopsided else 0) >> 22
+    exponent = power * 1262611 - (i64(524031) if lopsided else i64(0)) >> 22
     shift = u64(power + _log2_of_power(-exponent) + 1)
-    scale = _power_of_ten(-exponent)
+    scale = _POWERS[-exponent - _LEAST_POWER]
+    if not len(scale):
+        scale = _POWERS[-exponent - _LEAST_POWER] = _power_of_ten(-exponent)
     high, low = read_u64_le(scale, 8), read_u64_le(scale, 0)
     # All is counted in quarters of the last digit.
     exact = _scaled(high, low, significand << 2 << shift)
@@ -62,7 +63,7 @@ def shortest(significand: u64, power: i64, lopsided: bool) -> tuple[u64, i64]:
         exponent -= 1
         exact = _scaled(high, low, significand << 2 << shift)
     odd = significand & 1  # its bounds round to its neighbours
-    below: u64 = 1 if lopsided else 2
+    below = u64(1) if lopsided else u64(2)
     least = _scaled(high, low, (significand << 2) - below << shift) + odd
     most = _scaled(high, low, (significand << 2) + 2 << shift) - odd
     digits = exact >> 2

@@ -4,12 +4,13 @@ from __future__ import annotations
 
 from typing import Any, Final, final
 
+from librt.vecs import vec
 from mypy_extensions import i64
 
 from .. import kinds
 from ..scalars import encoded
 from ..table import CHILD, LIST, MAP, SCALAR, EnumTable, Field, Table
-from ..wire import DELIMITED, varint
+from ..wire import DELIMITED, signed, varint
 from .names import Names
 from .quoting import quoted
 
@@ -118,6 +119,20 @@ def of_field(field: Field) -> FieldSpelling:
 
 
 @final
+class NameByNumber:
+    def __init__(self, names: dict[int, bytes]) -> None:
+        self._names = names
+        self._dense = vec[bytes | None]([names.get(n) for n in range(2 * len(names))])
+
+    def find(self, data: bytes, at: i64) -> bytes | None:
+        """Return the name of the varint at a position."""
+        number = signed(varint(data, at)[0])
+        if 0 <= number < len(self._dense):
+            return self._dense[number]
+        return self._names.get(number)
+
+
+@final
 class EnumSpelling:
     def __init__(self, enum: Any) -> None:
         self.is_null: bool = enum.full_name == _PACKAGE + "NullValue"
@@ -126,8 +141,8 @@ class EnumSpelling:
         self.in_text = Names(own)
         self.in_json = Names(own | json)
         first = enum.by_number.items()
-        self.text: dict[int, bytes] = {n: value.name.encode() for n, value in first}
-        self.json: dict[int, bytes] = {n: quoted(v.json_name) for n, v in first}
+        self.text = NameByNumber({n: value.name.encode() for n, value in first})
+        self.json = NameByNumber({n: quoted(value.json_name) for n, value in first})
 
 
 def of_enum(enum: EnumTable) -> EnumSpelling:

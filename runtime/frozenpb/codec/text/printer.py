@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import Any, Final, final
 
 from librt.strings import BytesWriter
-from mypy_extensions import i64
+from mypy_extensions import i64, u8
 
 from ...errors import REDACTED, InvalidProtocolBufferException, too_deep
 from .. import kinds, wire
@@ -88,7 +88,7 @@ class Printing:
     def record_value(self, data: bytes) -> str:
         """Print one checked record, without its number."""
         self._data = data
-        tag, body, stop, _ = record(data, 0)
+        tag, body, stop, _after = record(data, 0)
         if tag & 7 == wire.START_GROUP:
             return self.records(data[body:stop])
         self._unknown_value(tag & 7, body, stop)
@@ -135,7 +135,7 @@ class Printing:
             put_spaces(self._out, 2 * self._depth)
 
     def _end_line(self) -> None:
-        self._out.append(ord(" ") if self._single_line else ord("\n"))
+        self._out.append(u8(32) if self._single_line else u8(10))
 
     def _open(self, label: bytes) -> None:
         self._begin_line()
@@ -199,12 +199,12 @@ class Printing:
 
     def _map(self, field: Field, scope: Scope, at: i64, end: i64) -> None:
         for start in by_key(field, self._data, at, end, False):
-            _, body, stop, _ = record(self._data, start)
+            _tag, body, stop, _after = record(self._data, start)
             self._child(field, scope, body, stop)
 
     def _list(self, field: Field, at: i64, end: i64) -> None:
         if field.packed:
-            _, at, end, _ = record(self._data, at)
+            _tag, at, end, _after = record(self._data, at)
         first = at
         while at < end:
             self._before_scalar(field, at == first)
@@ -212,7 +212,7 @@ class Printing:
                 body, stop = at, packed_stop(field, self._data, at)
                 at = stop
             else:
-                _, body, stop, at = record(self._data, at)
+                _tag, body, stop, at = record(self._data, at)
             self._scalar(field, body, stop)
             self._after_scalar(field, at == end)
 
@@ -236,11 +236,11 @@ class Printing:
         if field.redacted and self._hides:
             self._out.write(_HIDDEN)
         elif field.wire_type == wire.DELIMITED:
-            data, at, end = readable(field, data, at, end)
+            if field.loose:
+                data, at, end = readable(data, at, end)
             self._quoted(data, at, end, self._only_ascii or field.kind == kinds.BYTES)
         elif field.kind == kinds.ENUM:
-            number = wire.signed(wire.varint(data, at)[0])
-            name = spelling.of_enum(field.enum).text.get(number)
+            name = spelling.of_enum(field.enum).text.find(data, at)
             if name is None:
                 put_number(self._out, field, data, at)
             else:
@@ -324,7 +324,7 @@ def debug_text(message: object, single_line: bool) -> str:
 
 
 def _key_of(field: Field, entry: object) -> Any:
-    data, start, end, _ = span_of(frozen(entry))
+    data, start, end, _scope = span_of(frozen(entry))
     return entry_key(field.key, data, start, end)
 
 

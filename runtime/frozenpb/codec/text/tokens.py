@@ -14,7 +14,7 @@ from .. import wire
 from ..notation import spelling
 from ..notation.escapes import put_unescaped
 from ..notation.numerals import Numeral
-from ..notation.scanning import END, byte_at, first_marked, is_digit, marks
+from ..notation.scanning import END, byte_at, first_marked, in_ascii, is_digit, matching
 from ..table import Field
 
 # Kinds of token. That of any other is its first byte.
@@ -120,8 +120,8 @@ class Tokens:
         self._escaped = False
         while at < end:
             bits = wire.word(data, at, end)
-            found = marks(bits, u64(quote), 0xFF) | marks(bits, ord("\\"), 0xFF)
-            found |= marks(bits, ord("\n"), 0xFF)
+            marks = matching(bits, u64(quote)) | matching(bits, ord("\\"))
+            found = in_ascii(bits, marks | matching(bits, ord("\n")))
             if not found:
                 at += 8
                 continue
