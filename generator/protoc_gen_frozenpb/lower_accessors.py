@@ -131,6 +131,8 @@ class AccessorPlan:
         if accessor.deprecated:
             instead = accessor.deprecated.format(self._names.stems[member])
             deprecation = f'"Use {instead}."'
+        if claim.defined_as != claim.name:  # only a dispatcher calls it
+            deprecation = ""
         # A dispatcher in the builder may override it, and takes no keywords.
         spell = _positional if self._is_shared(claim.name, True) else signature
         return views.Method(
@@ -173,6 +175,8 @@ class AccessorPlan:
             call = f"self.{claim.defined_as}(*arguments)"
             if claim.defined_as == name:
                 call = f"{or_builder}.{name}(self, *arguments)"
+                if accessor.deprecated or deprecation_of(claim.member):
+                    scope.imports.deprecated.add(f"{or_builder}.{name}")
             branches.append(views.Branch(condition, call))
         if inherited:
             overloads[:0] = [signature(text, scope) for text in inherited.signatures]

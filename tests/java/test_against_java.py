@@ -6,7 +6,7 @@ import re
 import subprocess
 
 import pytest
-from fuzz.against_upb import read_by_upb, same_to_upb
+from fuzz.against_upb import read_by_upb
 from fuzz.targets import REGISTRY
 from hypothesis import given
 from hypothesis import strategies as st
@@ -123,7 +123,7 @@ def upb_agrees(message_class, data, javas):
     theirs = read_by_upb(message_class, data)
     if theirs is None or not theirs.IsInitialized() or not javas:
         return (theirs is None or not theirs.IsInitialized()) == (not javas)
-    return same_to_upb(theirs, read_by_upb(message_class, javas[1:]))
+    return theirs == read_by_upb(message_class, javas[1:])
 
 
 @pytest.mark.parametrize(

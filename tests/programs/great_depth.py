@@ -110,8 +110,8 @@ def at_the_ceiling():
         parsed = Tree.parseFrom(coded(data + b"\x0a\x00"))
         assert parsed == tree == detach(tree) and hash(parsed) == hash(tree)
         assert deterministic(parsed) == data
-        assert tree.toBuilder().mergeFrom(coded(data + b"\x0a\x00")).build() != tree
-        assert tree.toBuilder().mergeFrom(tree).build() != tree
+        merged = tree.toBuilder().mergeFrom(coded(data + b"\x0a\x00")).build()
+        assert merged == tree.toBuilder().mergeFrom(tree).build()
     groups = b"\x7b" * CEILING + b"\x7c" * CEILING
     assert deterministic(Tree.parseFrom(coded(groups + b"\x0a\x00"))) == groups
 

@@ -162,7 +162,9 @@ def _judge_choice(table: Table, scope: Scope, data: bytes, at: i64) -> i64:
     """Judge a bool that is neither 0 nor 1, or the number of a closed enum."""
     tag, body, stop, _after = record(data, at)
     field = _field(table, scope, tag, at)
-    return UNTIDY if not field.closed or is_stray(field, data, body, stop) else 0
+    if field.closed and not is_stray(field, data, body, stop):
+        return 0
+    return UNTIDY | INCOMPLETE if field.required else UNTIDY
 
 
 def _check_other(
