@@ -13,7 +13,7 @@ from . import copying, inputs
 from .message import Message
 from .readable import MessageOrBuilder
 from .registry import ExtensionRegistry
-from .representation import debug_text
+from .representation import debug_printer
 from .tables import table_of
 
 
@@ -57,7 +57,7 @@ class DynamicMessage(Message):
         return parsed
 
     def __repr__(self) -> str:
-        fields = debug_text(self, True).rstrip(" ")
+        fields = debug_printer()(self, True).rstrip(" ")
         return f"<DynamicMessage {self._table.name} {{{fields}}}>"
 
     def __reduce__(self) -> tuple[Any, ...]:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable
-from functools import cache
+from functools import cache, partial
 from typing import TYPE_CHECKING, Any
 
 from ..codec import kinds, read
@@ -14,20 +14,18 @@ from ..codec.table import LIST, MAP, Field
 from ..codec.wire import DEFAULT_DEPTH
 from ..errors import REDACTED, too_deep
 from . import copying
+from .tables import table_in_use
 
 if TYPE_CHECKING:
     from .message import Message
 
 
 @cache
-def _text_printer() -> Callable[[State, bool], str]:
+def debug_printer() -> Callable[[State, bool], str]:
+    """Return the function that prints a message for a log, on one line if asked to."""
     from ..codec.text.printer import debug_text  # many programs never print
 
-    return debug_text
-
-
-def debug_text(message: State, single_line: bool) -> str:
-    return _text_printer()(message, single_line)
+    return partial(debug_text, table_in_use)
 
 
 def represent(message: Any, depth: int = 0) -> str:
@@ -35,6 +33,8 @@ def represent(message: Any, depth: int = 0) -> str:
     if depth > DEFAULT_DEPTH:
         raise too_deep("print")
     cls = type(message)
+    if message._table.name == "google.protobuf.Any" and _has_secret(message):
+        return _described(message)
     declared = message._table.descriptor.fields
     keywords = dict(zip(declared, cls.__new__.__kwdefaults__ or (), strict=True))
     arguments, calls = [], []
@@ -75,14 +75,14 @@ def _parse_call(message: Message) -> str:
 
 
 def _has_secret(message: Message) -> bool:
-    from ..formats.text_printer import DEFAULT_PRINTER
+    from ..codec.text.printer import has_secret
 
-    return message.toString() != DEFAULT_PRINTER.printToString(message)
+    return has_secret(table_in_use, message)
 
 
 def _described(message: Message) -> str:
     """Stands in for a call whose bytes would give a secret away."""
-    fields = debug_text(message, True).rstrip(" ")
+    fields = debug_printer()(message, True).rstrip(" ")
     return f"<{type(message).__qualname__} {{{fields}}}>"
 
 

@@ -6,6 +6,7 @@ import threading
 from collections.abc import Iterable
 from functools import partial
 from typing import Final
+from weakref import WeakValueDictionary
 
 from ..codec.spans import Scope
 from ..codec.table import Field, Table
@@ -15,6 +16,8 @@ from ..schema.descriptors import Descriptor, FieldDescriptor
 
 # Fields are compared by identity, so threads that race must agree on a winner.
 _DESCRIBING: Final = threading.RLock()
+# Only so that debug output can find the secrets inside an Any.
+_IN_USE: Final[WeakValueDictionary[str, Descriptor]] = WeakValueDictionary()
 
 
 def table_of(descriptor: Descriptor, dynamic: bool) -> Table:
@@ -35,9 +38,15 @@ def describe(table: Table, descriptor: Descriptor, dynamic: bool) -> None:
 
     with _DESCRIBING:
         if not table.ready:
+            _IN_USE[descriptor.full_name] = descriptor
             if table.message_class is None:
                 give_classes(table, descriptor.is_map_entry, dynamic)
             tables.describe(table, descriptor, partial(table_of, dynamic=dynamic))
+
+
+def table_in_use(name: str) -> Table | None:
+    descriptor = _IN_USE.get(name)
+    return None if descriptor is None else table_of(descriptor, False)
 
 
 def extension_field(extension: FieldDescriptor) -> Field:

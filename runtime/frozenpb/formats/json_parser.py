@@ -2,21 +2,16 @@
 
 from __future__ import annotations
 
-from typing import Any, Final, NamedTuple, TypeVar
+from typing import Final, NamedTuple, TypeVar
 
-from ..codec.json.parser import to_wire
-from ..codec.json.reader import malformed
-from ..codec.merge import merge_bytes
-from ..codec.parse import parse
-from ..codec.spans import Scope
-from ..codec.table import Table
+from ..codec.json.load import merge, parse
 from ..codec.wire import DEFAULT_DEPTH
 from ..core.message import Message
 from ..core.registry import ExtensionRegistry, scope_of
 from ..errors import wrong_type
 from ..reflection.type_registry import NO_TYPES, TypeRegistry, checked_registry
 from ..streams.primitives import checked_depth_limit
-from .documents import Document, NotText, utf8_of
+from .documents import Document
 
 M = TypeVar("M", bound=Message)
 
@@ -50,14 +45,14 @@ class Parser:
 
     def merge(self, json: Document, builder: Message.Builder) -> None:
         """Set fields that the builder lacks. An error leaves it as it was."""
-        self._merge(_load(json), True, builder)
+        self._merge(json, True, builder)
 
     def mergeDict(self, value: object, builder: Message.Builder) -> None:
         """Merge JSON that is already plain Python values."""
         self._merge(value, False, builder)
 
     def parse(self, json: Document, messageClass: type[M]) -> M:
-        return self._parse(_load(json), True, messageClass)
+        return self._parse(json, True, messageClass)
 
     def parseDict(self, value: object, messageClass: type[M]) -> M:
         return self._parse(value, False, messageClass)
@@ -65,35 +60,17 @@ class Parser:
     def _merge(self, source: object, is_text: bool, builder: Message.Builder) -> None:
         if not isinstance(builder, Message.Builder):
             raise wrong_type("merge", "a builder", builder)
-        merge_bytes(builder, *self._translate(builder._table, builder, source, is_text))
+        types, extensions, lenient, limit = self._options
+        find, scope = types.find_table, scope_of(extensions)
+        merge(builder, source, is_text, find, scope, lenient, limit)
 
     def _parse(self, source: object, is_text: bool, cls: type[M]) -> M:
         if not (isinstance(cls, type) and issubclass(cls, Message)):
             raise wrong_type("parse", "a message class", cls)
-        data, scope, limit = self._translate(cls._TABLE, None, source, is_text)
-        message: Any = parse(cls._TABLE, data, scope, limit)
-        parsed: M = message
-        return parsed
-
-    def _translate(
-        self,
-        table: Table,
-        builder: Message.Builder | None,
-        source: object,
-        is_text: bool,
-    ) -> tuple[bytes, Scope, int]:
         types, extensions, lenient, limit = self._options
         find, scope = types.find_table, scope_of(extensions)
-        data = to_wire(table, builder, source, is_text, find, scope, lenient, limit)
-        return data, scope, limit
+        message: M = parse(cls._TABLE, source, is_text, find, scope, lenient, limit)
+        return message
 
 
 DEFAULT_PARSER: Final = Parser(_Options())
-
-
-def _load(document: Document) -> bytes:
-    try:
-        return utf8_of(document)
-    except NotText as error:
-        problem = "Not valid UTF-8, or a lone surrogate"
-        raise malformed(error.before, len(error.before), problem) from None

@@ -6,6 +6,7 @@ import enum
 from typing import Any, Final, NamedTuple, Self, TypeAlias, TypeVar, overload
 
 from ..codec.merge import merge_bytes
+from ..codec.notation.documents import NotText, utf8_of
 from ..codec.notation.scanning import position
 from ..codec.parse import parse_partial
 from ..codec.required import complete
@@ -20,7 +21,7 @@ from ..errors import UninitializedMessageException, wrong_type
 from ..java_enum import JavaEnum
 from ..reflection.type_registry import NO_TYPES, TypeRegistry, checked_registry
 from ..streams.primitives import checked_depth_limit
-from .documents import Document, NotText, utf8_of
+from .documents import Document
 from .text_tokens import ParseException, UnknownFieldParseException
 
 M = TypeVar("M", bound=Message)

@@ -10,7 +10,7 @@ from ..codec.text.printer import MARKED, MARKED_AND_UNKNOWN, NOTHING, Printing
 from ..codec.values import checked_scalar
 from ..core.readable import MessageOrBuilder
 from ..core.registry import ExtensionRegistry, scope_of
-from ..core.tables import field_in, table_of
+from ..core.tables import field_in, table_in_use, table_of
 from ..core.unknown import UnknownFieldSet
 from ..errors import wrong_type
 from ..reflection.type_registry import NO_TYPES, TypeRegistry, checked_registry
@@ -35,10 +35,10 @@ class Printer:
         self._options = options
 
     def escapingNonAscii(self, escape: bool) -> Printer:
-        return Printer(self._options._replace(escape_non_ascii=escape))
+        return Printer(self._options._replace(escape_non_ascii=bool(escape)))
 
     def emittingSingleLine(self, singleLine: bool) -> Printer:
-        return Printer(self._options._replace(single_line=singleLine))
+        return Printer(self._options._replace(single_line=bool(singleLine)))
 
     def omittingUnknownFields(self) -> Printer:
         """Leave out unknown fields, which no text parser reads back."""
@@ -46,7 +46,9 @@ class Printer:
 
     def usingShortRepeatedPrimitives(self, useShortRepeatedPrimitives: bool) -> Printer:
         """Print a list of scalars on one line, in square brackets."""
-        return Printer(self._options._replace(short_lists=useShortRepeatedPrimitives))
+        return Printer(
+            self._options._replace(short_lists=bool(useShortRepeatedPrimitives))
+        )
 
     def usingTypeRegistry(self, registry: TypeRegistry) -> Printer:
         """Expand each Any whose type is in the registry."""
@@ -93,13 +95,14 @@ class Printer:
     def _job(self) -> Printing:
         escape, single_line, unknown, types, extensions, short, hides = self._options
         return Printing(
-            bool(escape),
-            bool(single_line),
+            escape,
+            single_line,
             unknown,
             types.find_table,
             scope_of(extensions),
-            bool(short),
+            short,
             hides,
+            table_in_use,
         )
 
 

@@ -12,6 +12,7 @@ from ..core.tables import scope_for
 from ..errors import DescriptorValidationException, wrong_type
 from ..schema import declared
 from ..schema.descriptors import FileDescriptor, GenericDescriptor
+from ..schema.secrets import visible_extensions
 from ..wkt import descriptor_fpb
 
 _CLASSES: Final[dict[type, Any]] = {
@@ -39,12 +40,8 @@ def freeze_declaration(descriptor: GenericDescriptor) -> Any:
 
 
 def _custom_options(file: FileDescriptor) -> Scope:
-    visible = [file, *file.getDependencies()]
-    visible += file.find_imports(file.proto.option_dependency)
-    for each in visible:
-        visible += [f for f in each.getPublicDependencies() if f not in visible]
     options_file = descriptor_fpb.FileOptions.getDescriptor().file
-    extensions = [field for each in visible for field in each.all_extensions()]
+    extensions = visible_extensions(file)
     scope = scope_for(f for f in extensions if f.owner.file is options_file)
     scope.lenient = True
     return scope

@@ -10,7 +10,7 @@ from ..codec import kinds
 from ..codec.table import Field
 from ..codec.values import checked_scalar
 from ..errors import UnsupportedOperationException
-from . import types
+from . import secrets, types
 from .base import Declaration, GenericDescriptor
 from .declared import FieldProto, OneofProto
 from .enums import EnumDescriptor
@@ -131,7 +131,7 @@ class FieldDescriptor(Declaration):
     @property
     def redacted(self) -> bool:
         """Whether debug output and errors must hide its values."""
-        return bool(self.proto.options.debug_redact)
+        return secrets.is_secret(self)
 
     @cached_property
     def entry(self) -> tuple[FieldDescriptor, FieldDescriptor]:

@@ -26,6 +26,7 @@ class FileDescriptor(GenericDescriptor):
     proto: FileProto
     generated: Any = None  # the GeneratedFile, if a module declares this file
     options_scope: Scope | None = None  # the custom options that it can see
+    option_fields: dict[tuple[str, int], FieldDescriptor] | None = None  # the same
 
     def __init__(self, serialized: bytes, imports: Iterable[FileDescriptor]) -> None:
         """Link a FileDescriptorProto against the files that supply its types."""

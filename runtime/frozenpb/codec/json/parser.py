@@ -19,7 +19,6 @@ from ..spans import Scope
 from ..state import State
 from ..table import CHILD, LIST, MAP, Field, Table
 from . import values
-from .dump import Dump
 from .problems import Problem, about, invalid, nested_too_deep, unknown_type
 from .reader import Reader
 
@@ -49,38 +48,8 @@ def _twice(shown: str) -> Problem:
     return about("a key occurs twice: ", shown)
 
 
-def to_wire(
-    table: Table,
-    builder: State | None,
-    source: object,
-    is_text: bool,
-    find_type: FindType | None,
-    scope: Scope,
-    lenient: bool,
-    limit: i64,
-) -> bytes:
-    """Translate UTF-8 that `is_text`, or plain values, perhaps to merge into a builder."""
-    # A level of messages takes at most an object and an array.
-    deepest = 2 * max(limit, wire.DEFAULT_DEPTH) + 2
-    try:
-        if is_text:
-            reader = Reader(cast(bytes, source), None, deepest)
-        else:
-            dump = Dump(limit)
-            dump.put(source, deepest)
-            reader = Reader(dump.out.getvalue(), dump.foreign, deepest)
-        job = _Job(reader, find_type, scope, lenient, limit)
-        if builder is not None:
-            job.note_target(builder)
-        job.message(table, False)
-    except Problem as problem:
-        raise problem.restated(table) from None
-    reader.finish()
-    return job.out.finish()
-
-
 @final
-class _Job:
+class Translation:
     def __init__(
         self,
         reader: Reader,
@@ -89,7 +58,7 @@ class _Job:
         lenient: bool,
         limit: i64,
     ) -> None:
-        self.out = Output()
+        self._out = Output()
         self._reader = reader
         self._find_type = find_type
         self._scope = scope
@@ -108,12 +77,20 @@ class _Job:
         else:
             self._writes_zeros = True
 
+    def wire_bytes(self, table: Table) -> bytes:
+        try:
+            self._message(table, False)
+        except Problem as problem:
+            raise problem.restated(table) from None
+        self._reader.finish()
+        return self._out.finish()
+
     def _descend(self) -> None:
         self._depth += 1
         if self._depth > self._limit:
             raise nested_too_deep(self._limit)
 
-    def message(self, table: Table, in_any: bool) -> None:
+    def _message(self, table: Table, in_any: bool) -> None:
         self._descend()
         spelled = spelling.of_type(table)
         form = spelled.form
@@ -217,9 +194,9 @@ class _Job:
 
     def _one(self, field: Field, tagged: bool) -> None:
         if field.holds_messages:
-            mark = self.out.begin_message(field)
-            self.message(field.child, False)
-            self.out.end_message(field, mark)
+            mark = self._out.begin_message(field)
+            self._message(field.child, False)
+            self._out.end_message(field, mark)
         else:
             self._scalar(field, tagged)
 
@@ -234,22 +211,22 @@ class _Job:
         elif field.kind <= kinds.FLOAT:
             real = values.read_real(reader, field)
             if not tagged or self._tag(field, real == 0 and copysign(1.0, real) > 0):
-                put_real(self.out, field, real)
+                put_real(self._out, field, real)
         else:
             bits = values.read_bits(reader, field)
             if not tagged or self._tag(field, bits == 0):
-                put_bits(self.out, field, bits)
+                put_bits(self._out, field, bits)
 
     def _tag(self, field: Field, is_zero: bool) -> bool:
         """Write a field's tag, unless its value is to be left out."""
         if is_zero and field.drops_zero and not self._writes_zeros:
             return False
-        self.out.varint(u64(field.tag))
+        self._out.varint(u64(field.tag))
         return True
 
     def _delimited(self, field: Field, data: bytes, start: i64, stop: i64) -> None:
         if self._tag(field, start == stop):
-            self.out.delimited(data, start, stop)
+            self._out.delimited(data, start, stop)
 
     def _several(self, field: Field) -> None:
         if field.shape == MAP:
@@ -263,7 +240,7 @@ class _Job:
                 if not self._skips(field):
                     if field.packed and mark < 0:
                         self._tag(field, False)
-                        mark = self.out.open()
+                        mark = self._out.open()
                     self._one(field, not field.packed)
                 more = self._reader.more(ord("]"))
                 index += 1
@@ -271,7 +248,7 @@ class _Job:
             problem.passed(f"[{index}]")
             raise
         if mark >= 0:
-            self.out.close(mark)
+            self._out.close(mark)
 
     def _map(self, field: Field) -> None:
         reader = self._reader
@@ -286,7 +263,7 @@ class _Job:
                 mark = self._begin_entry(field, keys)
                 if mark >= 0:
                     self._one(field.element, True)
-                    self.out.close(mark)
+                    self._out.close(mark)
             except Problem as problem:
                 problem.passed(f"[{reader.shown(key)}]")
                 raise
@@ -303,12 +280,12 @@ class _Job:
         reader.colon()
         if self._skips(field.element):
             return -1
-        mark = self.out.begin_message(field)
+        mark = self._out.begin_message(field)
         self._tag(field.key, False)
         if isinstance(key, bytes):
-            self.out.delimited(key, 0, len(key))
+            self._out.delimited(key, 0, len(key))
         else:
-            put_bits(self.out, field.key, cast(u64, key))
+            put_bits(self._out, field.key, cast(u64, key))
         return mark
 
     def _kind_of_value(self) -> i64:
@@ -343,26 +320,26 @@ class _Job:
         except ValueError as error:
             raise invalid(table, error) from None
         if self._tag(table.fields[0], seconds == 0):
-            self.out.varint(wire.unsigned(seconds))
+            self._out.varint(wire.unsigned(seconds))
         if self._tag(table.fields[1], nanos == 0):
-            self.out.varint(wire.unsigned(nanos))
+            self._out.varint(wire.unsigned(nanos))
 
     def _any(self, table: Table) -> None:
         content = self._begin_any(table)
         if content is None:
             return
-        outer, self.out = self.out, Output()
+        outer, self._out = self._out, Output()
         if spelling.of_type(content).form == spelling.PLAIN:
-            self.message(content, True)
+            self._message(content, True)
         else:
             reader, base = self._reader, self._claims.top
             more = reader.open(ord("{"))
             while more:
                 if self._at_value(content, base):
-                    self.message(content, False)
+                    self._message(content, False)
                 more = reader.more(ord("}"))
             self._claims.top = base
-        data, self.out = self.out.finish(), outer
+        data, self._out = self._out.finish(), outer
         data, start, stop = content_of_any(
             content, self._scope, data, 0, len(data), self._limit
         )

@@ -41,7 +41,7 @@ def malformed(data: bytes, at: i64, text: str) -> InvalidProtocolBufferException
 
 
 def _spells(data: bytes, start: i64, stop: i64, name: bytes) -> bool:
-    return stop - start == len(name) and same_bytes(data, start, stop, name, 0)
+    return stop - start == i64(len(name)) and same_bytes(data, start, stop, name, 0)
 
 
 def _stops(bits: u64) -> u64:
@@ -195,7 +195,7 @@ class Reader:
         if at + 6 > self.end or self.data[at] != 0x5C or self.data[at + 1] != ord("u"):
             return -1
         unit, stop = digits_at(self.data, at + 2, at + 6, 16)
-        return unit if stop == at + 6 else -1
+        return unit if stop == at + 6 else i64(-1)
 
     def _put_unicode(self, buffer: BytesWriter, at: i64, strict: bool) -> i64:
         point = self._unit(at)

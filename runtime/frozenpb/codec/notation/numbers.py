@@ -9,7 +9,7 @@ from mypy_extensions import i64, u8, u64
 
 from .. import kinds, wire
 from ..table import Field
-from .shortest import shortest
+from .floats import shortest
 
 _EIGHT_DIGITS: Final = 100_000_000
 _ZEROS: Final[u64] = 0x3030303030303030

@@ -12,6 +12,7 @@ from .. import kinds, wire
 from ..output import Output
 from ..table import Field
 from ..wire import ONES
+from .floats import nearest
 from .numbers import is_unsigned
 from .scanning import byte_at, digit_value, is_digit
 
@@ -64,8 +65,10 @@ class Numeral:
 
     def _take_digits(self, data: bytes, at: i64, end: i64) -> i64:
         digits = self.digits
-        while at < end and is_digit(data[at]):
-            digit = u64(data[at]) & 15
+        while at < end:
+            digit = u64(data[at]) ^ 0x30
+            if digit > 9:
+                break
             if digits < _TENTH or (digits == _TENTH and digit < 6 and not self.rounded):
                 digits = digits * 10 + digit
             else:
@@ -126,13 +129,15 @@ class Numeral:
 
     def real(self, data: bytes, start: i64, stop: i64) -> float:
         """Return the nearest double. The span is the one that was scanned."""
-        if self.digits > _EXACT_DIGITS or not -23 < self.exponent < 23:
-            return float(data[start:stop].decode())
-        value = float(i64(self.digits))
-        if self.exponent < 0:
-            value /= _EXACT_POWERS[-self.exponent]
+        digits, exponent = self.digits, self.exponent
+        if digits <= _EXACT_DIGITS and -23 < exponent < 23:
+            value, power = float(i64(digits)), _EXACT_POWERS[max(exponent, -exponent)]
+            value = value / power if exponent < 0 else value * power
         else:
-            value *= _EXACT_POWERS[self.exponent]
+            is_long = digits > _EXACT_DIGITS and not self.rounded
+            value = nearest(digits, exponent) if is_long else 0.0
+            if value == 0:
+                return float(data[start:stop].decode())
         return -value if self.negative else value
 
 

@@ -4,16 +4,17 @@ from __future__ import annotations
 
 from typing import Final
 
-from librt.strings import BytesWriter, write_u32_le
-from mypy_extensions import i64, u64
+from librt.strings import BytesWriter, read_u16_le, write_u16_le, write_u32_le
+from mypy_extensions import i64, u8, u16, u64
 
 from ..wire import HIGH_BITS, word
 from .escapes import lookup
-from .scanning import EACH, below, in_ascii, matching, put_unmarked
+from .scanning import EACH, below, first_marked, in_ascii, matching, put_unmarked
 
 _LETTERS: Final = b'btnfr"\\'
 _MEANINGS: Final = b'\b\t\n\f\r"\\'
-_LETTER_OF: Final = lookup(_MEANINGS, _LETTERS)
+_BY_NUMBER: Final = bytes(range(32)) + b"<>&='\xe2"
+_LETTER_OF: Final = lookup(_BY_NUMBER + _MEANINGS, b"u" * len(_BY_NUMBER) + _LETTERS)
 MEANING_OF: Final = lookup(_LETTERS + b"/", _MEANINGS + b"/")
 _HEX: Final = b"0123456789abcdef"
 
@@ -29,32 +30,34 @@ def _suspects(bits: u64) -> u64:
 
 def put_quoted(buffer: BytesWriter, data: bytes, at: i64, end: i64) -> None:
     """Quote valid UTF-8."""
+    letters = _LETTER_OF
     buffer.append(ord('"'))
     while at < end:
         bits = word(data, at, len(data))
-        count = put_unmarked(buffer, bits, _suspects(bits), end - at)
-        if count == 8:  # kept apart, so that the next word need not wait for this one
+        found = _suspects(bits)
+        if not found or at + first_marked(found) >= end:
+            put_unmarked(buffer, bits, 0, end - at)
             at += 8
-        elif (at := at + count) < end:
-            at = _put_suspect(buffer, data, at)
+            continue
+        stop = min(at + 8, end)
+        while at < stop:
+            byte: i64 = data[at]
+            letter: i64 = letters[byte]
+            at += 1
+            if not letter:
+                buffer.append(u8(byte))
+            elif letter != ord("u"):
+                write_u16_le(buffer, u16(letter << 8 | ord("\\")))
+            elif byte != 0xE2:
+                write_u32_le(buffer, 0x3030755C)  # \u00
+                buffer.append(_HEX[byte >> 4])
+                buffer.append(_HEX[byte & 15])
+            elif read_u16_le(data, at) | 0x100 == 0xA980:
+                buffer.write(b"\\u2028" if data[at + 1] == 0xA8 else b"\\u2029")
+                at += 2
+            else:
+                buffer.append(0xE2)
     buffer.append(ord('"'))
-
-
-def _put_suspect(buffer: BytesWriter, data: bytes, at: i64) -> i64:
-    byte: i64 = data[at]
-    if _LETTER_OF[byte]:
-        buffer.append(ord("\\"))
-        buffer.append(_LETTER_OF[byte])
-    elif byte == 0xE2 and data[at + 1] == 0x80 and data[at + 2] | 1 == 0xA9:
-        buffer.write(b"\\u2029" if data[at + 2] & 1 else b"\\u2028")
-        return at + 3
-    elif byte == 0xE2 or byte == ord("#") or byte == ord("?"):
-        buffer.append(data[at])
-    else:
-        write_u32_le(buffer, 0x3030755C)  # \u00
-        buffer.append(_HEX[byte >> 4])
-        buffer.append(_HEX[byte & 15])
-    return at + 1
 
 
 def quoted(text: str) -> bytes:

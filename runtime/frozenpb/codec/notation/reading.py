@@ -58,9 +58,11 @@ def run_end(
 ) -> i64:
     """Return where a field's records stop, given a position among them."""
     while at < end:
-        found, _body, _stop, after = next_field(table, scope, data, at)
-        if found is not field:
+        tag, _body, _stop, after = record(data, at)
+        if tag != field.tag:
             break
+        if field.contested and next_field(table, scope, data, at)[0] is not field:
+            break  # an unknown field of the same number
         at = after
     return at
 

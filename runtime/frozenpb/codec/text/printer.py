@@ -62,6 +62,7 @@ class Printing:
         any_scope: Scope,
         short_lists: bool,
         hides: i64,
+        find_in_use: FindType,
     ) -> None:
         self._only_ascii = only_ascii
         self._single_line = single_line
@@ -70,6 +71,8 @@ class Printing:
         self._any_scope = any_scope
         self._short_lists = short_lists
         self._hides = hides
+        self._find_in_use = find_in_use
+        self.hidden: i64 = 0  # how many secrets it has met
         self._out = BytesWriter()
         self._data = b""
         self._depth: i64 = 0
@@ -157,9 +160,15 @@ class Printing:
         self._ascend()
         self._end_line()
 
+    def _conceals(self, field: Field) -> bool:
+        if not (field.redacted and self._hides):
+            return False
+        self.hidden += 1
+        return True
+
     def _enters(self, field: Field) -> bool:
         """Tell whether a child is printed. If not, put a line in its place."""
-        if not (field.redacted and self._hides):
+        if not self._conceals(field):
             return True
         self._begin_line()
         self._out.write(_HIDDEN)
@@ -167,10 +176,9 @@ class Printing:
         return False
 
     def _message(self, table: Table, scope: Scope, at: i64, end: i64) -> None:
-        if spelling.of_type(table).form == spelling.ANY and self._expand(
-            table, at, end
-        ):
-            return
+        if spelling.of_type(table).form == spelling.ANY:
+            if self._expand(table, at, end) or self._expand_secret(table, at, end):
+                return
         while at < end:
             start = at
             field, body, stop, at = next_field(table, scope, self._data, at)
@@ -233,7 +241,7 @@ class Printing:
 
     def _scalar(self, field: Field, at: i64, end: i64) -> None:
         data = self._data
-        if field.redacted and self._hides:
+        if self._conceals(field):
             self._out.write(_HIDDEN)
         elif field.wire_type == wire.DELIMITED:
             if field.loose:
@@ -277,12 +285,24 @@ class Printing:
         self._data, self._sorts_maps = outer, sorts
         return True
 
+    def _expand_secret(self, table: Table, at: i64, end: i64) -> bool:
+        """An Any's bytes would give its secrets away, so one that has any is expanded."""
+        own, size, hidden = self._find_type, len(self._out), self.hidden
+        if not self._hides or own is self._find_in_use:
+            return False
+        self._find_type = self._find_in_use
+        self._expand(table, at, end)
+        self._find_type = own
+        if self.hidden == hidden:
+            self._out.truncate(size)
+        return self.hidden > hidden
+
     def _unknown(self, table: Table, at: i64, end: i64) -> None:
         for rank, body, stop, wire_type in _sorted_records(table, self._data, at, end):
             self._begin_line()
             put_unsigned(self._out, rank >> 3)
             field = table.find(rank >> 3)
-            if field is not None and field.redacted and self._hides:
+            if field is not None and self._conceals(field):
                 self._out.write(b": " + _HIDDEN)
             else:
                 self._out.write(b" " if wire_type == wire.START_GROUP else b": ")
@@ -318,9 +338,18 @@ class Printing:
         return True
 
 
-def debug_text(message: object, single_line: bool) -> str:
-    job = Printing(True, single_line, True, None, NO_EXTENSIONS, False, MARKED)
-    return job.message(message)
+def _debugging(in_use: FindType, single_line: bool) -> Printing:
+    return Printing(True, single_line, True, None, NO_EXTENSIONS, False, MARKED, in_use)
+
+
+def debug_text(in_use: FindType, message: object, single_line: bool) -> str:
+    return _debugging(in_use, single_line).message(message)
+
+
+def has_secret(in_use: FindType, message: object) -> bool:
+    job = _debugging(in_use, True)
+    job.message(message)
+    return job.hidden > 0
 
 
 def _key_of(field: Field, entry: object) -> Any:

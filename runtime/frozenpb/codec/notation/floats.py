@@ -1,14 +1,15 @@
-"""The fewest decimal digits that name a binary float, by Giulietti's Schubfach method."""
+"""Between binary floats and decimal digits, through 128-bit powers of ten."""
 
 from __future__ import annotations
 
+import math
 from typing import Final
 
 from librt.strings import read_u64_le
 from librt.vecs import vec
 from mypy_extensions import i64, u64
 
-from ..wire import ONES
+from ..wire import ONES, SIGN
 
 _HALF: Final[u64] = 0xFFFFFFFF
 _LEAST_POWER: Final = -300
@@ -25,6 +26,13 @@ def _power_of_ten(exponent: i64) -> bytes:
     above: int = 10 ** max(tens, 0) << max(twos, 0)
     below: int = 10 ** max(-tens, 0) << max(-twos, 0)
     return (-(-above // below)).to_bytes(16, "little")
+
+
+def _scale(exponent: i64) -> bytes:
+    scale = _POWERS[exponent - _LEAST_POWER]
+    if not len(scale):
+        scale = _POWERS[exponent - _LEAST_POWER] = _power_of_ten(exponent)
+    return scale
 
 
 def _high_word(left: u64, right: u64) -> u64:
@@ -47,14 +55,13 @@ def _scaled(high: u64, low: u64, factor: u64) -> u64:
 def shortest(significand: u64, power: i64, lopsided: bool) -> tuple[u64, i64]:
     """Return digits and their exponent of ten, for `significand` times 2**`power`.
 
+    This is Giulietti's Schubfach method.
     It is `lopsided` if the float below is nearer than the one above. Like Java, this
     counts one digit as no shorter than two.
     """
     exponent = power * 1262611 - (i64(524031) if lopsided else i64(0)) >> 22
     shift = u64(power + _log2_of_power(-exponent) + 1)
-    scale = _POWERS[-exponent - _LEAST_POWER]
-    if not len(scale):
-        scale = _POWERS[-exponent - _LEAST_POWER] = _power_of_ten(-exponent)
+    scale = _scale(-exponent)
     high, low = read_u64_le(scale, 8), read_u64_le(scale, 0)
     # All is counted in quarters of the last digit.
     exact = _scaled(high, low, significand << 2 << shift)
@@ -76,3 +83,18 @@ def shortest(significand: u64, power: i64, lopsided: bool) -> tuple[u64, i64]:
     if rounds_down == (4 * digits + 4 <= most):
         rounds_down = (exact & 3) + (digits & 1) <= 2
     return (digits if rounds_down else digits + 1), exponent
+
+
+def nearest(digits: u64, exponent: i64) -> float:
+    """Return the double for more than 53 bits of digits; 0 if it is too close to call."""
+    if not -280 < exponent < 280:
+        return 0.0
+    twos = _log2_of_power(exponent) + 4
+    while digits < SIGN:
+        digits <<= 1
+        twos -= 1
+    scale = _scale(exponent)
+    bits = _scaled(read_u64_le(scale, 8), read_u64_le(scale, 0), digits)
+    if not bits & 0x1FF:  # perhaps halfway between two doubles
+        return 0.0
+    return float(i64(bits >> 3 | 1)) * math.pow(2.0, float(twos))

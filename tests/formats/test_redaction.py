@@ -1,0 +1,168 @@
+"""Debug output and errors hide what the schema calls a secret."""
+
+from pathlib import Path
+
+import pytest
+from support import generate, import_package
+
+from frozenpb import (
+    DebugFormat,
+    DynamicMessage,
+    InvalidProtocolBufferException,
+    JsonFormat,
+    TextFormat,
+    TypeRegistry,
+    wkt,
+)
+
+SECRET = "4711"
+
+
+@pytest.fixture(scope="module")
+def vault(tmp_path_factory):
+    out = tmp_path_factory.mktemp("redaction") / "vault"
+    return import_package(generate(Path(__file__).with_name("schemas"), out))[
+        "login_fpb"
+    ]
+
+
+@pytest.fixture(scope="module")
+def types(vault):
+    return TypeRegistry.newBuilder().add(vault.Login.getDescriptor()).build()
+
+
+def with_secrets(vault):
+    Login = vault.Login
+    token = Login.getDescriptor().getFile().findExtensionByName("token")
+    lock = vault.Lock.newBuilder().setCode(SECRET).buildPartial()
+    return [
+        Login(password=SECRET),
+        Login(pins=[int(SECRET)]),
+        Login(keys={SECRET: Login(user=SECRET)}),
+        Login(backup=Login(user=SECRET)),
+        Login(direct=SECRET),
+        Login(indirect=SECRET),
+        Login.newBuilder().setField(token, SECRET).build(),
+        Login.newBuilder().setLock(lock).buildPartial(),
+        Login.parseFrom(b"\x40\xe7\x24"),  # a rank that the enum lacks
+    ]
+
+
+def debug_forms(message, types):
+    for each in message, message.toBuilder(), DynamicMessage.newBuilder(message):
+        yield from (str(each), repr(each), each.toString(), f"{each}")
+        yield TextFormat.shortDebugString(each)
+        yield TextFormat.printer().shortDebugString(each)
+        yield TextFormat.defaultFormatPrinter().printToString(each)
+        yield TextFormat.debugFormatPrinter().usingTypeRegistry(types).printToString(
+            each
+        )
+        yield DebugFormat.singleLine().toString(each)
+        yield str(DebugFormat.multiline().lazyToString(each))
+
+
+def test_no_debug_output_shows_a_secret_at_any_depth(vault, types):
+    for secret in with_secrets(vault):
+        assert SECRET in TextFormat.printer().printToString(secret)
+        messages = [secret, vault.Login.newBuilder().addOthers(secret).buildPartial()]
+        if "token" not in str(secret):  # an Any knows no extension without a registry
+            packed = wkt.Any.pack(wkt.Any.pack(secret))
+            messages.append(vault.Login(extra=packed))
+        for message in messages:
+            for text in debug_forms(message, types):
+                assert SECRET not in text and "[REDACTED]" in text
+
+
+def test_the_layout_is_that_of_java(vault):
+    login = vault.Login(user="ann", password="x", pins=[1, 2], backup=vault.Login())
+    assert str(login) == (
+        'user: "ann"\npassword: [REDACTED]\npins: [REDACTED]\npins: [REDACTED]\n'
+        "backup {\n  [REDACTED]\n}\n"
+    )
+    assert repr(vault.Login(user="a", pins=[1])) == "Login(user='a', pins=[REDACTED])"
+
+
+def test_an_any_without_a_secret_stays_bytes(vault):
+    packed = wkt.Any.pack(vault.Login(user="a"))
+    assert str(packed) == TextFormat.printToString(packed)
+    assert repr(packed).startswith("Any(type_url=")
+
+
+def test_serialization_prints_secrets(vault):
+    login = vault.Login(password=SECRET, keys={"k": vault.Login(direct="d")})
+    assert TextFormat.parse(TextFormat.printToString(login), vault.Login) == login
+    assert (
+        JsonFormat.parser().parse(JsonFormat.printer().print(login), vault.Login)
+        == login
+    )
+
+
+def test_single_fields_and_entries_are_hidden(vault):
+    login = vault.Login(password=SECRET, keys={SECRET: vault.Login()})
+    (password, text), (_, (entry,)) = login.getAllFields().items()
+    assert DebugFormat.multiline().toString(password, text) == "password: [REDACTED]\n"
+    assert SECRET not in str(entry) + repr(entry)
+
+
+def test_only_the_debug_format_hides_unknown_fields():
+    message = wkt.Empty.parseFrom(bytes.fromhex("0801 1201ff 1a020801 2501000000"))
+    assert str(message).startswith('1: 1\n2: "\\377"\n')
+    assert DebugFormat.singleLine().toString(message.getUnknownFields()) == (
+        "1: UNKNOWN_VARINT [REDACTED] 2: UNKNOWN_STRING [REDACTED] "
+        "3: { 1: UNKNOWN_VARINT [REDACTED] } 4: UNKNOWN_FIXED32 [REDACTED] "
+    )
+
+
+@pytest.mark.parametrize(
+    "values",
+    [
+        {"password": 4711},
+        {"direct": b"4711"},
+        {"pins": ["x4711"]},
+        {"rank": "R4711"},
+        {"born": "4711"},
+        {"backup": {"user": 4711}},
+        {"keys": {"4711": {"4711": 1}}},
+        {"user": {"password": "4711"}},
+        {"others": [[{"password": "4711"}]]},
+        {"extra": {"@type": "a/vault.Login", "password": 4711}},
+    ],
+)
+def test_a_json_error_quotes_no_secret(vault, types, values):
+    with pytest.raises(InvalidProtocolBufferException) as error:
+        JsonFormat.parser().usingTypeRegistry(types).parseDict(values, vault.Login)
+    assert str(error.value).startswith(*values) and SECRET not in str(error.value)
+
+
+def test_a_printing_error_quotes_no_secret(vault):
+    with pytest.raises(InvalidProtocolBufferException, match=r"^born: \[REDACTED\] is"):
+        JsonFormat.printer().print(vault.Login(born=wkt.Timestamp(nanos=-4711)))
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "password: x4711",
+        'password "4711"',
+        'password: "\\u4711\\U4711"',
+        'password: "a"4711"',
+        "pins: 4711.5",
+        "pins: 47110000000",
+        "pins: [1 4711]",
+        "rank: R4711",
+        "backup { user: 4711 }",
+        "backup { x4711: 1 }",
+        "keys { key: 4711 }",
+    ],
+)
+def test_a_text_error_quotes_no_secret(vault, text):
+    with pytest.raises(TextFormat.ParseException) as error:
+        TextFormat.parse(text, vault.Login)
+    assert SECRET not in str(error.value)
+
+
+def test_errors_still_quote_other_values(vault):
+    with pytest.raises(TextFormat.ParseException, match="found '12'"):
+        TextFormat.parse('password: "a" user: 12', vault.Login)
+    with pytest.raises(TextFormat.ParseException, match="vault.Login.usr"):
+        TextFormat.parse('password: "a" usr: "b"', vault.Login)
