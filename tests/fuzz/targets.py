@@ -3,7 +3,9 @@
 import io
 import pickle
 from contextlib import suppress
+from decimal import Decimal, InvalidOperation
 from functools import cache
+from json import loads
 
 from populating import populated
 from sample.classic_fpb import Bag, Classic, Coin, Host, Legacy, Machine
@@ -83,9 +85,12 @@ def text(data):
     parser = TEXT_PARSER.setAllowUnknownFields(data[0] > 127).build()
     try:
         message = parser.parse(rest, REGISTRY, message_class)
-    except TextFormat.ParseException:
+    except TextFormat.ParseException as error:
+        assert 1 <= error.getLine() <= rest.count(b"\n") + 1 and error.getColumn() >= 1
         return
     _use(message)
+    printed = TextFormat.printToString(message)
+    assert parser.parse(printed, REGISTRY, message_class) == message
 
 
 def json(data):
@@ -96,6 +101,18 @@ def json(data):
     except InvalidProtocolBufferException:
         return
     _use(message)
+    # Python's own decoder takes all that ours does, and reads the same in it.
+    values = loads(rest.decode("utf-8-sig"), parse_float=_exact, parse_int=_exact)
+    assert parser.parseDict(values, message_class) == message
+    printed = JSON_PRINTER.usingExtensionRegistry(REGISTRY).print(message)
+    assert parser.parse(printed, message_class) == message
+
+
+def _exact(number):
+    try:
+        return Decimal(number)
+    except InvalidOperation:  # its exponent is enormous
+        return float(number)
 
 
 def streams(data):

@@ -20,8 +20,6 @@ from .wire import record, varint
 # A segment is some adjacent records that have one rank: their field's number, or
 # something above this if they are unknown.
 _UNKNOWN: Final = 1 << 40
-# Java orders one number's unknown fields by wire type, in this way.
-_WIRE_ORDER: Final = b"\x00\x02\x03\x04\x04\x01"
 _FEW_SEGMENTS: Final = 24
 # Down to this depth a child is checked again, in the hope that it can be copied, until
 # that has failed so many times more than it has worked.
@@ -186,7 +184,7 @@ class _Job:
     def _unknown_rank(self, tag: i64) -> i64:
         if not self.sorts:
             return _UNKNOWN
-        return _UNKNOWN + (tag >> 3 << 3) + _WIRE_ORDER[tag & 7]
+        return _UNKNOWN + (tag >> 3 << 3) + wire.WIRE_ORDER[tag & 7]
 
     def _collect_strays(self, field: Field, at: i64, end: i64) -> None:
         """Push each stray of a packed list. Its `end` is its number, negated."""

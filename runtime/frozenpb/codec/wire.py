@@ -13,6 +13,8 @@ DELIMITED: Final = 2
 START_GROUP: Final = 3
 END_GROUP: Final = 4
 FIXED32: Final = 5
+# Java orders one number's unknown fields by wire type, in this way.
+WIRE_ORDER: Final = b"\x00\x02\x03\x04\x04\x01"
 
 MAX_SIZE: Final = 2**31 - 1
 MAX_FIELD_NUMBER: Final = 2**29 - 1

@@ -116,12 +116,10 @@ class Printing:
         form = spelling.of_type(table).form
         if form == spelling.PLAIN:
             self._open()
-            self._members(table, scope, at, end)
+            self._members(table, scope, at, end, True)
             self._close()
         elif form == spelling.CONTAINER:
-            field = table.fields[0]
-            end = run_end(table, scope, field, self._data, at, end)
-            self._several(field, scope, at, end)
+            self._members(table, scope, at, end, False)
         elif form == spelling.VALUE:
             self._value(table, scope, at, end)
         elif form == spelling.ANY:
@@ -130,32 +128,78 @@ class Printing:
             self._flat(table, form, scope, at, end)
         self._depth -= 1
 
-    def _members(self, table: Table, scope: Scope, at: i64, end: i64) -> None:
+    def _members(
+        self, table: Table, scope: Scope, at: i64, end: i64, keyed: bool
+    ) -> None:
+        """Print fields. One loop serves their elements too, to keep the stack small."""
+        current: Field | None = None
+        index: i64 = 0  # of the element of a list
         unset: i64 = 0  # the index of the first field that is not yet passed
-        while at < end:
-            start = at
-            field, body, stop, at = next_field(table, scope, self._data, at)
-            if field is None:
-                break
-            if self._defaults:
-                unset = self._unset_before(table, unset, field.number)
-            self._key(self._key_of(field))
-            try:
-                if field.shape == SCALAR:
+        try:
+            while at < end:
+                start = at
+                field, body, stop, at = next_field(table, scope, self._data, at)
+                if field is None:
+                    break
+                if field is not current:
+                    if current is not None and current.shape >= LIST:
+                        self._close_several(current)
+                    if keyed:
+                        if self._defaults:
+                            unset = self._unset_before(table, unset, field.number)
+                        self._key(self._key_of(field))
+                    if field.shape >= LIST:
+                        self._open_several(field)
+                    current = field
+                    index = 0
+                elif field.shape == LIST:
+                    self._comma()
+                    index += 1
+                if field.packed:
+                    self._packed(field, body, stop)
+                elif not field.holds_messages:
                     self._scalar(field, self._data, body, stop)
-                elif field.shape < LIST:
+                elif field.shape != MAP:
                     self._message(field.child, scope, body, stop)
+                elif self._sort_keys:
+                    at = self._sorted_entries(table, field, scope, start, end)
                 else:
-                    at = run_end(table, scope, field, self._data, at, end)
-                    self._several(field, scope, start, at)
-            except Problem as problem:
-                self._passed(problem, field)
-                raise
-        if self._defaults:
+                    self._entry(field, scope, body)
+        except Problem as problem:
+            self._passed(problem, current, index, keyed)
+            raise
+        if current is not None and current.shape >= LIST:
+            self._close_several(current)
+        if not keyed and current is None:
+            self._default(table.fields[0])
+        elif keyed and self._defaults:
             self._unset_before(table, unset, wire.MAX_SIZE)
 
-    def _passed(self, problem: Problem, field: Field) -> None:
-        problem.passed("." + self._key_of(field)[1:-2].decode(), field)
+    def _passed(
+        self, problem: Problem, field: Field | None, index: i64, keyed: bool
+    ) -> None:
+        if field is not None and field.shape == LIST:
+            problem.passed(f"[{index}]")
+        if field is not None and keyed:
+            problem.passed("." + self._key_of(field)[1:-2].decode(), field)
+
+    def _open_several(self, field: Field) -> None:
+        if field.shape == MAP:
+            self._open()
+            self._depth += 1
+        else:
+            self._out.append(ord("["))
+
+    def _close_several(self, field: Field) -> None:
+        if field.shape == MAP:
+            self._depth -= 1
+            self._close()
+        else:
+            self._out.append(ord("]"))
+
+    def _comma(self) -> None:
+        self._out.append(ord(","))
+        self._space()
 
     def _unset_before(self, table: Table, index: i64, number: i64) -> i64:
         """Print defaults, up to a field that is set. Return the index after that."""
@@ -181,7 +225,8 @@ class Printing:
             default = spelling.of_field(field).default
             self._scalar(field, default, 0, len(default))
         else:
-            self._several(field, self._any_scope, 0, 0)
+            self._open_several(field)
+            self._close_several(field)
 
     def _scalar(self, field: Field, data: bytes, at: i64, end: i64) -> None:
         out, kind = self._out, field.kind
@@ -215,51 +260,27 @@ class Printing:
         else:
             self._out.write(name)
 
-    def _several(self, field: Field, scope: Scope, at: i64, end: i64) -> None:
-        """Print a list or a map, given all of its records."""
-        if field.shape == MAP:
-            self._map(field, scope, at, end)
-            return
-        self._out.append(ord("["))
-        if field.packed and at < end:
-            _tag, at, end, _after = record(self._data, at)
-        index: i64 = 0
-        try:
-            while at < end:
-                if index:
-                    self._out.append(ord(","))
-                    self._space()
-                if field.packed:
-                    body, stop = at, packed_stop(field, self._data, at)
-                    at = stop
-                else:
-                    _tag, body, stop, at = record(self._data, at)
-                if field.holds_messages:
-                    self._message(field.child, scope, body, stop)
-                else:
-                    self._scalar(field, self._data, body, stop)
-                index += 1
-        except Problem as problem:
-            problem.passed(f"[{index}]")
-            raise
-        self._out.append(ord("]"))
+    def _packed(self, field: Field, at: i64, end: i64) -> None:
+        data = self._data
+        while at < end:
+            stop = packed_stop(field, data, at)
+            self._scalar(field, data, at, stop)
+            if stop < end:
+                self._comma()
+            at = stop
 
-    def _map(self, field: Field, scope: Scope, at: i64, end: i64) -> None:
-        self._open()
-        self._depth += 1
-        if self._sort_keys:
-            for start in by_key(field, self._data, at, end, True):
-                self._entry(field, scope, start)
-        else:
-            while at < end:
-                at = self._entry(field, scope, at)
-        self._depth -= 1
-        self._close()
+    def _sorted_entries(
+        self, table: Table, field: Field, scope: Scope, at: i64, end: i64
+    ) -> i64:
+        """Print a whole map, and return where its records stop."""
+        end = run_end(table, scope, field, self._data, at, end)
+        for start, _stop in by_key(field, self._data, at, end, True):
+            self._entry(field, scope, start)
+        return end
 
-    def _entry(self, field: Field, scope: Scope, at: i64) -> i64:
+    def _entry(self, field: Field, scope: Scope, at: i64) -> None:
         data, key, value = self._data, field.key, field.element
-        _tag, body, _stop, after = record(data, at)
-        first, last, start, stop = entry_spans(data, body)
+        first, last, start, stop = entry_spans(data, at)
         self._begin_member()
         if key.kind == kinds.STRING:
             put_quoted(self._out, data, first, last)
@@ -269,13 +290,12 @@ class Printing:
         self._space()
         if not value.holds_messages:
             self._scalar(value, data, start, stop)
-            return after
+            return
         try:
             self._message(value.child, scope, start, stop)
         except Problem as problem:
             problem.passed(f"[{show(scalar(key, data, first, last))}]")
             raise
-        return after
 
     def _value(self, table: Table, scope: Scope, at: i64, end: i64) -> None:
         data = self._data
@@ -338,7 +358,7 @@ class Printing:
         self._key(b'"@type":')
         self._out.write(quoted(url))
         if spelling.of_type(content).form == spelling.PLAIN:
-            self._members(content, scope, at, end)
+            self._members(content, scope, at, end, True)
             self._depth -= 1
         else:
             self._depth -= 1

@@ -67,19 +67,20 @@ def run_end(
     return at
 
 
-def by_key(field: Field, data: bytes, at: i64, end: i64, as_utf8: bool) -> list[int]:
-    """List where a map's records start. Java's JSON sorts strings `as_utf8`."""
+def by_key(
+    field: Field, data: bytes, at: i64, end: i64, as_utf8: bool
+) -> list[tuple[int, int]]:
+    """List the spans of a map's entries. Java's JSON sorts strings `as_utf8`."""
     key = field.key
-    entries: list[tuple[Any, int]] = []
+    entries: list[tuple[Any, int, int]] = []
     while at < end:
-        start = at
         _tag, body, stop, at = record(data, at)
         _tag, first, last, _after = record(data, body)
         raw = as_utf8 and key.kind == kinds.STRING
         order = data[first:last] if raw else sort_key(key, data, first, last)
-        entries.append((order, start))
+        entries.append((order, body, stop))
     entries.sort()
-    return [start for _, start in entries]
+    return [(entry[1], entry[2]) for entry in entries]
 
 
 def type_of(url: str, find: FindType | None) -> Table | None:

@@ -6,6 +6,7 @@ from typing import Any, Final, final
 
 from mypy_extensions import i64, u64
 
+from ...errors import REDACTED
 from .. import kinds, wire
 from ..notation import spelling
 from ..notation.claims import Claims, extensions_by_name, place_of
@@ -48,6 +49,7 @@ class Translation:
         self._limit = limit
         self._out = Output()
         self._depth: i64 = 0
+        self._in_secret = False
         self._claims = Claims()
         self._extensions: dict[Table, dict[str, Field]] | None = None
         # The packed list that was last added to stays open until something else comes.
@@ -62,6 +64,7 @@ class Translation:
         tokens, base = self._tokens, self._claims.top
         in_secret = tokens.hiding
         while tokens.kind != closing:
+            self._in_secret = in_secret
             field = self._next_field(table, closing, base)
             if field is not None:
                 tokens.hiding = in_secret or field.redacted
@@ -127,9 +130,12 @@ class Translation:
             allowed = allowed or self._allow_unknown_extensions
         if allowed or table.descriptor.isReservedName(name):
             return None
-        name = f"{table.name}.{name}"
-        text = "Input contains unknown fields and/or extensions: "
-        raise Misread(start, text + name[:_LONGEST_NAME], name)
+        # What follows a secret may be the rest of it, unless it looks like a field.
+        tokens, field = self._tokens, f"{table.name}.{name}"
+        is_stray = tokens.hiding and tokens.kind != ord(":") and tokens.kind != ord("{")
+        shown = REDACTED if is_stray or self._in_secret else field[:_LONGEST_NAME]
+        text = f"Input contains unknown fields and/or extensions: {shown}"
+        raise Misread(start, text, field)
 
     def _name(self, closing: i64) -> str:
         tokens = self._tokens
@@ -220,6 +226,7 @@ class Translation:
         if content is None:
             shown = tokens.shown(url)
             raise Misread(start, f"The TypeRegistry has no type for {shown}.")
+        tokens.hiding = self._in_secret
         tokens.take(ord(":"))
         self._out.varint(u64(table.fields[0].tag))
         self._out.delimited(url.encode(), 0, len(url))

@@ -39,8 +39,6 @@ MARKED: Final = 1  # the fields that the schema says are secrets
 MARKED_AND_UNKNOWN: Final = 2
 
 _HIDDEN: Final = REDACTED.encode()
-# Java orders one number's unknown fields by wire type, in this way.
-_WIRE_ORDER: Final = b"\x00\x02\x03\x04\x04\x01"
 _UNKNOWN_NAMES: Final = {
     wire.VARINT: b"UNKNOWN_VARINT ",
     wire.FIXED32: b"UNKNOWN_FIXED32 ",
@@ -206,9 +204,8 @@ class Printing:
         self._close()
 
     def _map(self, field: Field, scope: Scope, at: i64, end: i64) -> None:
-        for start in by_key(field, self._data, at, end, False):
-            _tag, body, stop, _after = record(self._data, start)
-            self._child(field, scope, body, stop)
+        for start, stop in by_key(field, self._data, at, end, False):
+            self._child(field, scope, start, stop)
 
     def _list(self, field: Field, at: i64, end: i64) -> None:
         if field.packed:
@@ -368,6 +365,6 @@ def _sorted_records(
             number, start, finish = wire.item(data, body, stop)
             if number:
                 tag, body, stop = number << 3 | wire.DELIMITED, start, finish
-        found.append((tag >> 3 << 3 | _WIRE_ORDER[tag & 7], body, stop, tag & 7))
+        found.append((tag >> 3 << 3 | wire.WIRE_ORDER[tag & 7], body, stop, tag & 7))
     found.sort()
     return found
