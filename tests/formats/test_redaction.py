@@ -66,7 +66,7 @@ def test_no_debug_output_shows_a_secret_at_any_depth(vault, types):
         assert SECRET in TextFormat.printer().printToString(secret)
         messages = [secret, vault.Login.newBuilder().addOthers(secret).buildPartial()]
         if "token" not in str(secret):  # an Any knows no extension without a registry
-            packed = wkt.Any.pack(wkt.Any.pack(secret))
+            packed = wkt.Any.pack(wkt.Any.pack(secret), "https://example.com")
             messages.append(vault.Login(extra=packed))
         for message in messages:
             for text in debug_forms(message, types):

@@ -15,7 +15,7 @@ from ..flatten import span_of
 from ..freeze import frozen
 from ..normalise import entry_key
 from ..notation import spelling
-from ..notation.escapes import put_escaped
+from ..notation.escapes import escape, put_escaped
 from ..notation.numbers import put_number, put_unsigned
 from ..notation.reading import (
     FindType,
@@ -259,14 +259,14 @@ class Printing:
         self._out.append(ord('"'))
 
     def _expand(self, table: Table, at: i64, end: i64) -> bool:
-        """Print an Any's content, if it has a known type and is valid."""
+        """Print an Any's content, if it is valid and a parser could read its url back."""
         if self._find_type is None:
             return False
         outer, scope, sorts = self._data, self._any_scope, self._sorts_maps
         start, stop = find_value(table, 1, outer, at, end)
         url = outer[start:stop].decode(errors="replace")
         content = type_of(url, self._find_type)
-        if content is None or not is_type_url(url):
+        if content is None or not (self._hides or is_type_url(url)):
             return False
         at, end = find_value(table, 2, outer, at, end)
         try:
@@ -276,7 +276,7 @@ class Printing:
             return False
         # An Any is compared by its bytes, so the order of a map's entries matters.
         self._sorts_maps = False
-        self._open(f"[{url}] {{".encode())
+        self._open(f"[{escape(outer[start:stop])}] {{".encode())
         self._message(content, scope, at, end)
         self._close()
         self._data, self._sorts_maps = outer, sorts
