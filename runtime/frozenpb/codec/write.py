@@ -94,12 +94,14 @@ def _put_field(out: Output, field: Field, held: object, depth: i64) -> None:
             mark = out.open()
         if isinstance(held, tuple):
             for value in held:
-                _put_part(out, field, value, depth)
+                if not _put_untagged(out, field, value):
+                    _put_record(out, field, value, depth)
         elif isinstance(held, Items):
             for part in held.parts:
-                _put_part(out, field, part, depth)
+                if not _put_untagged(out, field, part):
+                    _put_record(out, field, part, depth)
         else:
-            _put_part(out, field, held, depth)
+            _put_untagged(out, field, held)
         if field.packed:
             out.close(mark)
     elif isinstance(held, Run):
@@ -113,13 +115,15 @@ def _put_field(out: Output, field: Field, held: object, depth: i64) -> None:
             out.close(mark)
 
 
-def _put_part(out: Output, field: Field, part: object, depth: i64) -> None:
+def _put_untagged(out: Output, field: Field, part: object) -> bool:
+    """Write part of a list, unless it needs a record of its own."""
     if isinstance(part, Run):
         out.span(part.data, part.start, part.end)
     elif field.packed:
         put_scalar(out, field, part)
     else:
-        _put_record(out, field, part, depth)
+        return False
+    return True
 
 
 def _put_record(out: Output, field: Field, value: object, depth: i64) -> None:
