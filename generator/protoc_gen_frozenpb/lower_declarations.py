@@ -21,7 +21,8 @@ def _doc(declared: GenericDescriptor, comments: Comments) -> str:
 
 
 def enum_view(enum: EnumDescriptor, beside: Scope, comments: Comments) -> views.Enum:
-    names = EnumNames(enum)
+    class_name = beside.imports.symbols.path(enum)[-1]
+    names = EnumNames(enum, class_name)
     nonmember = Scope(beside.imports, names.space.taken)["nonmember"]
     members = []
     for value, name in names.members.items():
@@ -31,7 +32,7 @@ def enum_view(enum: EnumDescriptor, beside: Scope, comments: Comments) -> views.
     if not enum.closed:
         members.append(views.Constant("UNRECOGNIZED", "None"))
     return views.Enum(
-        name=beside.imports.symbols.path(enum)[-1],
+        name=class_name,
         base="ProtocolMessageEnum",
         doc=comments.get(enum, ""),
         deprecation=deprecation_of(enum),

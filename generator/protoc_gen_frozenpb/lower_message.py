@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Mapping
 from typing import Any
 
+from frozenpb.gencode import WrapperMessage
 from frozenpb.schema.descriptors import (
     Descriptor,
     FieldDescriptor,
@@ -17,7 +18,7 @@ from .accessors import kind_of
 from .imports import Scope
 from .lower_accessors import AccessorPlan
 from .lower_declarations import constant_views, enum_view, extension_views
-from .lower_field import Blanks, deprecation_of
+from .lower_field import Blanks, deprecation_of, taken_type
 from .naming import Namespace
 from .stems import Member, builder_base, message_base, or_builder_base
 from .symbols import classes_in
@@ -91,7 +92,7 @@ class MessageLowering:
             deprecation=deprecation_of(message),
             spelling=self._inside.type_name(message),
             builder_spelling=self._accessors.type_name(message),
-            base=message_base(message).__name__,
+            base=self._base(),
             builder_base=builder_base(message).__name__,
             or_builder=self._or_builder,
             or_builder_base=or_builder_base(message).__name__,
@@ -112,6 +113,12 @@ class MessageLowering:
             beside=self._beside,
             among_accessors=self._accessors,
         )
+
+    def _base(self) -> str:
+        base = message_base(self._message)
+        if base is not WrapperMessage:
+            return base.__name__
+        return f"{base.__name__}[{taken_type(self._message.fields[0], self._beside)}]"
 
     def _case_type(self, oneof: OneofDescriptor, scope: Scope) -> str:
         return f"{scope.type_name(self._message)}.{self._names.cases[oneof]}"

@@ -67,10 +67,13 @@ class Namespace:
     def __init__(self, reserved: frozenset[str] | set[str] = frozenset()) -> None:
         self.taken = set(reserved)
 
+    def legal(self, name: str) -> str:
+        return legal(name)
+
     def claim(self, name: str) -> str:
-        name = legal(name)
+        name = self.legal(name)
         while name in self.taken:
-            name = legal(f"{name}_")
+            name = self.legal(f"{name}_")
         self.taken.add(name)
         return name
 
@@ -79,7 +82,7 @@ class Namespace:
 
         def rank(key: K) -> tuple[bool, str, str]:
             name = wanted[key]
-            return name in self.taken or legal(name) != name, name, str(key)
+            return name in self.taken or self.legal(name) != name, name, str(key)
 
         claimed = {key: self.claim(wanted[key]) for key in sorted(wanted, key=rank)}
         return {key: claimed[key] for key in wanted}

@@ -15,6 +15,7 @@ from .imports import Imports, Scope
 from .lower_file import lower_file
 from .lower_service import lower_services
 from .options import Options
+from .shipped import check_against_runtime
 from .symbols import Symbols
 
 # The first line of every module, by which `frozenpb generate` knows its own files.
@@ -38,6 +39,7 @@ class Renderer:
         self._environment.filters["bracketed"] = layout.bracketed
 
     def modules_for(self, file: FileDescriptor) -> dict[modules.Module, str]:
+        check_against_runtime(file, self._options)
         module = modules.output_module(file.name, self._options)
         view, imports = lower_file(file, self._symbols, self._options)
         found = {module: self._render("module.py.j2", file, imports, module=view)}

@@ -26,6 +26,8 @@ _FORBIDDEN_IN_JAVA = frozenset(
 def message_base(message: Descriptor) -> type:
     if message.full_name == "google.protobuf.Any":
         return gencode.AnyMessage
+    if message.file.name == "google/protobuf/wrappers.proto":
+        return gencode.WrapperMessage
     return gencode.ExtendableMessage if message.extendable else gencode.GeneratedMessage
 
 

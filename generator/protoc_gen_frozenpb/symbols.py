@@ -135,28 +135,31 @@ class MessageNames(ScopeNames):
         return members_of(builder_base(self.message)) | self.methods
 
     def case_members(self, oneof: OneofDescriptor) -> dict[str, int]:
-        space = Namespace(_ENUM_MEMBERS)
+        space = _EnumNamespace(self.cases[oneof], _ENUM_MEMBERS)
         not_set = space.claim(f"{self.stems[oneof].upper()}_NOT_SET")
-        wanted = {f: (_member_name(f.name.upper()), f.number) for f in oneof.fields}
+        wanted = {f: (f.name.upper(), f.number) for f in oneof.fields}
         names = space.claim_all(naming.numbered_if_shared(wanted))
         return {names[field]: field.number for field in oneof.fields} | {not_set: 0}
 
 
-def _member_name(name: str) -> str:
-    """Python's enums and type checkers keep names that start with an underscore."""
-    return f"x{name}" if name.startswith("_") else name
+class _EnumNamespace(Namespace):
+    def __init__(self, class_name: str, reserved: frozenset[str]) -> None:
+        super().__init__(reserved)
+        self._private = f"_{class_name}__"
+
+    def legal(self, name: str) -> str:
+        """Python's enums keep `_x_` for themselves, and skip what looks private."""
+        kept = name[0] == name[-1] == "_" or name.startswith(self._private)
+        return f"x{name}" if kept else naming.legal(name)
 
 
 class EnumNames:
-    def __init__(self, enum: EnumDescriptor) -> None:
-        self.space = Namespace(
-            _ENUM_MEMBERS if enum.closed else {*_ENUM_MEMBERS, "UNRECOGNIZED"}
-        )
+    def __init__(self, enum: EnumDescriptor, class_name: str) -> None:
+        reserved = _ENUM_MEMBERS if enum.closed else _ENUM_MEMBERS | {"UNRECOGNIZED"}
+        self.space = _EnumNamespace(class_name, reserved)
         values: tuple[EnumValueDescriptor, ...] = enum.values
-        self.members = self.space.claim_all({v: _member_name(v.name) for v in values})
-        self.constants = self.space.claim_all(
-            {value: f"{_member_name(value.name)}_VALUE" for value in values}
-        )
+        self.members = self.space.claim_all({v: v.name for v in values})
+        self.constants = self.space.claim_all({v: f"{v.name}_VALUE" for v in values})
 
 
 class Symbols:

@@ -28,6 +28,7 @@ from .streams.coded_output import CodedOutputStream
 if TYPE_CHECKING:
     from . import rpc as rpc
     from . import wkt
+    from .core.discarding import DiscardUnknownFieldsParser
     from .core.dynamic import DynamicMessage, MapEntry
     from .formats import json_format as JsonFormat
     from .formats import text_format as TextFormat
@@ -48,6 +49,7 @@ else:
             "JsonFormat": ".formats.json_format",
             "TextFormat": ".formats.text_format",
             "DebugFormat": ".formats.debug_format",
+            "DiscardUnknownFieldsParser": ".core.discarding",
             "DynamicMessage": ".core.dynamic",
             "MapEntry": ".core.dynamic",
             "from_pb2": ".reflection.pb2",
@@ -70,6 +72,7 @@ __all__ = [
     "CodedOutputStream",
     "DebugFormat",
     "Descriptors",
+    "DiscardUnknownFieldsParser",
     "Durations",
     "DynamicMessage",
     "Extension",

@@ -35,6 +35,10 @@ class InvalidWireTypeException(InvalidProtocolBufferException):
 InvalidProtocolBufferException.InvalidWireTypeException = InvalidWireTypeException
 
 
+class OutOfSpaceException(OSError):
+    """The buffer of a CodedOutputStream is full."""
+
+
 class UninitializedMessageException(ValueError):
     """A message was built without all of its required fields."""
 
@@ -66,8 +70,9 @@ class InvalidEscapeSequenceException(ValueError):
 class DescriptorValidationException(ValueError):
     """A FileDescriptorProto that does not describe a legal schema."""
 
-    def __init__(self, symbol: str, description: str) -> None:
-        super().__init__(symbol, description)
+    def __init__(self, symbol: str, description: str, proto: object) -> None:
+        super().__init__(symbol, description, proto)
+        self._proto = proto
         self._symbol = symbol
         self._description = description
 
@@ -76,6 +81,10 @@ class DescriptorValidationException(ValueError):
 
     def getProblemSymbolName(self) -> str:
         return self._symbol
+
+    def getProblemProto(self) -> Any:
+        """Return the declaration at fault, such as a FieldDescriptorProto."""
+        return self._proto
 
     def getDescription(self) -> str:
         return self._description

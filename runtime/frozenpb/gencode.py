@@ -34,6 +34,7 @@ from .core.generated_file import GeneratedFile, OuterClass
 from .core.message import GeneratedBuilder, GeneratedMessage, Message
 from .core.readable import MessageOrBuilder
 from .core.registry import ExtensionRegistry
+from .core.wrapper_message import WrapperMessage
 from .schema.descriptors import FieldDescriptor, OneofDescriptor
 from .streams.files import Readable
 
@@ -64,6 +65,7 @@ __all__ = [
     "Readable",
     "RepeatedExtension",
     "Strings",
+    "WrapperMessage",
     "deprecated",
     "getter",
     "is_reflective",

@@ -6,7 +6,12 @@ import pytest
 from populating import populated
 from sample.modern_fpb import Leaf, Maps, Plain, Tree
 
-from frozenpb import CodedInputStream, CodedOutputStream, InvalidProtocolBufferException
+from frozenpb import (
+    CodedInputStream,
+    CodedOutputStream,
+    InvalidProtocolBufferException,
+    UnknownFieldSet,
+)
 
 LEAVES = [Leaf(name="a" * 300), Leaf(), Leaf(size=1, marks=[2])]
 TYPES = "Double Float Int32 Int64 UInt32 UInt64 SInt32 SInt64 Fixed32 Fixed64 SFixed32 SFixed64 Bool String Bytes".split()
@@ -155,3 +160,117 @@ def test_raw_numbers_take_either_sign():
     output.writeRawLittleEndian32(2**32 - 2)
     assert stream.getvalue().hex() == "ffffffff0f" "feffffff"
     assert CodedOutputStream.computeRawVarint64Size(-1) == 10
+
+
+@pytest.fixture(params=[bytes, Trickle], ids=["buffer", "stream"])
+def coded(request):
+    return lambda digits: CodedInputStream.newInstance(
+        request.param(bytes.fromhex(digits))
+    )
+
+
+def test_a_coded_stream_reads_at_most_one_byte_ahead():
+    stream = io.BytesIO(b"\x08\x96\x01\x02\x10\x01rest")
+    given = CodedInputStream.newInstance(stream, CodedOutputStream.DEFAULT_BUFFER_SIZE)
+    assert (given.readTag(), given.readInt32(), stream.tell()) == (8, 150, 3)
+    assert (given.readMessage(Leaf.parser()), stream.tell()) == (Leaf(size=1), 6)
+    assert not given.isAtEnd() and not given.isAtEnd() and stream.tell() == 7
+    assert given.readRawBytes(4) == b"rest" and given.isAtEnd()
+
+
+@pytest.mark.parametrize(
+    "digits, method, value",
+    [
+        ("ffffffff0f", "readInt32", -1),
+        ("ffffffff0f", "readRawVarint32", -1),
+        ("ffffffffffffffffff01", "readUInt32", 2**32 - 1),
+        ("ffffffffffffffffff7f", "readUInt64", 2**64 - 1),
+        ("8380808010", "readSInt32", -2),
+        ("8080808010", "readBool", True),
+        ("feffffff", "readRawLittleEndian32", -2),
+        ("ff", "readRawByte", -1),
+        ("01ff", "readString", "\ufffd"),
+        ("81808080800061", "readBytes", b"a"),
+    ],
+)
+def test_a_value_is_narrowed_as_in_java(coded, digits, method, value):
+    found = getattr(coded(digits), method)()
+    assert found == value and type(found) is type(value)
+    with pytest.raises(InvalidProtocolBufferException, match="ended in the middle"):
+        getattr(coded(digits[:-2]), method)()
+
+
+@pytest.mark.parametrize(
+    "digits, problem",
+    [
+        ("08" + "80" * 10 + "00", "Malformed varint"),
+        ("888080808000 00", "Invalid tag"),
+        ("00", "Invalid tag"),
+        ("0a ffffffffffffffffff01", "claims a size of -1"),
+        ("0a ffffffffffffffff7f", "too large"),
+        ("0a ffffff7f 00", "ended in the middle"),
+        ("0b 14", "end-group tag"),
+        ("0b", "end-group tag"),
+        ("0b" * 101 + "0c" * 101, "levels of nesting"),
+    ],
+    ids=lambda text: text[:20],
+)
+def test_skipping_refuses_bad_input(coded, digits, problem):
+    with pytest.raises(InvalidProtocolBufferException, match=problem):
+        coded(digits).skipMessage()
+
+
+def test_a_stray_end_of_a_group_is_refused(coded):
+    given = coded("0c")
+    given.checkValidEndTag()
+    tag = given.readTag()
+    for read in (
+        given.checkValidEndTag,
+        lambda: given.skipField(tag),
+        lambda: given.skipField(tag, CodedOutputStream.newInstance(bytearray(9))),
+        lambda: UnknownFieldSet.newBuilder().mergeFieldFrom(tag, given),
+    ):
+        with pytest.raises(InvalidProtocolBufferException, match="end-group tag"):
+            read()
+
+
+def test_skipping_can_copy(coded):
+    fields = "089601 110100000000000000 1a0161 23 0b0c 0801 24 2d01000000"
+    given, stream = coded(fields + "34 0802"), io.BytesIO()
+    output = CodedOutputStream.newInstance(stream)
+    assert given.skipField(given.readTag(), output) and stream.tell() == 3
+    given.skipMessage(output)
+    assert stream.getvalue() == bytes.fromhex(fields) and given.getLastTag() == 0x34
+    builder = UnknownFieldSet.newBuilder()
+    assert builder.mergeFieldFrom(given.readTag(), given)
+    assert builder.build().toByteArray() == b"\x08\x02"
+
+
+def test_a_message_is_read_into_a_builder_or_by_a_parser(coded):
+    builder = Leaf(name="a").toBuilder()
+    assert coded("021001").readMessage(builder) is None
+    assert builder.build() == Leaf(name="a", size=1)
+    with pytest.raises(TypeError, match="a Parser or a builder"):
+        coded("00").readMessage(Leaf)
+
+
+def test_the_rest_of_a_varint():
+    stream = io.BytesIO(b"\x02rest")
+    assert CodedInputStream.readRawVarint32(5, stream) == 5
+    assert CodedInputStream.readRawVarint32(0xAC, stream) == 300
+    assert stream.read() == b"rest"
+    with pytest.raises(InvalidProtocolBufferException):
+        CodedInputStream.readRawVarint32(0x80, stream)
+
+
+def test_a_byte_or_part_of_a_buffer_is_written():
+    output = CodedOutputStream.newInstance(stream := io.BytesIO())
+    output.write(-1)
+    output.write(b"abc", 1, 1)
+    output.writeRawBytes(bytearray(b"abc"), 2, 1)
+    output.writeByteArray(1, b"abc", 0, 2)
+    for write in output.write, output.writeRawBytes:
+        with pytest.raises(IndexError):
+            write(b"abc", 2, 2)
+    assert stream.getvalue() == b"\xffbc\x0a\x02ab"
+    assert output.getTotalBytesWritten() == 7

@@ -115,6 +115,23 @@ def test_the_naming_rule(load):
     assert module.NOuterClass_.Self is module.Self
 
 
+def test_a_leading_underscore_stays_where_python_can_hold_it(load):
+    module = load("underscores")["u_fpb"]
+    version = module.Version
+    assert (version._START_VERSION.getNumber(), version._START_VERSION_VALUE) == (0, 0)
+    assert version.valueOf("_START_VERSION") is module.Model().version
+    assert {each._name_: each.name() for each in version.values()[1:]} == {
+        "x_BOTH_": "_BOTH_",
+        "x__TWO": "__TWO",
+        "x_Version__own": "_Version__own",
+        "x_file_": "_file",
+        "x_": "_",
+        "_1": "_1",
+    }
+    assert (version._BOTH__VALUE, version.x__TWO_VALUE) == (1, 2)
+    assert module.Model(_hidden=1).getKindCase() is module.Model.KindCase._HIDDEN
+
+
 def test_names_do_not_depend_on_field_order(tmp_path):
     fields = ["string a = 1;", "bytes a_bytes = 2;", "int32 a1 = 3;", "int32 A2 = 4;"]
     seen = []

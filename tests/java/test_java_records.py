@@ -1,13 +1,12 @@
 """What real Java was recorded doing: its members, and its answers for 288 inputs."""
 
-import inspect
 import json
 import re
 import sys
 from functools import reduce
-from typing import get_overloads
 
 import pytest
+from members import arities
 from support import (
     ROOT,
     SHARED,
@@ -166,19 +165,6 @@ def check_json(message, line, types, extensions):
         JsonFormat.parser().usingTypeRegistry(types).usingExtensionRegistry(extensions)
     )
     assert printer.print(parser.parse(line["json"], type(message))) == printed
-
-
-def arities(function):
-    """Return each number of arguments that a function's typed signatures take."""
-    found = set()
-    for overload in get_overloads(function) or [function]:
-        signature = inspect.signature(getattr(overload, "__func__", overload))
-        parameters = list(signature.parameters.values())
-        if parameters and parameters[0].name in ("self", "cls"):
-            del parameters[0]
-        least = sum(each.default is inspect.Parameter.empty for each in parameters)
-        found.update(range(least, len(parameters) + 1))
-    return found
 
 
 def lacking(subject, members):

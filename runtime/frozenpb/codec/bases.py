@@ -171,9 +171,11 @@ class Edits(Reads):
         reset(self, type(self)._TABLE.prepared())
 
     def buildPartial(self) -> Any:
+        self._hash = 0
         return freeze(self)
 
     def build(self) -> Any:
+        self._hash = 0
         return complete(freeze(self))
 
     def _merge_at_once(self, source: object, registry: object) -> bool:

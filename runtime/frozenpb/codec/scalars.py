@@ -41,13 +41,7 @@ def scalar(field: Field, data: bytes, at: i64, end: i64) -> object:
         return data[at:end].decode()
     if field.wire_type == wire.VARINT:
         bits, _after = wire.varint(data, at)
-        if kind == kinds.BOOL:
-            return bits != 0
-        if kind >= kinds.SINT32:
-            return wire.unzigzag(bits)
-        if kind == kinds.UINT64:
-            return bits
-        return signed(bits)
+        return from_varint(kind, bits)
     if kind == kinds.BYTES:
         return data[at:end]
     if kind == kinds.DOUBLE:
@@ -61,6 +55,16 @@ def scalar(field: Field, data: bytes, at: i64, end: i64) -> object:
     if kind == kinds.SFIXED32:
         return read_i32_le(data, at)
     return read_i64_le(data, at)
+
+
+def from_varint(kind: i64, bits: u64) -> object:
+    if kind == kinds.BOOL:
+        return bits != 0
+    if kind >= kinds.SINT32:
+        return wire.unzigzag(bits)
+    if kind == kinds.UINT64:
+        return bits
+    return signed(bits)
 
 
 def put_scalar(out: Output, field: Field, value: object) -> None:

@@ -52,7 +52,7 @@ class State:
     _scope: Scope
     # What a message works out once. The numbers are 0 until then.
     _wire: bytes | None
-    _hash: i64
+    _hash: i64  # in a builder, the lease of its mutable maps, which a build ends
     _size: i32
     _start: i32
     _end: i32

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any, Protocol, Self, TypeVar, cast, overload
 
 from ..codec import edit, lists, merge, reflect
 from ..codec.bases import Edits
+from ..codec.freeze import freeze
 from ..codec.parse import parse_partial
 from ..codec.slots import to_builder
 from ..codec.spans import NO_EXTENSIONS, Scope
@@ -60,7 +61,7 @@ class BuilderBase(MessageOrBuilder, Edits):
         return default
 
     def clone(self) -> Self:
-        return cast(Self, to_builder(self.buildPartial()))
+        return cast(Self, to_builder(freeze(self)))
 
     def clear(self) -> Self:
         type(self).__init__(self)
@@ -92,7 +93,7 @@ class BuilderBase(MessageOrBuilder, Edits):
             self._merge_checked(source)
         else:
             given, registry = parsing.sliced((source, second, *rest))
-            self._merge_bytes(given, scope_of(registry))
+            self._merge_input(given, scope_of(registry))
         return self
 
     def mergeDelimitedFrom(
@@ -101,7 +102,7 @@ class BuilderBase(MessageOrBuilder, Edits):
         """Merge the next length-prefixed message. Return False at a clean end."""
         scope = scope_of(registry)
         if (record := inputs.read_delimited(stream)) is not None:
-            self._merge_bytes(record, scope)
+            self._merge_input(record, scope)
         return record is not None
 
     def _merge_checked(self, other: MessageOrBuilder) -> None:
@@ -115,7 +116,10 @@ class BuilderBase(MessageOrBuilder, Edits):
             )
         merge.merge(self, other)
 
-    def _merge_bytes(self, given: inputs.Input, scope: Scope) -> None:
+    def _take_bytes(self, data: bytes, registry: object, depth: int) -> None:
+        merge.merge_bytes(self, data, scope_of(registry), depth)
+
+    def _merge_input(self, given: inputs.Input, scope: Scope) -> None:
         merge.merge_bytes(self, inputs.read_all(given), scope, inputs.depth_of(given))
 
     def setField(self, field: FieldDescriptor, value: Any, /) -> Self:
@@ -182,12 +186,12 @@ class BuilderBase(MessageOrBuilder, Edits):
         parsed = parse_partial(table, data, NO_EXTENSIONS, MAX_DEPTH)
         rest = unknown_bytes(parsed)
         if rest != data:
-            self._merge_bytes(data, NO_EXTENSIONS)
+            self._merge_input(data, NO_EXTENSIONS)
             set_unknown(self, unknown_bytes(self).removesuffix(rest))
         return rest
 
     def __repr__(self) -> str:
-        return f"{self.buildPartial()!r}.toBuilder()"
+        return f"{freeze(self)!r}.toBuilder()"
 
     def __copy__(self) -> Self:
         return self.clone()
@@ -196,7 +200,7 @@ class BuilderBase(MessageOrBuilder, Edits):
         return self.clone()
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return self.buildPartial().toBuilder, ()
+        return cast("Message", freeze(self)).toBuilder, ()
 
 
 def _no_builder(field: FieldDescriptor) -> UnsupportedOperationException:

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any, Generic, TypeVar, overload
 
 from ..codec import parse as codec
 from ..streams import files
-from ..streams.coded_input import slice_of
+from ..streams.primitives import slice_of
 from . import inputs
 from .registry import ExtensionRegistry, scope_of
 
@@ -17,15 +17,11 @@ if TYPE_CHECKING:
     from .message import Message
 
 M = TypeVar("M", bound="Message")
-M_co = TypeVar("M_co", bound="Message", covariant=True)
+M_co = TypeVar("M_co", covariant=True)
 
 
 def parse(cls: type[M], given: Any, registry: object, partial: bool) -> M:
-    scope, data = scope_of(registry), inputs.read_all(given)
-    run = codec.parse_partial if partial else codec.parse
-    message: Any = run(cls._TABLE, data, scope, inputs.depth_of(given))
-    parsed: M = message
-    return parsed
+    return parser_for(cls)._read(given, registry, partial)
 
 
 def sliced(arguments: tuple[Any, ...]) -> tuple[Any, ExtensionRegistry | None]:
@@ -48,7 +44,20 @@ class Parser(Generic[M_co]):
     __slots__ = ("_class",)
 
     def __init__(self, message_class: type[M_co]) -> None:
-        self._class = message_class  # stored pickles name this slot
+        self._class: Any = message_class  # stored pickles name this slot
+
+    def _take_bytes(
+        self, data: bytes, registry: object, depth: int, partial: bool = True
+    ) -> M_co:
+        run = codec.parse_partial if partial else codec.parse
+        message: Any = run(self._class._TABLE, data, scope_of(registry), depth)
+        parsed: M_co = message
+        return parsed
+
+    def _read(self, given: object, registry: object, partial: bool) -> M_co:
+        scope_of(registry)  # a wrong one is refused before a stream is used up
+        data = inputs.read_all(given)
+        return self._take_bytes(data, registry, inputs.depth_of(given), partial)
 
     @overload
     def parseFrom(
@@ -67,7 +76,7 @@ class Parser(Generic[M_co]):
 
     def parseFrom(self, *arguments: Any) -> M_co:
         given, registry = sliced(arguments)
-        return parse(self._class, given, registry, partial=False)
+        return self._read(given, registry, False)
 
     @overload
     def parsePartialFrom(
@@ -85,7 +94,7 @@ class Parser(Generic[M_co]):
     ) -> M_co: ...
 
     def parsePartialFrom(self, *arguments: Any) -> M_co:
-        return parse(self._class, *sliced(arguments), partial=True)
+        return self._read(*sliced(arguments), partial=True)
 
     def parseDelimitedFrom(
         self, stream: files.Readable, registry: ExtensionRegistry | None = None
@@ -107,6 +116,8 @@ class Parser(Generic[M_co]):
 
 
 def parser_for(message_class: type[M]) -> Parser[M]:
-    parser: Any = message_class._TABLE.plans.setdefault("parser", Parser(message_class))
-    shared: Parser[M] = parser
+    plans: dict[str, Any] = message_class._TABLE.plans
+    if "parser" not in plans:
+        plans.setdefault("parser", Parser(message_class))
+    shared: Parser[M] = plans["parser"]
     return shared

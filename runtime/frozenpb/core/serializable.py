@@ -2,10 +2,16 @@
 
 from __future__ import annotations
 
+from typing import Final
+
+from ..codec import kinds
+from ..codec.streams.sink import value_bytes, write_all
+from ..codec.table import Field
 from ..errors import wrong_type
 from ..streams import files
 from ..streams.coded_output import CodedOutputStream
-from ..streams.primitives import varint_bytes
+
+_DELIMITED: Final = Field("message", kinds.BYTES)
 
 
 class Serializable:
@@ -18,8 +24,8 @@ class Serializable:
         return self.toByteArray()
 
     def _bytes_for(self, output: object) -> bytes:
-        if type(output) is CodedOutputStream and output.isSerializationDeterministic():
-            return self._deterministic_bytes()
+        if type(output) is CodedOutputStream:
+            return output._bytes_of(self)
         if not hasattr(output, "write"):
             raise wrong_type("output", "a binary file object", output)
         return self.toByteArray()
@@ -31,9 +37,8 @@ class Serializable:
         return len(self.toByteArray())
 
     def writeTo(self, output: files.Writable | CodedOutputStream) -> None:
-        files.write_all(output, self._bytes_for(output))
+        write_all(output, self._bytes_for(output))
 
     def writeDelimitedTo(self, output: files.Writable | CodedOutputStream) -> None:
         """Write the size and then the bytes, so that more messages can follow."""
-        data = self._bytes_for(output)
-        files.write_all(output, varint_bytes(len(data)) + data)
+        write_all(output, value_bytes(_DELIMITED, self._bytes_for(output)))

@@ -4,10 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from types import MappingProxyType
-from typing import TYPE_CHECKING, Any, Final, NamedTuple, Self, TypeAlias
+from typing import TYPE_CHECKING, Any, Final, NamedTuple, Self, TypeAlias, overload
 
 from ..codec import kinds, wire
 from ..codec.parse import tidy_records
+from ..codec.streams.sink import write_all
 from ..errors import too_deep, wrong_type
 from ..streams import files
 from ..streams.coded_input import CodedInputStream
@@ -19,6 +20,8 @@ from ..streams.primitives import (
     varint_bytes,
 )
 from . import inputs
+from .parsing import Parser
+from .registry import ExtensionRegistry
 from .serializable import Serializable
 
 if TYPE_CHECKING:
@@ -151,7 +154,17 @@ class _Field:
         return len(self.toByteString(number))
 
     def writeTo(self, number: int, output: files.Writable) -> None:
-        files.write_all(output, self.toByteString(number))
+        write_all(output, self.toByteString(number))
+
+    def _items(self, number: int) -> bytes:
+        return b"".join([item_bytes(number, data) for data in self._values.blobs])
+
+    def getSerializedSizeAsMessageSetExtension(self, number: int) -> int:
+        return len(self._items(number))
+
+    def writeAsMessageSetExtensionTo(self, number: int, output: files.Writable) -> None:
+        """Write each length-delimited value as an item of a MessageSet."""
+        write_all(output, self._items(number))
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, _Field) and self._values == other._values
@@ -199,26 +212,50 @@ class _SetBuilder:
         return self.mergeField(number, field.build())
 
     def mergeFieldFrom(self, tag: int, input: CodedInputStream) -> bool:
-        """Read the value of one tag. Return False if the tag ends a group."""
+        """Read the value of one tag. A tag that ends a group is refused."""
         if tag & 7 == wire.END_GROUP:
-            return False
-        self.mergeFrom(varint_bytes(tag) + input.read_field(tag))
+            return input.skipField(tag)
+        record = varint_bytes(tag) + input._source.raw_value(tag)
+        self._take_bytes(record, None, inputs.depth_of(input))
         return True
 
-    def mergeFrom(self, other: UnknownFieldSet | inputs.Input) -> Self:
+    def _take_bytes(self, data: bytes, registry: object, depth: int) -> None:
+        self.mergeFrom(_PARSER._take_bytes(data, registry, depth))
+
+    @overload
+    def mergeFrom(
+        self,
+        other: UnknownFieldSet | inputs.Input,
+        registry: ExtensionRegistry | None = None,
+        /,
+    ) -> Self: ...
+
+    @overload
+    def mergeFrom(
+        self,
+        data: Buffer,
+        offset: int,
+        length: int,
+        registry: ExtensionRegistry | None = None,
+        /,
+    ) -> Self: ...
+
+    def mergeFrom(self, other: Any, /, *rest: Any) -> Self:
         if not isinstance(other, UnknownFieldSet):
-            other = UnknownFieldSet.parseFrom(other)
+            other = _PARSER.parseFrom(other, *rest)
         for number, field in other._fields.items():
             self._field(number).mergeFrom(field)
         return self
 
-    def mergeDelimitedFrom(self, stream: files.Readable) -> bool:
-        if (data := files.read_delimited(stream)) is not None:
-            self.mergeFrom(data)
-        return data is not None
+    def mergeDelimitedFrom(
+        self, stream: files.Readable, registry: ExtensionRegistry | None = None
+    ) -> bool:
+        if (found := _PARSER.parseDelimitedFrom(stream, registry)) is not None:
+            self.mergeFrom(found)
+        return found is not None
 
     def clearField(self, number: int) -> Self:
-        self._fields.pop(number, None)
+        self._fields.pop(_field_number(number), None)
         return self
 
     def clear(self) -> Self:
@@ -267,7 +304,10 @@ class UnknownFieldSet(Serializable):
     @staticmethod
     def parseFrom(data: inputs.Input) -> UnknownFieldSet:
         # Stored pickles name this method.
-        return read_unknown(tidy_records(inputs.read_all(data), inputs.depth_of(data)))
+        return _PARSER.parseFrom(data)
+
+    def getParserForType(self) -> Parser[UnknownFieldSet]:
+        return _PARSER
 
     def getDefaultInstanceForType(self) -> UnknownFieldSet:
         return NO_UNKNOWN_FIELDS
@@ -307,13 +347,12 @@ class UnknownFieldSet(Serializable):
         """Write bytes as items. Any other value stays as it is, where Java drops it."""
         out = []
         for number, field in self._fields.items():
-            items = field.getLengthDelimitedList()
-            out += [item_bytes(number, data) for data in items]
+            out.append(field._items(number))
             out.append(_Field(field._values._replace(blobs=())).toByteString(number))
         return b"".join(out)
 
     def writeAsMessageSetTo(self, output: files.Writable) -> None:
-        files.write_all(output, self.message_set_bytes())
+        write_all(output, self.message_set_bytes())
 
     def getSerializedSizeAsMessageSet(self) -> int:
         return len(self.message_set_bytes())
@@ -343,6 +382,16 @@ class UnknownFieldSet(Serializable):
         return UnknownFieldSet.parseFrom, (self.toByteArray(),)
 
 
+class _Parser(Parser[UnknownFieldSet]):
+    __slots__ = ()
+
+    def _take_bytes(
+        self, data: bytes, registry: object, depth: int, partial: bool = True
+    ) -> UnknownFieldSet:
+        return read_unknown(tidy_records(data, depth))
+
+
+_PARSER: Final = _Parser(UnknownFieldSet)
 _NO_VALUES: Final = _FieldBuilder().build()
 NO_UNKNOWN_FIELDS: Final = UnknownFieldSet({})
 

@@ -3,11 +3,15 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping, MutableMapping, Sequence
-from typing import Any
+from itertools import count
+from typing import Any, Final
 
 from ..codec import lists, maps, read
 from ..codec.state import State
 from ..codec.table import Field
+from ..errors import UnsupportedOperationException
+
+_LEASES: Final = count(1)
 
 
 class BuilderList(Sequence[Any]):
@@ -32,12 +36,21 @@ class BuilderList(Sequence[Any]):
 class MutableMap(MutableMapping[Any, Any]):
     """What the deprecated getMutableX returns: a builder's map, checked as putX is."""
 
-    __slots__ = ("_builder", "_field", "_raw")
+    __slots__ = ("_builder", "_field", "_lease", "_raw")
 
     def __init__(self, builder: State, field: Field, raw: bool) -> None:
         self._builder = builder
         self._field = field
         self._raw = raw
+        self._lease = builder._hash = builder._hash or next(_LEASES)
+
+    def _writable(self) -> State:
+        if self._builder._hash != self._lease:
+            raise UnsupportedOperationException(
+                f"{self._field.where}: the builder was built or cleared since it gave "
+                "out this map; ask it for the map again"
+            )
+        return self._builder
 
     def _current(self) -> Mapping[Any, Any]:
         found: Any = read.get(self._builder, self._field, self._raw)
@@ -48,12 +61,13 @@ class MutableMap(MutableMapping[Any, Any]):
         return self._current()[key]
 
     def __setitem__(self, key: Any, value: Any) -> None:
-        maps.put(self._builder, self._field, key, value, self._raw)
+        maps.put(self._writable(), self._field, key, value, self._raw)
 
     def __delitem__(self, key: Any) -> None:
+        builder = self._writable()
         if key not in self:
             raise KeyError(key)
-        maps.remove(self._builder, self._field, key)
+        maps.remove(builder, self._field, key)
 
     def __iter__(self) -> Iterator[Any]:
         return iter(self._current())

@@ -6,8 +6,8 @@ from typing import Any, Final
 from weakref import WeakValueDictionary
 
 from ..codec.parse import parse_partial
-from ..codec.spans import Scope
-from ..codec.wire import MAX_DEPTH
+from ..codec.spans import NO_EXTENSIONS, Scope
+from ..codec.wire import MAX_DEPTH, MAX_FIELD_NUMBER
 from ..core.tables import scope_for
 from ..errors import DescriptorValidationException, wrong_type
 from ..schema import declared
@@ -29,13 +29,16 @@ _CLASSES: Final[dict[type, Any]] = {
 _BUILT: Final[WeakValueDictionary[Any, FileDescriptor]] = WeakValueDictionary()
 
 
+def as_message(proto: declared.Proto, scope: Scope = NO_EXTENSIONS) -> Any:
+    return parse_partial(_CLASSES[type(proto)]._TABLE, proto.data, scope, MAX_DEPTH)
+
+
 def freeze_declaration(descriptor: GenericDescriptor) -> Any:
     """Return a declaration as our message, with the custom options that it can see."""
-    file, proto = descriptor.file, descriptor.proto
+    file = descriptor.file
     if file.options_scope is None:
         file.options_scope = _custom_options(file)
-    table = _CLASSES[type(proto)]._TABLE
-    return parse_partial(table, proto.data, file.options_scope, MAX_DEPTH)
+    return as_message(descriptor.proto, file.options_scope)
 
 
 def _custom_options(file: FileDescriptor) -> Scope:
@@ -61,13 +64,32 @@ def build_file(
     for index in proto.getPublicDependencyList():
         if not 0 <= index < proto.getDependencyCount():
             raise DescriptorValidationException(
-                proto.name, "Invalid public dependency."
+                proto.name, "Invalid public dependency.", proto
             )
         name = proto.getDependency(index)
         if name not in given and not allow_unknown:
             problem = f"Invalid public dependency: {name}"
-            raise DescriptorValidationException(proto.name, problem)
+            raise DescriptorValidationException(proto.name, problem, proto)
     key = proto.toByteArray(), dependencies
-    if (file := _BUILT.get(key)) is None:
-        file = _BUILT.setdefault(key, FileDescriptor(*key))
+    file = _BUILT.get(key)
+    if file is None or (file.has_placeholders and not allow_unknown):
+        linked = FileDescriptor(*key, placeholder_file if allow_unknown else None)
+        file = _BUILT.setdefault(key, linked)
     return file
+
+
+def placeholder_file(full_name: str, is_enum: bool) -> FileDescriptor:
+    """Declare a missing type as Java does: a message of extensions, or an enum of 0."""
+    # Stored pickles name this function and its module.
+    package, _, name = full_name.rpartition(".")
+    proto = descriptor_fpb.FileDescriptorProto.newBuilder()
+    proto.setName(f"{full_name}.placeholder.proto").setPackage(package)
+    if is_enum:
+        enum = proto.addEnumTypeBuilder().setName(name)
+        enum.addValueBuilder().setName("PLACEHOLDER_VALUE").setNumber(0)
+    else:
+        message = proto.addMessageTypeBuilder().setName(name)
+        message.addExtensionRangeBuilder().setStart(1).setEnd(MAX_FIELD_NUMBER + 1)
+    file = FileDescriptor(proto.build().toByteArray(), ())
+    file.is_placeholder = True
+    return _BUILT.setdefault((full_name, is_enum), file)

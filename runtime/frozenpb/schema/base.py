@@ -6,7 +6,7 @@ and the generator, and may change.
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from typing import TYPE_CHECKING, Any, Self, TypeVar
 
 from ..errors import DescriptorValidationException
@@ -26,6 +26,7 @@ class GenericDescriptor:
     file: FileDescriptor
     features: Features
     _frozen: Any = None
+    _options: Any = None
 
     def _declare(self, proto: Declared, scope: GenericDescriptor, index: int) -> None:
         self.proto = proto
@@ -41,7 +42,10 @@ class GenericDescriptor:
             raise self._invalid(f'"{self.full_name}" is already defined.')
 
     def _invalid(self, description: str) -> DescriptorValidationException:
-        return DescriptorValidationException(self.full_name, description)
+        from ..reflection.descriptor_protos import as_message
+
+        proto = as_message(self.proto)
+        return DescriptorValidationException(self.full_name, description, proto)
 
     def _to_proto(self) -> Any:
         if self._frozen is None:
@@ -49,6 +53,15 @@ class GenericDescriptor:
 
             self._frozen = freeze_declaration(self)
         return self._frozen
+
+    def _to_options(self) -> Any:
+        """Java leaves out the features, which mean nothing until they are resolved."""
+        if self._options is None:
+            options = self._to_proto().getOptions()
+            if options.hasFeatures():
+                options = options.toBuilder().clearFeatures().buildPartial()
+            self._options = options
+        return self._options
 
     def getName(self) -> str:
         return self.name
@@ -78,6 +91,12 @@ class Declaration(GenericDescriptor):
 
 def named(descriptors: Iterable[D], name: str) -> D | None:
     return next((each for each in descriptors if each.name == name), None)
+
+
+def at(descriptors: Sequence[D], index: int) -> D:
+    if not 0 <= index < len(descriptors):
+        raise IndexError(f"index {index} is out of range for size {len(descriptors)}")
+    return descriptors[index]
 
 
 def declare(

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any, cast
 
 from ..codec.table import EnumTable
 from ..errors import wrong_type
-from .base import Declaration, GenericDescriptor
+from .base import Declaration, GenericDescriptor, at
 from .declared import EnumProto, EnumValueProto
 
 if TYPE_CHECKING:
@@ -45,6 +45,16 @@ class EnumDescriptor(Declaration):
     def getValues(self) -> tuple[EnumValueDescriptor, ...]:
         return self.values
 
+    def getValueCount(self) -> int:
+        return len(self.values)
+
+    def getValue(self, index: int) -> EnumValueDescriptor:
+        return at(self.values, index)
+
+    def isPlaceholder(self) -> bool:
+        """Whether it stands in for a type of an import that `buildFrom` lacked."""
+        return self.file.is_placeholder
+
     def isClosed(self) -> bool:
         return self.closed
 
@@ -78,7 +88,7 @@ class EnumDescriptor(Declaration):
         return cast("protos.EnumDescriptorProto", self._to_proto())
 
     def getOptions(self) -> protos.EnumOptions:
-        return self.toProto().getOptions()
+        return cast("protos.EnumOptions", self._to_options())
 
 
 class EnumValueDescriptor(Declaration):
@@ -105,7 +115,7 @@ class EnumValueDescriptor(Declaration):
         return cast("protos.EnumValueDescriptorProto", self._to_proto())
 
     def getOptions(self) -> protos.EnumValueOptions:
-        return self.toProto().getOptions()
+        return cast("protos.EnumValueOptions", self._to_options())
 
     def toString(self) -> str:
         return self.name

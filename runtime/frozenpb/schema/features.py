@@ -6,7 +6,11 @@ from typing import Final, NamedTuple
 
 from .declared import Declared, FileProto
 
+_PROTO2: Final = 998
+_PROTO3: Final = 999
 _EDITION_2023: Final = 1000
+# From proto2 to edition 2026, and the unstable one that protobuf's own tests use.
+EDITIONS: Final = frozenset({*range(_PROTO2, 1003), 9999})
 
 
 class Features(NamedTuple):
@@ -52,10 +56,17 @@ _JAVA_MEANINGS: Final = {
 }
 
 
-def of_file(proto: FileProto) -> Features:
+def edition_of(proto: FileProto) -> int:
     if proto.syntax == "editions":
-        base = Features(java_old_outer_name=proto.edition == _EDITION_2023)
-    elif proto.syntax == "proto3":
+        return proto.edition
+    return _PROTO3 if proto.syntax == "proto3" else _PROTO2
+
+
+def of_file(proto: FileProto) -> Features:
+    edition = edition_of(proto)
+    if edition >= _EDITION_2023:
+        base = Features(java_old_outer_name=edition == _EDITION_2023)
+    elif edition == _PROTO3:
         base = Features(implicit_presence=True)
     else:
         base = Features(

@@ -11,7 +11,7 @@ from ..codec.table import Field
 from ..codec.values import checked_scalar
 from ..errors import UnsupportedOperationException
 from . import types
-from .base import Declaration, GenericDescriptor
+from .base import Declaration, GenericDescriptor, at
 from .declared import FieldProto, OneofProto
 from .enums import EnumDescriptor
 
@@ -28,6 +28,14 @@ def default_json_name(name: str) -> str:
     if "_" not in name:
         return name
     return re.sub(r"_+(.?)", lambda match: match[1].upper(), name)
+
+
+def _integer(written: str) -> int:
+    """Read a default as C does: `0x` begins hexadecimal, and `0` octal."""
+    digits = written.removeprefix("-").lower()
+    if not digits.isascii() or digits.removeprefix("0x").strip("0123456789abcdef"):
+        raise ValueError(written)
+    return int(written, 16 if digits[:2] == "0x" else 8 if digits[:1] == "0" else 10)
 
 
 class FieldDescriptor(Declaration):
@@ -79,6 +87,7 @@ class FieldDescriptor(Declaration):
             self.type = types.Type.GROUP if group else types.Type.MESSAGE
         else:
             self.type = types.Type(proto.type)
+        self._validate()
         self.is_group = self.type is types.Type.GROUP
         self.is_map = self.repeated and bool(self.message and self.message.is_map_entry)
         if not self.message:
@@ -89,7 +98,7 @@ class FieldDescriptor(Declaration):
             or proto.has("oneof_index")
             or not features.implicit_presence
         )
-        self.packable = self.repeated and bool(kinds.FACTS[self.type.value][2])
+        self.packable = self.repeated and self.type.isPackable()
         options = proto.options
         says_packed = options.packed if options.has("packed") else features.packed
         self.packed = self.packable and bool(says_packed)
@@ -99,6 +108,21 @@ class FieldDescriptor(Declaration):
         self.loose_text = self.type is types.Type.STRING and not (
             features.verify_utf8 or features.java_verify_utf8 or owner.is_map_entry
         )
+
+    def _validate(self) -> None:
+        proto = self.proto
+        if proto.type_name and proto.has("type"):
+            if proto.type not in _NAMED_KINDS:
+                raise self._invalid("Field with primitive type has type_name.")
+            if (proto.type == kinds.ENUM) != bool(self.enum):
+                kind = "a message" if self.enum else "an enum"
+                raise self._invalid(f'"{proto.type_name}" is not {kind} type.')
+        if proto.has("default_value") and (self.repeated or self.message):
+            raise self._invalid("Lists and messages cannot have default values.")
+        if proto.options.packed and not (self.repeated and self.type.isPackable()):
+            raise self._invalid("Only lists of numbers can be packed.")
+        if self.is_extension and proto.has("oneof_index"):
+            raise self._invalid("An extension cannot be in a oneof.")
 
     def _link_scalar(self) -> None:
         if self.type.value in _NAMED_KINDS and not self.enum:
@@ -115,7 +139,7 @@ class FieldDescriptor(Declaration):
 
     def _parse_default(self, written: str) -> object:
         if self.enum:
-            return self.enum.by_name[written].number
+            return 0 if self.enum.isPlaceholder() else self.enum.by_name[written].number
         match kinds.zero_of(self.type.value):
             case bool():
                 return {"true": True, "false": False}[written]
@@ -125,7 +149,8 @@ class FieldDescriptor(Declaration):
                 return unescape(written.encode())
             case int() | float() as zero:
                 checker = Field(self.full_name, self.type.value)
-                return checked_scalar(checker, type(zero)(written), False)
+                number = _integer(written) if type(zero) is int else float(written)
+                return checked_scalar(checker, number, False)
         return written
 
     @property
@@ -251,7 +276,7 @@ class FieldDescriptor(Declaration):
         return cast("protos.FieldDescriptorProto", self._to_proto())
 
     def getOptions(self) -> protos.FieldOptions:
-        return self.toProto().getOptions()
+        return cast("protos.FieldOptions", self._to_options())
 
     def toString(self) -> str:
         return self.full_name
@@ -284,7 +309,7 @@ class OneofDescriptor(Declaration):
         return self.fields
 
     def getField(self, index: int) -> FieldDescriptor:
-        return self.fields[index]
+        return at(self.fields, index)
 
     def getFieldCount(self) -> int:
         return len(self.fields)
@@ -296,4 +321,4 @@ class OneofDescriptor(Declaration):
         return cast("protos.OneofDescriptorProto", self._to_proto())
 
     def getOptions(self) -> protos.OneofOptions:
-        return self.toProto().getOptions()
+        return cast("protos.OneofOptions", self._to_options())

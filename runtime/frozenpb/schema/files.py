@@ -1,4 +1,4 @@
-"""The descriptor of a file, and the linking of its names."""
+"""The descriptor of a file."""
 
 from __future__ import annotations
 
@@ -7,12 +7,13 @@ from typing import TYPE_CHECKING, Any, TypeAlias, TypeVar, cast
 
 from ..codec.spans import Scope
 from . import features, types
-from .base import GenericDescriptor, declare, named
+from .base import GenericDescriptor, at, declare, named
 from .declared import FileProto
 from .enums import EnumDescriptor
 from .fields import FieldDescriptor
+from .linking import Linker, StandIn
 from .messages import Descriptor
-from .services import MethodDescriptor, ServiceDescriptor
+from .services import ServiceDescriptor
 
 if TYPE_CHECKING:
     from ..wkt import descriptor_fpb as protos
@@ -26,13 +27,25 @@ class FileDescriptor(GenericDescriptor):
     proto: FileProto
     generated: Any = None  # the GeneratedFile, if a module declares this file
     options_scope: Scope | None = None  # the custom options that it can see
+    is_placeholder = has_placeholders = False
 
-    def __init__(self, serialized: bytes, imports: Iterable[FileDescriptor]) -> None:
+    def __init__(
+        self,
+        serialized: bytes,
+        imports: Iterable[FileDescriptor],
+        stand_in: StandIn | None = None,
+    ) -> None:
         """Link a FileDescriptorProto against the files that supply its types."""
         proto = self.proto = FileProto(serialized)
         self.file = self
         self.name = self.full_name = proto.name
         self.package: str = proto.package
+        if (edition := features.edition_of(proto)) not in features.EDITIONS:
+            raise self._invalid(
+                f"Edition {edition} is not supported."
+                if edition
+                else 'A file with the syntax "editions" must name its edition.'
+            )
         self.features = features.of_file(proto)
         self.imports = tuple(imports)
         self.symbols: dict[str, GenericDescriptor] = {}
@@ -42,7 +55,7 @@ class FileDescriptor(GenericDescriptor):
         self.services = tuple(
             ServiceDescriptor(each, self, i) for i, each in enumerate(proto.service)
         )
-        _Linker(self).link()
+        Linker(self, stand_in).link()
 
     @staticmethod
     def buildFrom(
@@ -50,7 +63,10 @@ class FileDescriptor(GenericDescriptor):
         dependencies: Iterable[FileDescriptor] = (),
         allowUnknownDependencies: bool = False,
     ) -> FileDescriptor:
-        """Link a schema at run time; DescriptorValidationException if it is wrong."""
+        """Link a schema at run time; DescriptorValidationException if it is wrong.
+
+        With `allowUnknownDependencies`, a type that no file declares gets a placeholder.
+        """
         from ..reflection.descriptor_protos import build_file
 
         return build_file(proto, tuple(dependencies), allowUnknownDependencies)
@@ -77,20 +93,58 @@ class FileDescriptor(GenericDescriptor):
     def getSyntax(self) -> types.Syntax:
         return types.Syntax[self.proto.syntax.upper() or "PROTO2"]
 
+    def isPlaceholder(self) -> bool:
+        return self.is_placeholder
+
+    def copyHeadingTo(self, builder: protos.FileDescriptorProto.Builder) -> None:
+        """Copy the name, package, syntax, edition and options."""
+        proto = self.toProto()
+        builder.setName(self.name).setSyntax(proto.getSyntax())
+        if self.package:
+            builder.setPackage(self.package)
+        if proto.getSyntax() == "editions":
+            builder.setEdition(proto.getEdition())
+        if proto.getOptions().getSerializedSize():
+            builder.setOptions(proto.getOptions())
+
     def getPackage(self) -> str:
         return self.package
 
     def getMessageTypes(self) -> tuple[Descriptor, ...]:
         return self.messages
 
+    def getMessageTypeCount(self) -> int:
+        return len(self.messages)
+
+    def getMessageType(self, index: int) -> Descriptor:
+        return at(self.messages, index)
+
     def getEnumTypes(self) -> tuple[EnumDescriptor, ...]:
         return self.enums
+
+    def getEnumTypeCount(self) -> int:
+        return len(self.enums)
+
+    def getEnumType(self, index: int) -> EnumDescriptor:
+        return at(self.enums, index)
 
     def getServices(self) -> tuple[ServiceDescriptor, ...]:
         return self.services
 
+    def getServiceCount(self) -> int:
+        return len(self.services)
+
+    def getService(self, index: int) -> ServiceDescriptor:
+        return at(self.services, index)
+
     def getExtensions(self) -> tuple[FieldDescriptor, ...]:
         return self.extensions
+
+    def getExtensionCount(self) -> int:
+        return len(self.extensions)
+
+    def getExtension(self, index: int) -> FieldDescriptor:
+        return at(self.extensions, index)
 
     def getDependencies(self) -> tuple[FileDescriptor, ...]:
         """Return the imports, less any that no module was generated for."""
@@ -116,74 +170,14 @@ class FileDescriptor(GenericDescriptor):
         return cast("protos.FileDescriptorProto", self._to_proto())
 
     def getOptions(self) -> protos.FileOptions:
-        return self.toProto().getOptions()
+        return cast("protos.FileOptions", self._to_options())
 
     def __reduce__(self) -> tuple[Any, ...]:
         if self.generated:
             return self.generated.outer_class.getDescriptor, ()
+        if self.is_placeholder:
+            from ..reflection.descriptor_protos import placeholder_file
+
+            declared = (self.enums or self.messages)[0]
+            return placeholder_file, (declared.full_name, bool(self.enums))
         return FileDescriptor.buildFrom, (self.toProto(), self.imports, True)
-
-
-def _suits_an_entry(field: FieldDescriptor) -> bool:
-    is_key = field.type.getJavaType().name in ("INT", "LONG", "BOOLEAN", "STRING")
-    return not (field.repeated or field.is_group) and (is_key or field.number == 2)
-
-
-class _Linker:
-    def __init__(self, file: FileDescriptor) -> None:
-        self._file = file
-        self._visible = [file, *file.imports]
-        seen = set(self._visible)
-        for imported in self._visible:  # which grows meanwhile
-            if imported is not file:
-                public = [f for f in imported.getPublicDependencies() if f not in seen]
-                self._visible += public
-                seen.update(public)
-
-    def link(self) -> None:
-        for symbol in self._file.symbols.values():
-            if isinstance(symbol, FieldDescriptor):
-                self._link_field(symbol)
-            elif isinstance(symbol, MethodDescriptor):
-                symbol.input = self._message(symbol.proto.input_type, symbol)
-                symbol.output = self._message(symbol.proto.output_type, symbol)
-
-    def _link_field(self, field: FieldDescriptor) -> None:
-        proto = field.proto
-        if field.is_extension:
-            owner = self._message(proto.extendee, field)
-            if not owner.isExtensionNumber(field.number):
-                raise field._invalid(
-                    f'"{owner.full_name}" has no extension number {field.number}.'
-                )
-        elif field.parent:
-            owner = field.parent
-        else:
-            raise field._invalid("An extension must name the type that it extends.")
-        field.link(
-            owner, self._type(proto.type_name, field) if proto.type_name else None
-        )
-        is_item = field.type is types.Type.MESSAGE and field.isOptional()
-        if owner.is_message_set and not is_item:
-            raise field._invalid("Extensions of MessageSets must be optional messages.")
-        if field.is_extension and field.is_map:
-            raise field._invalid("A map cannot be an extension.")
-        if owner.is_map_entry and not _suits_an_entry(field):
-            raise field._invalid("Field cannot be the key or the value of a map.")
-
-    def _message(self, name: str, user: GenericDescriptor) -> Descriptor:
-        found = self._type(name, user)
-        if not isinstance(found, Descriptor):
-            raise user._invalid(f'"{name}" is not a message type.')
-        return found
-
-    def _type(self, name: str, user: GenericDescriptor) -> Descriptor | EnumDescriptor:
-        """Look a name up from the innermost scope outwards."""
-        scope = [] if name.startswith(".") else user.full_name.split(".")[:-1]
-        for depth in range(len(scope), -1, -1):
-            candidate = ".".join([*scope[:depth], name.removeprefix(".")])
-            for file in self._visible:
-                found = file.symbols.get(candidate)
-                if isinstance(found, Descriptor | EnumDescriptor):
-                    return found
-        raise user._invalid(f'"{name}" is not defined.')

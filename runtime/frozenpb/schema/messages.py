@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING, Any, cast
 
 from ..codec.wire import MAX_FIELD_NUMBER
-from .base import Declaration, GenericDescriptor, declare, named
+from .base import Declaration, GenericDescriptor, at, declare, named
 from .declared import MessageProto
 from .enums import EnumDescriptor
 from .fields import FieldDescriptor, OneofDescriptor
@@ -71,20 +71,60 @@ class Descriptor(Declaration):
     def getFields(self) -> tuple[FieldDescriptor, ...]:
         return self.fields
 
+    def getFieldCount(self) -> int:
+        return len(self.fields)
+
+    def getField(self, index: int) -> FieldDescriptor:
+        return at(self.fields, index)
+
     def getOneofs(self) -> tuple[OneofDescriptor, ...]:
         return self.all_oneofs
+
+    def getOneofCount(self) -> int:
+        return len(self.all_oneofs)
+
+    def getOneof(self, index: int) -> OneofDescriptor:
+        return at(self.all_oneofs, index)
 
     def getRealOneofs(self) -> tuple[OneofDescriptor, ...]:
         return self.oneofs
 
+    def getRealOneofCount(self) -> int:
+        return len(self.oneofs)
+
+    def getRealOneof(self, index: int) -> OneofDescriptor:
+        return at(self.oneofs, index)
+
     def getExtensions(self) -> tuple[FieldDescriptor, ...]:
         return self.extensions
+
+    def getExtensionCount(self) -> int:
+        return len(self.extensions)
+
+    def getExtension(self, index: int) -> FieldDescriptor:
+        return at(self.extensions, index)
 
     def getNestedTypes(self) -> tuple[Descriptor, ...]:
         return self.messages
 
+    def getNestedTypeCount(self) -> int:
+        return len(self.messages)
+
+    def getNestedType(self, index: int) -> Descriptor:
+        return at(self.messages, index)
+
     def getEnumTypes(self) -> tuple[EnumDescriptor, ...]:
         return self.enums
+
+    def getEnumTypeCount(self) -> int:
+        return len(self.enums)
+
+    def getEnumType(self, index: int) -> EnumDescriptor:
+        return at(self.enums, index)
+
+    def isPlaceholder(self) -> bool:
+        """Whether it stands in for a type of an import that `buildFrom` lacked."""
+        return self.file.is_placeholder
 
     def isExtendable(self) -> bool:
         return self.extendable
@@ -114,4 +154,4 @@ class Descriptor(Declaration):
         return cast("protos.DescriptorProto", self._to_proto())
 
     def getOptions(self) -> protos.MessageOptions:
-        return self.toProto().getOptions()
+        return cast("protos.MessageOptions", self._to_options())

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Any, cast
 
-from .base import Declaration, GenericDescriptor, named
+from .base import Declaration, GenericDescriptor, at, named
 from .messages import Descriptor
 
 if TYPE_CHECKING:
@@ -21,6 +21,12 @@ class ServiceDescriptor(Declaration):
     def getMethods(self) -> tuple[MethodDescriptor, ...]:
         return self.methods
 
+    def getMethodCount(self) -> int:
+        return len(self.methods)
+
+    def getMethod(self, index: int) -> MethodDescriptor:
+        return at(self.methods, index)
+
     def findMethodByName(self, name: str) -> MethodDescriptor | None:
         return named(self.methods, name)
 
@@ -28,7 +34,7 @@ class ServiceDescriptor(Declaration):
         return cast("protos.ServiceDescriptorProto", self._to_proto())
 
     def getOptions(self) -> protos.ServiceOptions:
-        return self.toProto().getOptions()
+        return cast("protos.ServiceOptions", self._to_options())
 
 
 class MethodDescriptor(Declaration):
@@ -59,4 +65,4 @@ class MethodDescriptor(Declaration):
         return cast("protos.MethodDescriptorProto", self._to_proto())
 
     def getOptions(self) -> protos.MethodOptions:
-        return self.toProto().getOptions()
+        return cast("protos.MethodOptions", self._to_options())

@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 import enum
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Self
 
+from ..codec import kinds
 from ..java_enum import JavaEnum
 
 if TYPE_CHECKING:
@@ -51,6 +52,22 @@ class Type(JavaEnum):
     SFIXED64 = 16
     SINT32 = 17
     SINT64 = 18
+
+    @classmethod
+    def valueOf(cls, name: str | protos.FieldDescriptorProto.Type, /) -> Self:
+        """Find a type by its name, or by its constant in descriptor.proto."""
+        if not isinstance(name, str):
+            from ..wkt import descriptor_fpb as protos
+
+            if isinstance(name, protos.FieldDescriptorProto.Type):
+                return cls(name.getNumber())
+        return super().valueOf(name)
+
+    def getWireType(self) -> int:
+        return kinds.FACTS[self._value_][1]
+
+    def isPackable(self) -> bool:
+        return bool(kinds.FACTS[self._value_][2])
 
     def toProto(self) -> protos.FieldDescriptorProto.Type:
         from ..wkt import descriptor_fpb as protos

@@ -2,15 +2,16 @@
 
 from __future__ import annotations
 
-import io
-import struct
-from typing import TYPE_CHECKING, Any, TypeVar, overload
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Any, Final, TypeVar, overload
 
-from ..codec import wire
-from ..errors import InvalidProtocolBufferException
-from ..wire import text
+from ..codec import kinds, wire
+from ..codec.streams.source import Source
+from ..codec.table import Field
+from ..errors import InvalidProtocolBufferException, wrong_type
+from ..wire.text import decode
 from . import files
-from .primitives import as_bytes, checked_depth_limit, is_buffer, signed
+from .primitives import as_bytes, checked_depth_limit, is_buffer, slice_of
 
 if TYPE_CHECKING:
     from typing_extensions import Buffer
@@ -18,48 +19,68 @@ if TYPE_CHECKING:
     from ..core.message import Message
     from ..core.parsing import Parser
     from ..core.registry import ExtensionRegistry
+    from .coded_output import CodedOutputStream
 
-M = TypeVar("M", bound="Message")
+T = TypeVar("T")
+
+_INT32: Final = Field("CodedInputStream", kinds.INT32)
 
 
-def slice_of(data: Buffer, offset: int, length: int) -> bytes:
-    whole = as_bytes(data, "data")
-    if not 0 <= offset <= offset + length <= len(whole):
-        raise IndexError(f"{length} bytes at {offset} are not within {len(whole)}")
-    return whole[offset : offset + length]
+def _reader(kind: int, result: type[T]) -> Callable[[CodedInputStream], T]:
+    field = Field("CodedInputStream", kind)
+    return lambda self: self._source.value(field)
+
+
+class _ReadVarint32:
+    """Java has both a method and a static method of this name."""
+
+    @overload
+    def __get__(
+        self, instance: None, owner: object
+    ) -> Callable[[int, files.Readable], int]: ...
+
+    @overload
+    def __get__(
+        self, instance: CodedInputStream, owner: object
+    ) -> Callable[[], int]: ...
+
+    def __get__(self, instance: CodedInputStream | None, owner: object) -> object:
+        return _rest_of_varint32 if instance is None else instance.readInt32
+
+
+def _rest_of_varint32(firstByte: int, stream: files.Readable) -> int:
+    value: int = Source(bytes([firstByte & 0xFF]), stream, True).value(_INT32)
+    return value
 
 
 class CodedInputStream:
     """Reads from a buffer or a binary file object, at most one byte ahead."""
 
-    def __init__(self, stream: files.Readable) -> None:
-        self._stream = stream
-        self._peeked = b""
-        self._position = 0
-        self._counted_from = 0
-        self._limit = -1  # a position; negative if there is none
-        self._size_limit: int = wire.MAX_SIZE
-        self._last_tag = 0
-        self._last_tag_position = 0
-        self._recording: list[bytes] | None = None
-        self.depth_limit: int = wire.DEFAULT_DEPTH
+    def __init__(self, source: Source) -> None:
+        source.size_limit = wire.MAX_SIZE
+        self._source = source
 
     @staticmethod
     def newInstance(
         source: Buffer | files.Readable, offset: int = 0, length: int | None = None
     ) -> CodedInputStream:
+        """Wrap part of a buffer, or a stream, for which Java's size means nothing."""
         untyped: Any = source
         if length is not None:
             untyped = slice_of(untyped, offset, length)
+        elif not is_buffer(untyped) and hasattr(untyped, "read"):
+            if offset < 0:
+                raise ValueError(f"a buffer cannot have the size {offset}")
+            return CodedInputStream(Source(b"", untyped, True))
         elif offset:
             raise TypeError("CodedInputStream.newInstance: an offset needs a length")
-        if is_buffer(untyped) or not hasattr(untyped, "read"):
-            untyped = io.BytesIO(as_bytes(untyped, "CodedInputStream"))
-        return CodedInputStream(untyped)
+        data = as_bytes(untyped, "CodedInputStream")
+        return CodedInputStream(Source(data, None, False))
 
     def setRecursionLimit(self, limit: int) -> int:
         """Change the nesting that is accepted, and return the old limit."""
-        old, self.depth_limit = self.depth_limit, checked_depth_limit(limit)
+        source = self._source
+        old, source.depth_limit = source.depth_limit, checked_depth_limit(limit)
         return old
 
     def setSizeLimit(self, limit: int) -> int:
@@ -68,138 +89,76 @@ class CodedInputStream:
             raise ValueError(
                 f"the size limit must be 0 to {wire.MAX_SIZE}, not {limit}"
             )
-        old, self._size_limit = self._size_limit, limit
+        old, self._source.size_limit = self._source.size_limit, limit
         return old
 
     def enableAliasing(self, enabled: bool) -> None:
-        """Only a hint, in Java too: what is read is always a copy."""
+        """Only a hint, in Java too: what is read never changes with its buffer."""
 
     def checkRecursionLimit(self) -> None:
-        self._inner_depth()
+        self._source.inner_depth()
 
     def resetSizeCounter(self) -> None:
-        self._counted_from = self._position
+        self._source.counted_from = self._source.position
 
     def getTotalBytesRead(self) -> int:
-        return self._position - self._counted_from
+        return self._source.position - self._source.counted_from
 
     def pushLimit(self, size: int) -> int:
-        self._check_available(size)
-        old, self._limit = self._limit, self._position + size
+        source = self._source
+        source.check_available(size)
+        old, source.limit = source.limit, source.position + size
         return old
 
     def popLimit(self, oldLimit: int) -> None:
-        self._limit = oldLimit
+        self._source.limit = oldLimit
 
     def getBytesUntilLimit(self) -> int:
-        return -1 if self._limit < 0 else self._limit - self._position
+        source = self._source
+        return -1 if source.limit < 0 else source.limit - source.position
 
     def isAtEnd(self) -> bool:
-        if self._position == self._limit:
-            return True
-        self._peeked = self._peeked or files.read_some(self._stream, 1)
-        if not self._peeked and self._limit >= 0:
-            raise files.truncated()
-        return not self._peeked
-
-    def _check_available(self, size: int) -> None:
-        if size < 0:
-            raise InvalidProtocolBufferException(f"A field claims a size of {size}")
-        if 0 <= self._limit < self._position + size:
-            raise files.truncated()
-        if self.getTotalBytesRead() + size > self._size_limit:
-            raise InvalidProtocolBufferException(
-                f"Protocol message was too large: the size limit is {self._size_limit}"
-            )
-
-    def _take(self, size: int) -> bytes:
-        data = self._peeked[:size]
-        self._peeked = self._peeked[size:]
-        data += files.read_up_to(self._stream, size - len(data))
-        self._check_available(len(data))
-        self._position += len(data)
-        if self._recording is not None:
-            self._recording.append(data)
-        return data
+        return self._source.at_end()
 
     def read(self, size: int, /) -> bytes:
         """Read as a file does, ending at the current limit."""
-        if self._limit >= 0:
-            return self.readRawBytes(min(size, self.getBytesUntilLimit()))
-        room = self._size_limit - self.getTotalBytesRead()
-        return self._take(min(size, max(room, 0) + 1))
+        return self._source.take_up_to(size)
 
     def readRawBytes(self, size: int) -> bytes:
-        self._check_available(size)
-        data = self._take(size)
-        if len(data) != size:
-            raise files.truncated()
-        return data
+        return self._source.take(size)
 
     def skipRawBytes(self, size: int) -> None:
-        self.readRawBytes(size)
+        self._source.take(size)
 
     def readRawByte(self) -> int:
-        return signed(self.readRawBytes(1)[0], 8)
+        return int.from_bytes(self._source.take(1), signed=True)
 
-    def readUInt64(self) -> int:
-        return files.read_varint(self, self.readRawBytes(1)[0])
-
-    def readUInt32(self) -> int:
-        return self.readUInt64() & 0xFFFFFFFF
-
-    def readInt64(self) -> int:
-        return signed(self.readUInt64(), 64)
-
-    def readInt32(self) -> int:
-        return signed(self.readUInt64(), 32)
-
-    def readSInt64(self) -> int:
-        return wire.unzigzag(self.readUInt64())
-
-    def readSInt32(self) -> int:
-        return wire.unzigzag(self.readUInt32())
-
-    def readBool(self) -> bool:
-        return self.readUInt64() != 0
-
-    def readFixed64(self) -> int:
-        return int.from_bytes(self.readRawBytes(8), "little")
-
-    def readFixed32(self) -> int:
-        return int.from_bytes(self.readRawBytes(4), "little")
-
-    def readSFixed64(self) -> int:
-        return signed(self.readFixed64(), 64)
-
-    def readSFixed32(self) -> int:
-        return signed(self.readFixed32(), 32)
-
-    def readDouble(self) -> float:
-        return float(struct.unpack("<d", self.readRawBytes(8))[0])
-
-    def readFloat(self) -> float:
-        return float(struct.unpack("<f", self.readRawBytes(4))[0])
-
-    def readBytes(self) -> bytes:
-        return self.readRawBytes(self.readInt64())
+    readDouble = _reader(kinds.DOUBLE, float)
+    readFloat = _reader(kinds.FLOAT, float)
+    readInt32 = readEnum = _reader(kinds.INT32, int)
+    readInt64 = readRawVarint64 = _reader(kinds.INT64, int)
+    readUInt32 = _reader(kinds.UINT32, int)
+    readUInt64 = _reader(kinds.UINT64, int)
+    readSInt32 = _reader(kinds.SINT32, int)
+    readSInt64 = _reader(kinds.SINT64, int)
+    readFixed32 = _reader(kinds.FIXED32, int)
+    readFixed64 = _reader(kinds.FIXED64, int)
+    readSFixed32 = readRawLittleEndian32 = _reader(kinds.SFIXED32, int)
+    readSFixed64 = readRawLittleEndian64 = _reader(kinds.SFIXED64, int)
+    readBool = _reader(kinds.BOOL, bool)
+    readBytes = readByteArray = readByteBuffer = _reader(kinds.BYTES, bytes)
+    readRawVarint32 = _ReadVarint32()
 
     def readString(self) -> str:
-        return str(text.decode(self.readBytes()))
+        return str(decode(self._source.delimited()))
 
     def readStringRequireUtf8(self) -> str:
         try:
-            return self.readBytes().decode()
+            return self._source.delimited().decode()
         except UnicodeDecodeError:
             raise InvalidProtocolBufferException(
                 "A string is not valid UTF-8"
             ) from None
-
-    readEnum = readRawVarint32 = readInt32
-    readRawVarint64 = readInt64
-    readRawLittleEndian32 = readSFixed32
-    readRawLittleEndian64 = readSFixed64
-    readByteArray = readByteBuffer = readBytes
 
     @staticmethod
     def decodeZigZag32(value: int) -> int:
@@ -211,73 +170,40 @@ class CodedInputStream:
 
     def readTag(self) -> int:
         """Return the next tag, or 0 at the end."""
-        if self.isAtEnd():
-            self._last_tag = 0
-            return 0
-        self._last_tag_position = self._position
-        tag = self._last_tag = self.readUInt64()
-        if not 0 < tag >> 3 <= wire.MAX_FIELD_NUMBER:
-            raise InvalidProtocolBufferException(f"Invalid tag: {tag}")
-        return tag
+        return self._source.tag()
 
     def getLastTag(self) -> int:
-        return self._last_tag
+        return self._source.last_tag
 
     def checkLastTagWas(self, tag: int) -> None:
-        if self._last_tag != tag:
-            raise InvalidProtocolBufferException(
-                "Protocol message end-group tag did not match expected tag"
-            )
+        self._source.check_last_tag(tag)
 
-    def skipField(self, tag: int) -> bool:
-        """Skip the value of a tag. Return False if the tag ends a group."""
-        match tag & 7:
-            case wire.VARINT:
-                self.readUInt64()
-            case wire.FIXED64:
-                self.readRawBytes(8)
-            case wire.DELIMITED:
-                self.readBytes()
-            case wire.START_GROUP:
-                self.depth_limit = self._inner_depth()
-                try:
-                    self.skipMessage()
-                finally:
-                    self.depth_limit += 1
-                self.checkLastTagWas(tag + 1)
-            case wire.END_GROUP:
-                return False
-            case wire.FIXED32:
-                self.readRawBytes(4)
-            case _:
-                raise InvalidProtocolBufferException(f"Invalid wire type in tag {tag}")
+    def checkValidEndTag(self) -> None:
+        """Refuse a last tag other than the 0 that ends the input."""
+        self._source.check_last_tag(0)
+
+    def skipField(self, tag: int, output: CodedOutputStream | None = None) -> bool:
+        """Skip the value of a tag, or copy both. A tag that ends a group is refused."""
+        if tag & 7 == wire.END_GROUP:
+            self.checkValidEndTag()
+            return False
+        if output is None:
+            self._source.skip(tag)
+        else:
+            value = self._source.raw_value(tag)
+            output.writeRawVarint32(tag)
+            output.write(value)
         return True
 
-    def skipMessage(self) -> None:
-        while (tag := self.readTag()) and self.skipField(tag):
-            pass
-
-    def _inner_depth(self) -> int:
-        if self.depth_limit == 0:
-            raise InvalidProtocolBufferException(
-                "Protocol message had too many levels of nesting"
-            )
-        return self.depth_limit - 1
-
-    def read_field(self, tag: int) -> bytes:
-        """Return the value of a tag as it stands on the wire."""
-        pieces: list[bytes] = []
-        self._recording = pieces
-        try:
-            self.skipField(tag)
-        finally:
-            self._recording = None
-        return b"".join(pieces)
+    def skipMessage(self, output: CodedOutputStream | None = None) -> None:
+        """Skip or copy the fields up to the end of the input or of a group."""
+        while (tag := self._source.tag()) and tag & 7 != wire.END_GROUP:
+            self.skipField(tag, output)
 
     @overload
     def readMessage(
-        self, into: Parser[M], registry: ExtensionRegistry | None = None
-    ) -> M: ...
+        self, into: Parser[T], registry: ExtensionRegistry | None = None
+    ) -> T: ...
 
     @overload
     def readMessage(
@@ -285,12 +211,13 @@ class CodedInputStream:
     ) -> None: ...
 
     def readMessage(self, into: Any, registry: ExtensionRegistry | None = None) -> Any:
-        return self._read_nested(self.readBytes(), into, registry)
+        source = self._source
+        return _taker(into)(source.delimited(), registry, source.inner_depth())
 
     @overload
     def readGroup(
-        self, number: int, into: Parser[M], registry: ExtensionRegistry | None = None
-    ) -> M: ...
+        self, number: int, into: Parser[T], registry: ExtensionRegistry | None = None
+    ) -> T: ...
 
     @overload
     def readGroup(
@@ -303,25 +230,12 @@ class CodedInputStream:
     def readGroup(
         self, number: int, into: Any, registry: ExtensionRegistry | None = None
     ) -> Any:
-        return self._read_nested(self._read_group(number), into, registry)
+        source = self._source
+        return _taker(into)(source.group(number), registry, source.inner_depth())
 
-    def _read_group(self, number: int) -> bytes:
-        data = self.read_field(number << 3 | wire.START_GROUP)
-        return data[: self._last_tag_position - self._position]
 
-    def read_message(self) -> bytes:
-        """Read to the end of the group that the last tag began, or of the input."""
-        if self._last_tag & 7 == wire.START_GROUP:
-            return self._read_group(self._last_tag >> 3)
-        self._last_tag = 0
-        return files.read_to_end(self)
-
-    def _read_nested(
-        self, data: bytes, into: Any, registry: ExtensionRegistry | None
-    ) -> Any:
-        inner = CodedInputStream(io.BytesIO(data))
-        inner.depth_limit = self._inner_depth()
-        if hasattr(into, "parsePartialFrom"):
-            return into.parsePartialFrom(inner, registry)
-        into.mergeFrom(inner, registry)
-        return None
+def _taker(into: Any) -> Any:
+    try:
+        return into._take_bytes
+    except AttributeError:
+        raise wrong_type("CodedInputStream", "a Parser or a builder", into) from None

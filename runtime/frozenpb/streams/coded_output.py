@@ -3,26 +3,33 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from typing import TYPE_CHECKING, Any, Generic, NamedTuple, SupportsFloat, TypeVar
+from typing import (
+    TYPE_CHECKING,
+    Any,
+    Final,
+    Generic,
+    NamedTuple,
+    SupportsFloat,
+    TypeVar,
+)
 
 from ..codec import kinds, wire
-from ..codec.scalars import encoded
+from ..codec.streams.sink import Sink, checked_tag, record_bytes, value_bytes
 from ..codec.table import Field
-from ..codec.values import checked_scalar
-from ..errors import UnsupportedOperationException
+from ..errors import OutOfSpaceException, UnsupportedOperationException
 from . import files
-from .primitives import as_bytes, as_integer, as_unsigned, item_bytes, varint_bytes
+from .primitives import as_bytes, as_integer, as_unsigned, item_bytes, slice_of
 
 if TYPE_CHECKING:
     from typing_extensions import Buffer
 
     from ..core.message import Message
+    from ..core.serializable import Serializable
 
 T = TypeVar("T")
 
-
-class OutOfSpaceException(OSError):
-    """The buffer of a CodedOutputStream is full."""
+_TAG: Final = Field("tag", kinds.UINT32)
+_MESSAGE: Final = Field("message", kinds.BYTES)
 
 
 class _Methods(NamedTuple, Generic[T]):
@@ -34,27 +41,22 @@ class _Methods(NamedTuple, Generic[T]):
     size_no_tag: Callable[[T], int]
 
 
-def _tag(number: int, wire_type: int) -> bytes:
-    if not 0 < number <= wire.MAX_FIELD_NUMBER or not 0 <= wire_type <= 5:
-        raise ValueError(f"no tag has field number {number} and wire type {wire_type}")
-    return varint_bytes(number << 3 | wire_type)
-
-
 def _methods(kind: int) -> _Methods[Any]:
     field = Field("CodedOutputStream", kind)
-
-    def encode(value: object) -> bytes:
-        return encoded(field, checked_scalar(field, value, False))
-
-    def tagged(number: int, value: object) -> bytes:
-        return _tag(number, field.wire_type) + encode(value)
-
     return _Methods(
-        lambda out, number, value: out.write(tagged(number, value)),
-        lambda out, value: out.write(encode(value)),
-        lambda number, value: len(tagged(number, value)),
-        lambda value: len(encode(value)),
+        lambda out, number, value: out._sink.put_record(field, number, value),
+        lambda out, value: out._sink.put_value(field, value),
+        lambda number, value: len(record_bytes(field, number, value)),
+        lambda value: len(value_bytes(field, value)),
     )
+
+
+def _part(data: object, offset: int, length: int | None) -> bytes:
+    if length is not None:
+        return slice_of(data, offset, length)
+    if offset:
+        raise TypeError("CodedOutputStream: an offset needs a length")
+    return data if type(data) is bytes else as_bytes(data, "CodedOutputStream")
 
 
 def _any_sign(
@@ -84,10 +86,10 @@ class CodedOutputStream:
     """Writes straight to a binary file object, or into a writable buffer."""
 
     OutOfSpaceException = OutOfSpaceException
+    DEFAULT_BUFFER_SIZE: Final = 4096
 
     def __init__(self, target: files.Writable | memoryview) -> None:
-        self._target = target
-        self._written = 0
+        self._sink = Sink(target)
         self._deterministic = False
 
     @staticmethod
@@ -106,25 +108,27 @@ class CodedOutputStream:
             raise ValueError(f"{offset} to {end} is not within {len(view)} bytes")
         return CodedOutputStream(view[offset:end])
 
-    def write(self, data: bytes, /) -> None:
-        if not isinstance(self._target, memoryview):
-            files.write_all(self._target, data)
-        elif len(data) > self.spaceLeft():
-            raise OutOfSpaceException(f"{len(data)} bytes, room for {self.spaceLeft()}")
+    def write(
+        self, data: Buffer | int, offset: int = 0, length: int | None = None, /
+    ) -> None:
+        """Write one byte, or all or part of a buffer."""
+        if isinstance(data, int):
+            self.writeRawByte(data)
         else:
-            self._target[self._written : self._written + len(data)] = data
-        self._written += len(data)
+            self._sink.put(_part(data, offset, length))
+
+    writeLazy = write
 
     def flush(self) -> None:
         """Nothing is held back here. As in Java, the stream itself is not flushed."""
 
     def getTotalBytesWritten(self) -> int:
-        return self._written
+        return self._sink.written
 
     def spaceLeft(self) -> int:
-        if not isinstance(self._target, memoryview):
+        if self._sink.capacity < 0:
             raise UnsupportedOperationException("spaceLeft() needs a buffer")
-        return len(self._target) - self._written
+        return self._sink.capacity - self._sink.written
 
     def checkNoSpaceLeft(self) -> None:
         if self.spaceLeft():
@@ -138,20 +142,31 @@ class CodedOutputStream:
         return self._deterministic
 
     def writeTag(self, number: int, wireType: int) -> None:
-        self.write(_tag(number, wireType))
+        self._sink.put_value(_TAG, checked_tag(number, wireType))
 
     def writeRawByte(self, value: int) -> None:
-        self.write(bytes((value + 256 if -128 <= value < 0 else value,)))
+        self._sink.put(bytes((value + 256 if -128 <= value < 0 else value,)))
 
-    def writeRawBytes(self, data: Buffer) -> None:
-        self.write(as_bytes(data, "writeRawBytes"))
+    def writeRawBytes(
+        self, data: Buffer, offset: int = 0, length: int | None = None
+    ) -> None:
+        self._sink.put(_part(data, offset, length))
+
+    def writeByteArray(
+        self, number: int, data: Buffer, offset: int = 0, length: int | None = None
+    ) -> None:
+        self.writeBytes(number, _part(data, offset, length))
+
+    def _bytes_of(self, message: Serializable) -> bytes:
+        if self._deterministic:
+            return message._deterministic_bytes()
+        return message.toByteArray()
 
     def writeMessage(self, number: int, message: Message) -> None:
-        self.writeTag(number, wire.DELIMITED)
-        self.writeMessageNoTag(message)
+        self._sink.put_record(_MESSAGE, number, self._bytes_of(message))
 
     def writeMessageNoTag(self, message: Message) -> None:
-        message.writeDelimitedTo(self)
+        self._sink.put_value(_MESSAGE, self._bytes_of(message))
 
     def writeGroup(self, number: int, message: Message) -> None:
         self.writeTag(number, wire.START_GROUP)
@@ -162,14 +177,14 @@ class CodedOutputStream:
         message.writeTo(self)
 
     def writeMessageSetExtension(self, number: int, message: Message) -> None:
-        self.writeRawMessageSetExtension(number, message._bytes_for(self))
+        self.writeRawMessageSetExtension(number, self._bytes_of(message))
 
-    def writeRawMessageSetExtension(self, number: int, data: bytes) -> None:
-        self.write(item_bytes(number, data))
+    def writeRawMessageSetExtension(self, number: int, data: Buffer) -> None:
+        self._sink.put(item_bytes(number, data))
 
     @staticmethod
     def computeTagSize(number: int) -> int:
-        return len(_tag(number, 0))
+        return wire.varint_size(checked_tag(number, wire.VARINT))
 
     @staticmethod
     def computeMessageSizeNoTag(message: Message) -> int:
@@ -183,6 +198,14 @@ class CodedOutputStream:
     @classmethod
     def computeGroupSize(cls, number: int, message: Message) -> int:
         return 2 * cls.computeTagSize(number) + message.getSerializedSize()
+
+    @staticmethod
+    def computeMessageSetExtensionSize(number: int, message: Message) -> int:
+        return len(item_bytes(number, message.toByteArray()))
+
+    @staticmethod
+    def computeRawMessageSetExtensionSize(number: int, data: Buffer) -> int:
+        return len(item_bytes(number, data))
 
     @staticmethod
     def encodeZigZag32(value: int) -> int:
@@ -256,7 +279,7 @@ class CodedOutputStream:
     computeEnumSize = staticmethod(_INT32.size)
     computeEnumSizeNoTag = staticmethod(_INT32.size_no_tag)
 
-    writeByteArray, writeByteArrayNoTag = _BYTES.write, _BYTES.write_no_tag
+    writeByteArrayNoTag = _BYTES.write_no_tag
     computeByteArraySize = staticmethod(_BYTES.size)
     computeByteArraySizeNoTag = staticmethod(_BYTES.size_no_tag)
 

@@ -35,10 +35,11 @@ def as_unsigned(value: object, bits: int, where: str) -> int:
     return as_integer(value, kinds.UINT32 if bits == 32 else kinds.UINT64, where)
 
 
-def signed(value: int, bits: int) -> int:
-    """Read the low `bits` of a value as two's complement."""
-    top = 1 << bits - 1
-    return (value & top - 1) - (value & top)
+def slice_of(data: object, offset: int, length: int) -> bytes:
+    whole = as_bytes(data, "data")
+    if not 0 <= offset <= offset + length <= len(whole):
+        raise IndexError(f"{length} bytes at {offset} are not within {len(whole)}")
+    return whole[offset : offset + length]
 
 
 def is_buffer(value: Any) -> bool:
@@ -53,9 +54,9 @@ def varint_bytes(value: int) -> bytes:
     return encoded(_VARINT, value)
 
 
-def item_bytes(number: int, data: bytes) -> bytes:
+def item_bytes(number: int, message: object) -> bytes:
     """Frame a message's bytes as an item of a MessageSet."""
-    out = Output()
+    out, data = Output(), as_bytes(message, "item")
     out.item(number, data, 0, len(data))
     return out.finish()
 

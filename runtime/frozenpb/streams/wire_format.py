@@ -1,8 +1,13 @@
 """Java's `WireFormat`: the parts of a tag."""
 
-from typing import Final
+from typing import Final, TypeAlias
 
 from ..codec import wire
+from ..schema import types
+
+# Java has these two enums twice, with the same constants.
+FieldType: TypeAlias = types.Type
+JavaType: TypeAlias = types.JavaType
 
 WIRETYPE_VARINT: Final = wire.VARINT
 WIRETYPE_FIXED64: Final = wire.FIXED64

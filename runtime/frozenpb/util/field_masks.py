@@ -213,9 +213,23 @@ def _merge_field(
         destination.getFieldBuilder(field).mergeFrom(value)
 
 
-def trim(mask: FieldMask, source: M) -> M:
+class TrimOptions:
+    def __init__(self) -> None:
+        self._retain = False
+
+    def retainPrimitiveFieldUnsetState(self) -> bool:
+        return self._retain
+
+    def setRetainPrimitiveFieldUnsetState(self, retain: bool) -> Self:
+        """Leave a masked scalar unset if the source lacks it."""
+        self._retain = retain
+        return self
+
+
+def trim(mask: FieldMask, source: M, options: TrimOptions | None = None) -> M:
     """Return a message with only the masked fields."""
+    retain = options is not None and options.retainPrimitiveFieldUnsetState()
     destination: Any = source.newBuilderForType()
-    merge(mask, source, destination)
+    merge(mask, source, destination, MergeOptions().setReplacePrimitiveFields(retain))
     trimmed: M = destination.build()
     return trimmed

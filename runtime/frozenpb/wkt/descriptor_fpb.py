@@ -5829,6 +5829,12 @@ class FeatureSetOrBuilder(_rt.ExtendableMessageOrBuilder):
     ) -> FeatureSet.VisibilityFeature.DefaultSymbolVisibility:
         return self._get(7)
 
+    def hasEnforceProtoLimits(self) -> bool:
+        return self._has(8)
+
+    def getEnforceProtoLimits(self) -> FeatureSet.ProtoLimitsFeature.EnforceProtoLimits:
+        return self._get(8)
+
     field_presence = _rt.getter(getFieldPresence, 0)
     enum_type = _rt.getter(getEnumType, 1)
     repeated_field_encoding = _rt.getter(getRepeatedFieldEncoding, 2)
@@ -5837,10 +5843,17 @@ class FeatureSetOrBuilder(_rt.ExtendableMessageOrBuilder):
     json_format = _rt.getter(getJsonFormat, 5)
     enforce_naming_style = _rt.getter(getEnforceNamingStyle, 6)
     default_symbol_visibility = _rt.getter(getDefaultSymbolVisibility, 7)
+    enforce_proto_limits = _rt.getter(getEnforceProtoLimits, 8)
 
 
 class _FeatureSet_VisibilityFeatureOrBuilder(_rt.MessageOrBuilder):
     """The getters that `VisibilityFeature` and its builder share."""
+
+    __slots__ = ()
+
+
+class _FeatureSet_ProtoLimitsFeatureOrBuilder(_rt.MessageOrBuilder):
+    """The getters that `ProtoLimitsFeature` and its builder share."""
 
     __slots__ = ()
 
@@ -5857,6 +5870,7 @@ class FeatureSet(FeatureSetOrBuilder, _rt.ExtendableMessage):
     JSON_FORMAT_FIELD_NUMBER: Final = 6
     ENFORCE_NAMING_STYLE_FIELD_NUMBER: Final = 7
     DEFAULT_SYMBOL_VISIBILITY_FIELD_NUMBER: Final = 8
+    ENFORCE_PROTO_LIMITS_FIELD_NUMBER: Final = 9
 
     class FieldPresence(_rt.ProtocolMessageEnum):
         FIELD_PRESENCE_UNKNOWN = 0
@@ -5968,6 +5982,45 @@ class FeatureSet(FeatureSetOrBuilder, _rt.ExtendableMessage):
                 def build(self) -> FeatureSet.VisibilityFeature: ...
                 def buildPartial(self) -> FeatureSet.VisibilityFeature: ...
 
+    ProtoLimitsFeatureOrBuilder: TypeAlias = _FeatureSet_ProtoLimitsFeatureOrBuilder
+
+    @final
+    class ProtoLimitsFeature(
+        _FeatureSet_ProtoLimitsFeatureOrBuilder,
+        _rt.GeneratedMessage,
+    ):
+        __slots__ = ()
+
+        class EnforceProtoLimits(_rt.ProtocolMessageEnum):
+            PROTO_LIMITS_UNKNOWN = 0
+            LEGACY_NO_EXPLICIT_LIMITS = 1
+            PROTO_LIMITS2026 = 2
+
+            PROTO_LIMITS_UNKNOWN_VALUE = nonmember(0)
+            LEGACY_NO_EXPLICIT_LIMITS_VALUE = nonmember(1)
+            PROTO_LIMITS2026_VALUE = nonmember(2)
+
+        def __new__(cls) -> FeatureSet.ProtoLimitsFeature:
+            return cls._of(())
+
+        if TYPE_CHECKING:
+
+            @classmethod
+            def newBuilder(
+                cls,
+                prototype: Self = ...,
+            ) -> FeatureSet.ProtoLimitsFeature.Builder: ...
+            def toBuilder(self) -> FeatureSet.ProtoLimitsFeature.Builder: ...
+
+        @final
+        class Builder(_FeatureSet_ProtoLimitsFeatureOrBuilder, _rt.GeneratedBuilder):
+            __slots__ = ()
+
+            if TYPE_CHECKING:
+
+                def build(self) -> FeatureSet.ProtoLimitsFeature: ...
+                def buildPartial(self) -> FeatureSet.ProtoLimitsFeature: ...
+
     def __new__(
         cls,
         *,
@@ -5979,6 +6032,7 @@ class FeatureSet(FeatureSetOrBuilder, _rt.ExtendableMessage):
         json_format: FeatureSet.JsonFormat = _rt.OMITTED,
         enforce_naming_style: FeatureSet.EnforceNamingStyle = _rt.OMITTED,
         default_symbol_visibility: FeatureSet.VisibilityFeature.DefaultSymbolVisibility = _rt.OMITTED,
+        enforce_proto_limits: FeatureSet.ProtoLimitsFeature.EnforceProtoLimits = _rt.OMITTED,
     ) -> FeatureSet:
         given = (
             field_presence,
@@ -5989,6 +6043,7 @@ class FeatureSet(FeatureSetOrBuilder, _rt.ExtendableMessage):
             json_format,
             enforce_naming_style,
             default_symbol_visibility,
+            enforce_proto_limits,
         )
         return cls._of(given)
 
@@ -6060,6 +6115,15 @@ class FeatureSet(FeatureSetOrBuilder, _rt.ExtendableMessage):
 
         def clearDefaultSymbolVisibility(self) -> Self:
             return self._clear(7)
+
+        def setEnforceProtoLimits(
+            self,
+            value: FeatureSet.ProtoLimitsFeature.EnforceProtoLimits,
+        ) -> Self:
+            return self._set(8, value)
+
+        def clearEnforceProtoLimits(self) -> Self:
+            return self._clear(8)
 
 
 class FeatureSetDefaultsOrBuilder(_rt.MessageOrBuilder):
@@ -6934,6 +6998,7 @@ _FILE = _rt.GeneratedFile(
         UninterpretedOption.NamePart: "google.protobuf.UninterpretedOption.NamePart",
         FeatureSet: "google.protobuf.FeatureSet",
         FeatureSet.VisibilityFeature: "google.protobuf.FeatureSet.VisibilityFeature",
+        FeatureSet.ProtoLimitsFeature: "google.protobuf.FeatureSet.ProtoLimitsFeature",
         FeatureSetDefaults: "google.protobuf.FeatureSetDefaults",
         FeatureSetDefaults.FeatureSetEditionDefault: "google.protobuf.FeatureSetDefaults.FeatureSetEditionDefault",
         SourceCodeInfo: "google.protobuf.SourceCodeInfo",
@@ -6950,6 +7015,7 @@ _FILE = _rt.GeneratedFile(
         FieldOptions.OptionTargetType: "google.protobuf.FieldOptions.OptionTargetType",
         MethodOptions.IdempotencyLevel: "google.protobuf.MethodOptions.IdempotencyLevel",
         FeatureSet.VisibilityFeature.DefaultSymbolVisibility: "google.protobuf.FeatureSet.VisibilityFeature.DefaultSymbolVisibility",
+        FeatureSet.ProtoLimitsFeature.EnforceProtoLimits: "google.protobuf.FeatureSet.ProtoLimitsFeature.EnforceProtoLimits",
         FeatureSet.FieldPresence: "google.protobuf.FeatureSet.FieldPresence",
         FeatureSet.EnumType: "google.protobuf.FeatureSet.EnumType",
         FeatureSet.RepeatedFieldEncoding: "google.protobuf.FeatureSet.RepeatedFieldEncoding",
@@ -7037,7 +7103,7 @@ _FILE = _rt.GeneratedFile(
         b"\x12\x12\n\ninput_type\x18\x02 \x01(\x09\x12\x13\n\x0boutput_type\x18\x03 "
         b"\x01(\x09\x12/\n\x07options\x18\x04 \x01(\x0b2\x1e.google.protobuf.MethodOpti"
         b"ons\x12\x1f\n\x10client_streaming\x18\x05 \x01(\x08:\x05false\x12\x1f\n\x10se"
-        b"rver_streaming\x18\x06 \x01(\x08:\x05false\x22\x98\x08\n\x0bFileOptions\x12"
+        b"rver_streaming\x18\x06 \x01(\x08:\x05false\x22\xaa\x09\n\x0bFileOptions\x12"
         b"\x14\n\x0cjava_package\x18\x01 \x01(\x09\x12\x1c\n\x14java_outer_classname"
         b"\x18\x08 \x01(\x09\x12\xe6\x01\n\x13java_multiple_files\x18\n \x01(\x08:\x05f"
         b"alseB\xc1\x01\xb2\x01\xbd\x01\x08\xe6\x07 \xe9\x07*\xb4\x01This behavior is e"
@@ -7049,168 +7115,177 @@ _FILE = _rt.GeneratedFile(
         b"SPEED\x12\x12\n\ngo_package\x18\x0b \x01(\x09\x12\x22\n\x13cc_generic_service"
         b"s\x18\x10 \x01(\x08:\x05false\x12$\n\x15java_generic_services\x18\x11 \x01("
         b"\x08:\x05false\x12\x22\n\x13py_generic_services\x18\x12 \x01(\x08:\x05false"
-        b"\x12\x19\n\ndeprecated\x18\x17 \x01(\x08:\x05false\x12\x1e\n\x10cc_enable_are"
-        b"nas\x18\x1f \x01(\x08:\x04true\x12\x19\n\x11objc_class_prefix\x18$ \x01(\x09"
-        b"\x12\x18\n\x10csharp_namespace\x18% \x01(\x09\x12\x14\n\x0cswift_prefix\x18' "
-        b"\x01(\x09\x12\x18\n\x10php_class_prefix\x18( \x01(\x09\x12\x15\n\x0dphp_names"
-        b"pace\x18) \x01(\x09\x12\x1e\n\x16php_metadata_namespace\x18, \x01(\x09\x12"
-        b"\x14\n\x0cruby_package\x18- \x01(\x09\x12-\n\x08features\x182 \x01(\x0b2\x1b."
-        b"google.protobuf.FeatureSet\x12C\n\x14uninterpreted_option\x18\xe7\x07 \x03("
-        b"\x0b2$.google.protobuf.UninterpretedOption\x22:\n\x0cOptimizeMode\x12\x09\n"
-        b"\x05SPEED\x10\x01\x12\x0d\n\x09CODE_SIZE\x10\x02\x12\x10\n\x0cLITE_RUNTIME"
-        b"\x10\x03*\x06\x08\xde\x07\x10\xe7\x07*\x09\x08\xe8\x07\x10\x80\x80\x80\x80"
-        b"\x02J\x04\x08*\x10+J\x04\x08&\x10'R\x14php_generic_services\x22\xef\x02\n\x0e"
-        b"MessageOptions\x12&\n\x17message_set_wire_format\x18\x01 \x01(\x08:\x05false"
-        b"\x12.\n\x1fno_standard_descriptor_accessor\x18\x02 \x01(\x08:\x05false\x12"
-        b"\x19\n\ndeprecated\x18\x03 \x01(\x08:\x05false\x12\x11\n\x09map_entry\x18\x07"
-        b" \x01(\x08\x122\n&deprecated_legacy_json_field_conflicts\x18\x0b \x01(\x08B"
-        b"\x02\x18\x01\x12-\n\x08features\x18\x0c \x01(\x0b2\x1b.google.protobuf.Featur"
-        b"eSet\x12C\n\x14uninterpreted_option\x18\xe7\x07 \x03(\x0b2$.google.protobuf.U"
-        b"ninterpretedOption*\x06\x08\xde\x07\x10\xe7\x07*\x09\x08\xe8\x07\x10\x80\x80"
-        b"\x80\x80\x02J\x04\x08\x04\x10\x05J\x04\x08\x05\x10\x06J\x04\x08\x06\x10\x07J"
-        b"\x04\x08\x08\x10\x09J\x04\x08\x09\x10\n\x22\xc6\x0b\n\x0cFieldOptions\x12:\n"
-        b"\x05ctype\x18\x01 \x01(\x0e2#.google.protobuf.FieldOptions.CType:\x06STRING"
-        b"\x12\x0e\n\x06packed\x18\x02 \x01(\x08\x12?\n\x06jstype\x18\x06 \x01(\x0e2$.g"
-        b"oogle.protobuf.FieldOptions.JSType:\x09JS_NORMAL\x12\x13\n\x04lazy\x18\x05 "
-        b"\x01(\x08:\x05false\x12\x1e\n\x0funverified_lazy\x18\x0f \x01(\x08:\x05false"
-        b"\x12\x19\n\ndeprecated\x18\x03 \x01(\x08:\x05false\x12\x17\n\x04weak\x18\n "
-        b"\x01(\x08:\x05falseB\x02\x18\x01\x12\x1b\n\x0cdebug_redact\x18\x10 \x01(\x08:"
-        b"\x05false\x12@\n\x09retention\x18\x11 \x01(\x0e2-.google.protobuf.FieldOption"
-        b"s.OptionRetention\x12?\n\x07targets\x18\x13 \x03(\x0e2..google.protobuf.Field"
-        b"Options.OptionTargetType\x12F\n\x10edition_defaults\x18\x14 \x03(\x0b2,.googl"
-        b"e.protobuf.FieldOptions.EditionDefault\x12-\n\x08features\x18\x15 \x01(\x0b2"
-        b"\x1b.google.protobuf.FeatureSet\x12E\n\x0ffeature_support\x18\x16 \x01(\x0b2,"
-        b".google.protobuf.FieldOptions.FeatureSupport\x12C\n\x14uninterpreted_option"
-        b"\x18\xe7\x07 \x03(\x0b2$.google.protobuf.UninterpretedOption\x1aJ\n\x0eEditio"
-        b"nDefault\x12)\n\x07edition\x18\x03 \x01(\x0e2\x18.google.protobuf.Edition\x12"
-        b"\x0d\n\x05value\x18\x02 \x01(\x09\x1a\xe3\x01\n\x0eFeatureSupport\x124\n\x12e"
-        b"dition_introduced\x18\x01 \x01(\x0e2\x18.google.protobuf.Edition\x124\n\x12ed"
-        b"ition_deprecated\x18\x02 \x01(\x0e2\x18.google.protobuf.Edition\x12\x1b\n\x13"
-        b"deprecation_warning\x18\x03 \x01(\x09\x121\n\x0fedition_removed\x18\x04 \x01("
-        b"\x0e2\x18.google.protobuf.Edition\x12\x15\n\x0dremoval_error\x18\x05 \x01("
-        b"\x09\x22/\n\x05CType\x12\n\n\x06STRING\x10\x00\x12\x08\n\x04CORD\x10\x01\x12"
-        b"\x10\n\x0cSTRING_PIECE\x10\x02\x225\n\x06JSType\x12\x0d\n\x09JS_NORMAL\x10"
-        b"\x00\x12\x0d\n\x09JS_STRING\x10\x01\x12\x0d\n\x09JS_NUMBER\x10\x02\x22U\n\x0f"
-        b"OptionRetention\x12\x15\n\x11RETENTION_UNKNOWN\x10\x00\x12\x15\n\x11RETENTION"
-        b"_RUNTIME\x10\x01\x12\x14\n\x10RETENTION_SOURCE\x10\x02\x22\x8c\x02\n\x10Optio"
-        b"nTargetType\x12\x17\n\x13TARGET_TYPE_UNKNOWN\x10\x00\x12\x14\n\x10TARGET_TYPE"
-        b"_FILE\x10\x01\x12\x1f\n\x1bTARGET_TYPE_EXTENSION_RANGE\x10\x02\x12\x17\n\x13T"
-        b"ARGET_TYPE_MESSAGE\x10\x03\x12\x15\n\x11TARGET_TYPE_FIELD\x10\x04\x12\x15\n"
-        b"\x11TARGET_TYPE_ONEOF\x10\x05\x12\x14\n\x10TARGET_TYPE_ENUM\x10\x06\x12\x1a\n"
-        b"\x16TARGET_TYPE_ENUM_ENTRY\x10\x07\x12\x17\n\x13TARGET_TYPE_SERVICE\x10\x08"
-        b"\x12\x16\n\x12TARGET_TYPE_METHOD\x10\x09*\x06\x08\xde\x07\x10\xe7\x07*\x09"
-        b"\x08\xe8\x07\x10\x80\x80\x80\x80\x02J\x04\x08\x04\x10\x05J\x04\x08\x12\x10"
-        b"\x13\x22\x95\x01\n\x0cOneofOptions\x12-\n\x08features\x18\x01 \x01(\x0b2\x1b."
-        b"google.protobuf.FeatureSet\x12C\n\x14uninterpreted_option\x18\xe7\x07 \x03("
-        b"\x0b2$.google.protobuf.UninterpretedOption*\x06\x08\xde\x07\x10\xe7\x07*\x09"
-        b"\x08\xe8\x07\x10\x80\x80\x80\x80\x02\x22\xfe\x01\n\x0bEnumOptions\x12\x13\n"
-        b"\x0ballow_alias\x18\x02 \x01(\x08\x12\x19\n\ndeprecated\x18\x03 \x01(\x08:"
-        b"\x05false\x122\n&deprecated_legacy_json_field_conflicts\x18\x06 \x01(\x08B"
-        b"\x02\x18\x01\x12-\n\x08features\x18\x07 \x01(\x0b2\x1b.google.protobuf.Featur"
-        b"eSet\x12C\n\x14uninterpreted_option\x18\xe7\x07 \x03(\x0b2$.google.protobuf.U"
-        b"ninterpretedOption*\x06\x08\xde\x07\x10\xe7\x07*\x09\x08\xe8\x07\x10\x80\x80"
-        b"\x80\x80\x02J\x04\x08\x05\x10\x06\x22\x98\x02\n\x10EnumValueOptions\x12\x19\n"
-        b"\ndeprecated\x18\x01 \x01(\x08:\x05false\x12-\n\x08features\x18\x02 \x01(\x0b"
-        b"2\x1b.google.protobuf.FeatureSet\x12\x1b\n\x0cdebug_redact\x18\x03 \x01(\x08:"
-        b"\x05false\x12E\n\x0ffeature_support\x18\x04 \x01(\x0b2,.google.protobuf.Field"
-        b"Options.FeatureSupport\x12C\n\x14uninterpreted_option\x18\xe7\x07 \x03(\x0b2$"
-        b".google.protobuf.UninterpretedOption*\x06\x08\xde\x07\x10\xe7\x07*\x09\x08"
-        b"\xe8\x07\x10\x80\x80\x80\x80\x02\x22\xb2\x01\n\x0eServiceOptions\x12-\n\x08fe"
-        b"atures\x18\x22 \x01(\x0b2\x1b.google.protobuf.FeatureSet\x12\x19\n\ndeprecate"
-        b"d\x18! \x01(\x08:\x05false\x12C\n\x14uninterpreted_option\x18\xe7\x07 \x03("
-        b"\x0b2$.google.protobuf.UninterpretedOption*\x06\x08\xde\x07\x10\xe7\x07*\x09"
-        b"\x08\xe8\x07\x10\x80\x80\x80\x80\x02\x22\xe4\x02\n\x0dMethodOptions\x12\x19\n"
-        b"\ndeprecated\x18! \x01(\x08:\x05false\x12_\n\x11idempotency_level\x18\x22 "
-        b"\x01(\x0e2/.google.protobuf.MethodOptions.IdempotencyLevel:\x13IDEMPOTENCY_UN"
-        b"KNOWN\x12-\n\x08features\x18# \x01(\x0b2\x1b.google.protobuf.FeatureSet\x12C"
+        b"\x12\x19\n\ndeprecated\x18\x17 \x01(\x08:\x05false\x12\xaf\x01\n\x10cc_enable"
+        b"_arenas\x18\x1f \x01(\x08:\x04trueB\x8e\x01\xb2\x01\x8a\x01 \xea\x07*\x84\x01"
+        b"cc_enable_arenas is enabled by default in every edition and overrides are ign"
+        b"ored.This option is removed in editions 2026 and above.\x12\x19\n\x11objc_cla"
+        b"ss_prefix\x18$ \x01(\x09\x12\x18\n\x10csharp_namespace\x18% \x01(\x09\x12\x14"
+        b"\n\x0cswift_prefix\x18' \x01(\x09\x12\x18\n\x10php_class_prefix\x18( \x01("
+        b"\x09\x12\x15\n\x0dphp_namespace\x18) \x01(\x09\x12\x1e\n\x16php_metadata_name"
+        b"space\x18, \x01(\x09\x12\x14\n\x0cruby_package\x18- \x01(\x09\x12-\n\x08featu"
+        b"res\x182 \x01(\x0b2\x1b.google.protobuf.FeatureSet\x12C\n\x14uninterpreted_op"
+        b"tion\x18\xe7\x07 \x03(\x0b2$.google.protobuf.UninterpretedOption\x22:\n\x0cOp"
+        b"timizeMode\x12\x09\n\x05SPEED\x10\x01\x12\x0d\n\x09CODE_SIZE\x10\x02\x12\x10"
+        b"\n\x0cLITE_RUNTIME\x10\x03*\x06\x08\xde\x07\x10\xe7\x07*\x09\x08\xe8\x07\x10"
+        b"\x80\x80\x80\x80\x02J\x04\x08*\x10+J\x04\x08&\x10'R\x14php_generic_services"
+        b"\x22\xef\x02\n\x0eMessageOptions\x12&\n\x17message_set_wire_format\x18\x01 "
+        b"\x01(\x08:\x05false\x12.\n\x1fno_standard_descriptor_accessor\x18\x02 \x01("
+        b"\x08:\x05false\x12\x19\n\ndeprecated\x18\x03 \x01(\x08:\x05false\x12\x11\n"
+        b"\x09map_entry\x18\x07 \x01(\x08\x122\n&deprecated_legacy_json_field_conflicts"
+        b"\x18\x0b \x01(\x08B\x02\x18\x01\x12-\n\x08features\x18\x0c \x01(\x0b2\x1b.goo"
+        b"gle.protobuf.FeatureSet\x12C\n\x14uninterpreted_option\x18\xe7\x07 \x03(\x0b2"
+        b"$.google.protobuf.UninterpretedOption*\x06\x08\xde\x07\x10\xe7\x07*\x09\x08"
+        b"\xe8\x07\x10\x80\x80\x80\x80\x02J\x04\x08\x04\x10\x05J\x04\x08\x05\x10\x06J"
+        b"\x04\x08\x06\x10\x07J\x04\x08\x08\x10\x09J\x04\x08\x09\x10\n\x22\xc6\x0b\n"
+        b"\x0cFieldOptions\x12:\n\x05ctype\x18\x01 \x01(\x0e2#.google.protobuf.FieldOpt"
+        b"ions.CType:\x06STRING\x12\x0e\n\x06packed\x18\x02 \x01(\x08\x12?\n\x06jstype"
+        b"\x18\x06 \x01(\x0e2$.google.protobuf.FieldOptions.JSType:\x09JS_NORMAL\x12"
+        b"\x13\n\x04lazy\x18\x05 \x01(\x08:\x05false\x12\x1e\n\x0funverified_lazy\x18"
+        b"\x0f \x01(\x08:\x05false\x12\x19\n\ndeprecated\x18\x03 \x01(\x08:\x05false"
+        b"\x12\x17\n\x04weak\x18\n \x01(\x08:\x05falseB\x02\x18\x01\x12\x1b\n\x0cdebug_"
+        b"redact\x18\x10 \x01(\x08:\x05false\x12@\n\x09retention\x18\x11 \x01(\x0e2-.go"
+        b"ogle.protobuf.FieldOptions.OptionRetention\x12?\n\x07targets\x18\x13 \x03("
+        b"\x0e2..google.protobuf.FieldOptions.OptionTargetType\x12F\n\x10edition_defaul"
+        b"ts\x18\x14 \x03(\x0b2,.google.protobuf.FieldOptions.EditionDefault\x12-\n\x08"
+        b"features\x18\x15 \x01(\x0b2\x1b.google.protobuf.FeatureSet\x12E\n\x0ffeature_"
+        b"support\x18\x16 \x01(\x0b2,.google.protobuf.FieldOptions.FeatureSupport\x12C"
         b"\n\x14uninterpreted_option\x18\xe7\x07 \x03(\x0b2$.google.protobuf.Uninterpre"
-        b"tedOption\x22P\n\x10IdempotencyLevel\x12\x17\n\x13IDEMPOTENCY_UNKNOWN\x10\x00"
-        b"\x12\x13\n\x0fNO_SIDE_EFFECTS\x10\x01\x12\x0e\n\nIDEMPOTENT\x10\x02*\x06\x08"
-        b"\xde\x07\x10\xe7\x07*\x09\x08\xe8\x07\x10\x80\x80\x80\x80\x02\x22\x9e\x02\n"
-        b"\x13UninterpretedOption\x12;\n\x04name\x18\x02 \x03(\x0b2-.google.protobuf.Un"
-        b"interpretedOption.NamePart\x12\x18\n\x10identifier_value\x18\x03 \x01(\x09"
-        b"\x12\x1a\n\x12positive_int_value\x18\x04 \x01(\x04\x12\x1a\n\x12negative_int_"
-        b"value\x18\x05 \x01(\x03\x12\x14\n\x0cdouble_value\x18\x06 \x01(\x01\x12\x14\n"
-        b"\x0cstring_value\x18\x07 \x01(\x0c\x12\x17\n\x0faggregate_value\x18\x08 \x01("
-        b"\x09\x1a3\n\x08NamePart\x12\x11\n\x09name_part\x18\x01 \x02(\x09\x12\x14\n"
-        b"\x0cis_extension\x18\x02 \x02(\x08\x22\xa3\x0e\n\nFeatureSet\x12\x82\x01\n"
-        b"\x0efield_presence\x18\x01 \x01(\x0e2).google.protobuf.FeatureSet.FieldPresen"
-        b"ceB?\x88\x01\x01\x98\x01\x04\x98\x01\x01\xa2\x01\x0d\x12\x08EXPLICIT\x18\x84"
-        b"\x07\xa2\x01\x0d\x12\x08IMPLICIT\x18\xe7\x07\xa2\x01\x0d\x12\x08EXPLICIT\x18"
-        b"\xe8\x07\xb2\x01\x03\x08\xe8\x07\x12b\n\x09enum_type\x18\x02 \x01(\x0e2$.goog"
-        b"le.protobuf.FeatureSet.EnumTypeB)\x88\x01\x01\x98\x01\x06\x98\x01\x01\xa2\x01"
-        b"\x0b\x12\x06CLOSED\x18\x84\x07\xa2\x01\x09\x12\x04OPEN\x18\xe7\x07\xb2\x01"
-        b"\x03\x08\xe8\x07\x12\x81\x01\n\x17repeated_field_encoding\x18\x03 \x01(\x0e21"
-        b".google.protobuf.FeatureSet.RepeatedFieldEncodingB-\x88\x01\x01\x98\x01\x04"
-        b"\x98\x01\x01\xa2\x01\x0d\x12\x08EXPANDED\x18\x84\x07\xa2\x01\x0b\x12\x06PACKE"
-        b"D\x18\xe7\x07\xb2\x01\x03\x08\xe8\x07\x12n\n\x0futf8_validation\x18\x04 \x01("
-        b"\x0e2*.google.protobuf.FeatureSet.Utf8ValidationB)\x88\x01\x01\x98\x01\x04"
-        b"\x98\x01\x01\xa2\x01\x09\x12\x04NONE\x18\x84\x07\xa2\x01\x0b\x12\x06VERIFY"
-        b"\x18\xe7\x07\xb2\x01\x03\x08\xe8\x07\x12m\n\x10message_encoding\x18\x05 \x01("
-        b"\x0e2+.google.protobuf.FeatureSet.MessageEncodingB&\x88\x01\x01\x98\x01\x04"
-        b"\x98\x01\x01\xa2\x01\x14\x12\x0fLENGTH_PREFIXED\x18\x84\x07\xb2\x01\x03\x08"
-        b"\xe8\x07\x12v\n\x0bjson_format\x18\x06 \x01(\x0e2&.google.protobuf.FeatureSet"
-        b".JsonFormatB9\x88\x01\x01\x98\x01\x03\x98\x01\x06\x98\x01\x01\xa2\x01\x17\x12"
-        b"\x12LEGACY_BEST_EFFORT\x18\x84\x07\xa2\x01\n\x12\x05ALLOW\x18\xe7\x07\xb2\x01"
-        b"\x03\x08\xe8\x07\x12\xa8\x01\n\x14enforce_naming_style\x18\x07 \x01(\x0e2..go"
-        b"ogle.protobuf.FeatureSet.EnforceNamingStyleBZ\x88\x01\x02\x98\x01\x01\x98\x01"
-        b"\x02\x98\x01\x03\x98\x01\x04\x98\x01\x05\x98\x01\x06\x98\x01\x07\x98\x01\x08"
-        b"\x98\x01\x09\xa2\x01\x11\x12\x0cSTYLE_LEGACY\x18\x84\x07\xa2\x01\x0e\x12\x09S"
-        b"TYLE2024\x18\xe9\x07\xa2\x01\x0e\x12\x09STYLE2026\x18\x8fN\xb2\x01\x03\x08"
-        b"\xe9\x07\x12\xa0\x01\n\x19default_symbol_visibility\x18\x08 \x01(\x0e2E.googl"
-        b"e.protobuf.FeatureSet.VisibilityFeature.DefaultSymbolVisibilityB6\x88\x01\x02"
-        b"\x98\x01\x01\xa2\x01\x0f\x12\nEXPORT_ALL\x18\x84\x07\xa2\x01\x15\x12\x10EXPOR"
-        b"T_TOP_LEVEL\x18\xe9\x07\xb2\x01\x03\x08\xe9\x07\x1a\xa1\x01\n\x11VisibilityFe"
-        b"ature\x22\x81\x01\n\x17DefaultSymbolVisibility\x12%\n!DEFAULT_SYMBOL_VISIBILI"
-        b"TY_UNKNOWN\x10\x00\x12\x0e\n\nEXPORT_ALL\x10\x01\x12\x14\n\x10EXPORT_TOP_LEVE"
-        b"L\x10\x02\x12\x0d\n\x09LOCAL_ALL\x10\x03\x12\n\n\x06STRICT\x10\x04J\x08\x08"
-        b"\x01\x10\x80\x80\x80\x80\x02\x22\x5c\n\x0dFieldPresence\x12\x1a\n\x16FIELD_PR"
-        b"ESENCE_UNKNOWN\x10\x00\x12\x0c\n\x08EXPLICIT\x10\x01\x12\x0c\n\x08IMPLICIT"
-        b"\x10\x02\x12\x13\n\x0fLEGACY_REQUIRED\x10\x03\x227\n\x08EnumType\x12\x15\n"
-        b"\x11ENUM_TYPE_UNKNOWN\x10\x00\x12\x08\n\x04OPEN\x10\x01\x12\n\n\x06CLOSED\x10"
-        b"\x02\x22V\n\x15RepeatedFieldEncoding\x12#\n\x1fREPEATED_FIELD_ENCODING_UNKNOW"
-        b"N\x10\x00\x12\n\n\x06PACKED\x10\x01\x12\x0c\n\x08EXPANDED\x10\x02\x22I\n\x0eU"
-        b"tf8Validation\x12\x1b\n\x17UTF8_VALIDATION_UNKNOWN\x10\x00\x12\n\n\x06VERIFY"
-        b"\x10\x02\x12\x08\n\x04NONE\x10\x03\x22\x04\x08\x01\x10\x01\x22S\n\x0fMessageE"
-        b"ncoding\x12\x1c\n\x18MESSAGE_ENCODING_UNKNOWN\x10\x00\x12\x13\n\x0fLENGTH_PRE"
-        b"FIXED\x10\x01\x12\x0d\n\x09DELIMITED\x10\x02\x22H\n\nJsonFormat\x12\x17\n\x13"
-        b"JSON_FORMAT_UNKNOWN\x10\x00\x12\x09\n\x05ALLOW\x10\x01\x12\x16\n\x12LEGACY_BE"
-        b"ST_EFFORT\x10\x02\x22f\n\x12EnforceNamingStyle\x12 \n\x1cENFORCE_NAMING_STYLE"
-        b"_UNKNOWN\x10\x00\x12\x0d\n\x09STYLE2024\x10\x01\x12\x10\n\x0cSTYLE_LEGACY\x10"
-        b"\x02\x12\x0d\n\x09STYLE2026\x10\x03*\x06\x08\xe8\x07\x10\x8bN*\x06\x08\x8bN"
-        b"\x10\x90N*\x06\x08\x90N\x10\x91NJ\x06\x08\xe7\x07\x10\xe8\x07\x22\x98\x03\n"
-        b"\x12FeatureSetDefaults\x12N\n\x08defaults\x18\x01 \x03(\x0b2<.google.protobuf"
-        b".FeatureSetDefaults.FeatureSetEditionDefault\x121\n\x0fminimum_edition\x18"
-        b"\x04 \x01(\x0e2\x18.google.protobuf.Edition\x121\n\x0fmaximum_edition\x18\x05"
-        b" \x01(\x0e2\x18.google.protobuf.Edition\x1a\xcb\x01\n\x18FeatureSetEditionDef"
-        b"ault\x12)\n\x07edition\x18\x03 \x01(\x0e2\x18.google.protobuf.Edition\x129\n"
-        b"\x14overridable_features\x18\x04 \x01(\x0b2\x1b.google.protobuf.FeatureSet"
-        b"\x123\n\x0efixed_features\x18\x05 \x01(\x0b2\x1b.google.protobuf.FeatureSetJ"
-        b"\x04\x08\x01\x10\x02J\x04\x08\x02\x10\x03R\x08features\x22\xe3\x01\n\x0eSourc"
-        b"eCodeInfo\x12:\n\x08location\x18\x01 \x03(\x0b2(.google.protobuf.SourceCodeIn"
-        b"fo.Location\x1a\x86\x01\n\x08Location\x12\x10\n\x04path\x18\x01 \x03(\x05B"
-        b"\x02\x10\x01\x12\x10\n\x04span\x18\x02 \x03(\x05B\x02\x10\x01\x12\x18\n\x10le"
-        b"ading_comments\x18\x03 \x01(\x09\x12\x19\n\x11trailing_comments\x18\x04 \x01("
-        b"\x09\x12!\n\x19leading_detached_comments\x18\x06 \x03(\x09*\x0c\x08\x80\xec"
-        b"\xca\xff\x01\x10\x81\xec\xca\xff\x01\x22\x9c\x02\n\x11GeneratedCodeInfo\x12A"
-        b"\n\nannotation\x18\x01 \x03(\x0b2-.google.protobuf.GeneratedCodeInfo.Annotati"
-        b"on\x1a\xc3\x01\n\nAnnotation\x12\x10\n\x04path\x18\x01 \x03(\x05B\x02\x10\x01"
-        b"\x12\x13\n\x0bsource_file\x18\x02 \x01(\x09\x12\x0d\n\x05begin\x18\x03 \x01("
-        b"\x05\x12\x0b\n\x03end\x18\x04 \x01(\x05\x12H\n\x08semantic\x18\x05 \x01(\x0e2"
-        b"6.google.protobuf.GeneratedCodeInfo.Annotation.Semantic\x22(\n\x08Semantic"
-        b"\x12\x08\n\x04NONE\x10\x00\x12\x07\n\x03SET\x10\x01\x12\x09\n\x05ALIAS\x10"
-        b"\x02*\xd1\x02\n\x07Edition\x12\x13\n\x0fEDITION_UNKNOWN\x10\x00\x12\x13\n\x0e"
-        b"EDITION_LEGACY\x10\x84\x07\x12\x13\n\x0eEDITION_PROTO2\x10\xe6\x07\x12\x13\n"
-        b"\x0eEDITION_PROTO3\x10\xe7\x07\x12\x11\n\x0cEDITION_2023\x10\xe8\x07\x12\x11"
-        b"\n\x0cEDITION_2024\x10\xe9\x07\x12\x11\n\x0cEDITION_2026\x10\xea\x07\x12\x15"
-        b"\n\x10EDITION_UNSTABLE\x10\x8fN\x12\x17\n\x13EDITION_1_TEST_ONLY\x10\x01\x12"
-        b"\x17\n\x13EDITION_2_TEST_ONLY\x10\x02\x12\x1d\n\x17EDITION_99997_TEST_ONLY"
-        b"\x10\x9d\x8d\x06\x12\x1d\n\x17EDITION_99998_TEST_ONLY\x10\x9e\x8d\x06\x12\x1d"
-        b"\n\x17EDITION_99999_TEST_ONLY\x10\x9f\x8d\x06\x12\x13\n\x0bEDITION_MAX\x10"
-        b"\xff\xff\xff\xff\x07*U\n\x10SymbolVisibility\x12\x14\n\x10VISIBILITY_UNSET"
-        b"\x10\x00\x12\x14\n\x10VISIBILITY_LOCAL\x10\x01\x12\x15\n\x11VISIBILITY_EXPORT"
-        b"\x10\x02B~\n\x13com.google.protobufB\x10DescriptorProtosH\x01Z-google.golang."
-        b"org/protobuf/types/descriptorpb\xf8\x01\x01\xa2\x02\x03GPB\xaa\x02\x1aGoogle."
-        b"Protobuf.Reflection"
+        b"tedOption\x1aJ\n\x0eEditionDefault\x12)\n\x07edition\x18\x03 \x01(\x0e2\x18.g"
+        b"oogle.protobuf.Edition\x12\x0d\n\x05value\x18\x02 \x01(\x09\x1a\xe3\x01\n\x0e"
+        b"FeatureSupport\x124\n\x12edition_introduced\x18\x01 \x01(\x0e2\x18.google.pro"
+        b"tobuf.Edition\x124\n\x12edition_deprecated\x18\x02 \x01(\x0e2\x18.google.prot"
+        b"obuf.Edition\x12\x1b\n\x13deprecation_warning\x18\x03 \x01(\x09\x121\n\x0fedi"
+        b"tion_removed\x18\x04 \x01(\x0e2\x18.google.protobuf.Edition\x12\x15\n\x0dremo"
+        b"val_error\x18\x05 \x01(\x09\x22/\n\x05CType\x12\n\n\x06STRING\x10\x00\x12\x08"
+        b"\n\x04CORD\x10\x01\x12\x10\n\x0cSTRING_PIECE\x10\x02\x225\n\x06JSType\x12\x0d"
+        b"\n\x09JS_NORMAL\x10\x00\x12\x0d\n\x09JS_STRING\x10\x01\x12\x0d\n\x09JS_NUMBER"
+        b"\x10\x02\x22U\n\x0fOptionRetention\x12\x15\n\x11RETENTION_UNKNOWN\x10\x00\x12"
+        b"\x15\n\x11RETENTION_RUNTIME\x10\x01\x12\x14\n\x10RETENTION_SOURCE\x10\x02\x22"
+        b"\x8c\x02\n\x10OptionTargetType\x12\x17\n\x13TARGET_TYPE_UNKNOWN\x10\x00\x12"
+        b"\x14\n\x10TARGET_TYPE_FILE\x10\x01\x12\x1f\n\x1bTARGET_TYPE_EXTENSION_RANGE"
+        b"\x10\x02\x12\x17\n\x13TARGET_TYPE_MESSAGE\x10\x03\x12\x15\n\x11TARGET_TYPE_FI"
+        b"ELD\x10\x04\x12\x15\n\x11TARGET_TYPE_ONEOF\x10\x05\x12\x14\n\x10TARGET_TYPE_E"
+        b"NUM\x10\x06\x12\x1a\n\x16TARGET_TYPE_ENUM_ENTRY\x10\x07\x12\x17\n\x13TARGET_T"
+        b"YPE_SERVICE\x10\x08\x12\x16\n\x12TARGET_TYPE_METHOD\x10\x09*\x06\x08\xde\x07"
+        b"\x10\xe7\x07*\x09\x08\xe8\x07\x10\x80\x80\x80\x80\x02J\x04\x08\x04\x10\x05J"
+        b"\x04\x08\x12\x10\x13\x22\x95\x01\n\x0cOneofOptions\x12-\n\x08features\x18\x01"
+        b" \x01(\x0b2\x1b.google.protobuf.FeatureSet\x12C\n\x14uninterpreted_option\x18"
+        b"\xe7\x07 \x03(\x0b2$.google.protobuf.UninterpretedOption*\x06\x08\xde\x07\x10"
+        b"\xe7\x07*\x09\x08\xe8\x07\x10\x80\x80\x80\x80\x02\x22\xfe\x01\n\x0bEnumOption"
+        b"s\x12\x13\n\x0ballow_alias\x18\x02 \x01(\x08\x12\x19\n\ndeprecated\x18\x03 "
+        b"\x01(\x08:\x05false\x122\n&deprecated_legacy_json_field_conflicts\x18\x06 "
+        b"\x01(\x08B\x02\x18\x01\x12-\n\x08features\x18\x07 \x01(\x0b2\x1b.google.proto"
+        b"buf.FeatureSet\x12C\n\x14uninterpreted_option\x18\xe7\x07 \x03(\x0b2$.google."
+        b"protobuf.UninterpretedOption*\x06\x08\xde\x07\x10\xe7\x07*\x09\x08\xe8\x07"
+        b"\x10\x80\x80\x80\x80\x02J\x04\x08\x05\x10\x06\x22\x98\x02\n\x10EnumValueOptio"
+        b"ns\x12\x19\n\ndeprecated\x18\x01 \x01(\x08:\x05false\x12-\n\x08features\x18"
+        b"\x02 \x01(\x0b2\x1b.google.protobuf.FeatureSet\x12\x1b\n\x0cdebug_redact\x18"
+        b"\x03 \x01(\x08:\x05false\x12E\n\x0ffeature_support\x18\x04 \x01(\x0b2,.google"
+        b".protobuf.FieldOptions.FeatureSupport\x12C\n\x14uninterpreted_option\x18\xe7"
+        b"\x07 \x03(\x0b2$.google.protobuf.UninterpretedOption*\x06\x08\xde\x07\x10\xe7"
+        b"\x07*\x09\x08\xe8\x07\x10\x80\x80\x80\x80\x02\x22\xb2\x01\n\x0eServiceOptions"
+        b"\x12-\n\x08features\x18\x22 \x01(\x0b2\x1b.google.protobuf.FeatureSet\x12\x19"
+        b"\n\ndeprecated\x18! \x01(\x08:\x05false\x12C\n\x14uninterpreted_option\x18"
+        b"\xe7\x07 \x03(\x0b2$.google.protobuf.UninterpretedOption*\x06\x08\xde\x07\x10"
+        b"\xe7\x07*\x09\x08\xe8\x07\x10\x80\x80\x80\x80\x02\x22\xe4\x02\n\x0dMethodOpti"
+        b"ons\x12\x19\n\ndeprecated\x18! \x01(\x08:\x05false\x12_\n\x11idempotency_leve"
+        b"l\x18\x22 \x01(\x0e2/.google.protobuf.MethodOptions.IdempotencyLevel:\x13IDEM"
+        b"POTENCY_UNKNOWN\x12-\n\x08features\x18# \x01(\x0b2\x1b.google.protobuf.Featur"
+        b"eSet\x12C\n\x14uninterpreted_option\x18\xe7\x07 \x03(\x0b2$.google.protobuf.U"
+        b"ninterpretedOption\x22P\n\x10IdempotencyLevel\x12\x17\n\x13IDEMPOTENCY_UNKNOW"
+        b"N\x10\x00\x12\x13\n\x0fNO_SIDE_EFFECTS\x10\x01\x12\x0e\n\nIDEMPOTENT\x10\x02*"
+        b"\x06\x08\xde\x07\x10\xe7\x07*\x09\x08\xe8\x07\x10\x80\x80\x80\x80\x02\x22\x9e"
+        b"\x02\n\x13UninterpretedOption\x12;\n\x04name\x18\x02 \x03(\x0b2-.google.proto"
+        b"buf.UninterpretedOption.NamePart\x12\x18\n\x10identifier_value\x18\x03 \x01("
+        b"\x09\x12\x1a\n\x12positive_int_value\x18\x04 \x01(\x04\x12\x1a\n\x12negative_"
+        b"int_value\x18\x05 \x01(\x03\x12\x14\n\x0cdouble_value\x18\x06 \x01(\x01\x12"
+        b"\x14\n\x0cstring_value\x18\x07 \x01(\x0c\x12\x17\n\x0faggregate_value\x18\x08"
+        b" \x01(\x09\x1a3\n\x08NamePart\x12\x11\n\x09name_part\x18\x01 \x02(\x09\x12"
+        b"\x14\n\x0cis_extension\x18\x02 \x02(\x08\x22\xde\x10\n\nFeatureSet\x12\x82"
+        b"\x01\n\x0efield_presence\x18\x01 \x01(\x0e2).google.protobuf.FeatureSet.Field"
+        b"PresenceB?\x88\x01\x01\x98\x01\x04\x98\x01\x01\xa2\x01\x0d\x12\x08EXPLICIT"
+        b"\x18\x84\x07\xa2\x01\x0d\x12\x08IMPLICIT\x18\xe7\x07\xa2\x01\x0d\x12\x08EXPLI"
+        b"CIT\x18\xe8\x07\xb2\x01\x03\x08\xe8\x07\x12b\n\x09enum_type\x18\x02 \x01(\x0e"
+        b"2$.google.protobuf.FeatureSet.EnumTypeB)\x88\x01\x01\x98\x01\x06\x98\x01\x01"
+        b"\xa2\x01\x0b\x12\x06CLOSED\x18\x84\x07\xa2\x01\x09\x12\x04OPEN\x18\xe7\x07"
+        b"\xb2\x01\x03\x08\xe8\x07\x12\x81\x01\n\x17repeated_field_encoding\x18\x03 "
+        b"\x01(\x0e21.google.protobuf.FeatureSet.RepeatedFieldEncodingB-\x88\x01\x01"
+        b"\x98\x01\x04\x98\x01\x01\xa2\x01\x0d\x12\x08EXPANDED\x18\x84\x07\xa2\x01\x0b"
+        b"\x12\x06PACKED\x18\xe7\x07\xb2\x01\x03\x08\xe8\x07\x12n\n\x0futf8_validation"
+        b"\x18\x04 \x01(\x0e2*.google.protobuf.FeatureSet.Utf8ValidationB)\x88\x01\x01"
+        b"\x98\x01\x04\x98\x01\x01\xa2\x01\x09\x12\x04NONE\x18\x84\x07\xa2\x01\x0b\x12"
+        b"\x06VERIFY\x18\xe7\x07\xb2\x01\x03\x08\xe8\x07\x12m\n\x10message_encoding\x18"
+        b"\x05 \x01(\x0e2+.google.protobuf.FeatureSet.MessageEncodingB&\x88\x01\x01\x98"
+        b"\x01\x04\x98\x01\x01\xa2\x01\x14\x12\x0fLENGTH_PREFIXED\x18\x84\x07\xb2\x01"
+        b"\x03\x08\xe8\x07\x12v\n\x0bjson_format\x18\x06 \x01(\x0e2&.google.protobuf.Fe"
+        b"atureSet.JsonFormatB9\x88\x01\x01\x98\x01\x03\x98\x01\x06\x98\x01\x01\xa2\x01"
+        b"\x17\x12\x12LEGACY_BEST_EFFORT\x18\x84\x07\xa2\x01\n\x12\x05ALLOW\x18\xe7\x07"
+        b"\xb2\x01\x03\x08\xe8\x07\x12\xa8\x01\n\x14enforce_naming_style\x18\x07 \x01("
+        b"\x0e2..google.protobuf.FeatureSet.EnforceNamingStyleBZ\x88\x01\x02\x98\x01"
+        b"\x01\x98\x01\x02\x98\x01\x03\x98\x01\x04\x98\x01\x05\x98\x01\x06\x98\x01\x07"
+        b"\x98\x01\x08\x98\x01\x09\xa2\x01\x11\x12\x0cSTYLE_LEGACY\x18\x84\x07\xa2\x01"
+        b"\x0e\x12\x09STYLE2024\x18\xe9\x07\xa2\x01\x0e\x12\x09STYLE2026\x18\xea\x07"
+        b"\xb2\x01\x03\x08\xe9\x07\x12\xae\x01\n\x19default_symbol_visibility\x18\x08 "
+        b"\x01(\x0e2E.google.protobuf.FeatureSet.VisibilityFeature.DefaultSymbolVisibil"
+        b"ityBD\x88\x01\x02\x98\x01\x01\xa2\x01\x0f\x12\nEXPORT_ALL\x18\x84\x07\xa2\x01"
+        b"\x15\x12\x10EXPORT_TOP_LEVEL\x18\xe9\x07\xa2\x01\x0b\x12\x06STRICT\x18\xea"
+        b"\x07\xb2\x01\x03\x08\xe9\x07\x12\xaf\x01\n\x14enforce_proto_limits\x18\x09 "
+        b"\x01(\x0e2A.google.protobuf.FeatureSet.ProtoLimitsFeature.EnforceProtoLimitsB"
+        b"N\x88\x01\x02\x98\x01\x06\x98\x01\x03\x98\x01\x04\x98\x01\x05\xa2\x01\x1e\x12"
+        b"\x19LEGACY_NO_EXPLICIT_LIMITS\x18\x84\x07\xa2\x01\x15\x12\x10PROTO_LIMITS2026"
+        b"\x18\xea\x07\xb2\x01\x03\x08\xea\x07\x1a\xa1\x01\n\x11VisibilityFeature\x22"
+        b"\x81\x01\n\x17DefaultSymbolVisibility\x12%\n!DEFAULT_SYMBOL_VISIBILITY_UNKNOW"
+        b"N\x10\x00\x12\x0e\n\nEXPORT_ALL\x10\x01\x12\x14\n\x10EXPORT_TOP_LEVEL\x10\x02"
+        b"\x12\x0d\n\x09LOCAL_ALL\x10\x03\x12\n\n\x06STRICT\x10\x04J\x08\x08\x01\x10"
+        b"\x80\x80\x80\x80\x02\x1ay\n\x12ProtoLimitsFeature\x22c\n\x12EnforceProtoLimit"
+        b"s\x12\x18\n\x14PROTO_LIMITS_UNKNOWN\x10\x00\x12\x1d\n\x19LEGACY_NO_EXPLICIT_L"
+        b"IMITS\x10\x01\x12\x14\n\x10PROTO_LIMITS2026\x10\x02\x22\x5c\n\x0dFieldPresenc"
+        b"e\x12\x1a\n\x16FIELD_PRESENCE_UNKNOWN\x10\x00\x12\x0c\n\x08EXPLICIT\x10\x01"
+        b"\x12\x0c\n\x08IMPLICIT\x10\x02\x12\x13\n\x0fLEGACY_REQUIRED\x10\x03\x227\n"
+        b"\x08EnumType\x12\x15\n\x11ENUM_TYPE_UNKNOWN\x10\x00\x12\x08\n\x04OPEN\x10\x01"
+        b"\x12\n\n\x06CLOSED\x10\x02\x22V\n\x15RepeatedFieldEncoding\x12#\n\x1fREPEATED"
+        b"_FIELD_ENCODING_UNKNOWN\x10\x00\x12\n\n\x06PACKED\x10\x01\x12\x0c\n\x08EXPAND"
+        b"ED\x10\x02\x22I\n\x0eUtf8Validation\x12\x1b\n\x17UTF8_VALIDATION_UNKNOWN\x10"
+        b"\x00\x12\n\n\x06VERIFY\x10\x02\x12\x08\n\x04NONE\x10\x03\x22\x04\x08\x01\x10"
+        b"\x01\x22S\n\x0fMessageEncoding\x12\x1c\n\x18MESSAGE_ENCODING_UNKNOWN\x10\x00"
+        b"\x12\x13\n\x0fLENGTH_PREFIXED\x10\x01\x12\x0d\n\x09DELIMITED\x10\x02\x22H\n\n"
+        b"JsonFormat\x12\x17\n\x13JSON_FORMAT_UNKNOWN\x10\x00\x12\x09\n\x05ALLOW\x10"
+        b"\x01\x12\x16\n\x12LEGACY_BEST_EFFORT\x10\x02\x22f\n\x12EnforceNamingStyle\x12"
+        b" \n\x1cENFORCE_NAMING_STYLE_UNKNOWN\x10\x00\x12\x0d\n\x09STYLE2024\x10\x01"
+        b"\x12\x10\n\x0cSTYLE_LEGACY\x10\x02\x12\x0d\n\x09STYLE2026\x10\x03*\x06\x08"
+        b"\xe8\x07\x10\x8bN*\x06\x08\x8bN\x10\x90N*\x06\x08\x90N\x10\x91NJ\x06\x08\xe7"
+        b"\x07\x10\xe8\x07\x22\x98\x03\n\x12FeatureSetDefaults\x12N\n\x08defaults\x18"
+        b"\x01 \x03(\x0b2<.google.protobuf.FeatureSetDefaults.FeatureSetEditionDefault"
+        b"\x121\n\x0fminimum_edition\x18\x04 \x01(\x0e2\x18.google.protobuf.Edition\x12"
+        b"1\n\x0fmaximum_edition\x18\x05 \x01(\x0e2\x18.google.protobuf.Edition\x1a\xcb"
+        b"\x01\n\x18FeatureSetEditionDefault\x12)\n\x07edition\x18\x03 \x01(\x0e2\x18.g"
+        b"oogle.protobuf.Edition\x129\n\x14overridable_features\x18\x04 \x01(\x0b2\x1b."
+        b"google.protobuf.FeatureSet\x123\n\x0efixed_features\x18\x05 \x01(\x0b2\x1b.go"
+        b"ogle.protobuf.FeatureSetJ\x04\x08\x01\x10\x02J\x04\x08\x02\x10\x03R\x08featur"
+        b"es\x22\xe3\x01\n\x0eSourceCodeInfo\x12:\n\x08location\x18\x01 \x03(\x0b2(.goo"
+        b"gle.protobuf.SourceCodeInfo.Location\x1a\x86\x01\n\x08Location\x12\x10\n\x04p"
+        b"ath\x18\x01 \x03(\x05B\x02\x10\x01\x12\x10\n\x04span\x18\x02 \x03(\x05B\x02"
+        b"\x10\x01\x12\x18\n\x10leading_comments\x18\x03 \x01(\x09\x12\x19\n\x11trailin"
+        b"g_comments\x18\x04 \x01(\x09\x12!\n\x19leading_detached_comments\x18\x06 \x03"
+        b"(\x09*\x0c\x08\x80\xec\xca\xff\x01\x10\x81\xec\xca\xff\x01\x22\x9c\x02\n\x11G"
+        b"eneratedCodeInfo\x12A\n\nannotation\x18\x01 \x03(\x0b2-.google.protobuf.Gener"
+        b"atedCodeInfo.Annotation\x1a\xc3\x01\n\nAnnotation\x12\x10\n\x04path\x18\x01 "
+        b"\x03(\x05B\x02\x10\x01\x12\x13\n\x0bsource_file\x18\x02 \x01(\x09\x12\x0d\n"
+        b"\x05begin\x18\x03 \x01(\x05\x12\x0b\n\x03end\x18\x04 \x01(\x05\x12H\n\x08sema"
+        b"ntic\x18\x05 \x01(\x0e26.google.protobuf.GeneratedCodeInfo.Annotation.Semanti"
+        b"c\x22(\n\x08Semantic\x12\x08\n\x04NONE\x10\x00\x12\x07\n\x03SET\x10\x01\x12"
+        b"\x09\n\x05ALIAS\x10\x02*\xd1\x02\n\x07Edition\x12\x13\n\x0fEDITION_UNKNOWN"
+        b"\x10\x00\x12\x13\n\x0eEDITION_LEGACY\x10\x84\x07\x12\x13\n\x0eEDITION_PROTO2"
+        b"\x10\xe6\x07\x12\x13\n\x0eEDITION_PROTO3\x10\xe7\x07\x12\x11\n\x0cEDITION_202"
+        b"3\x10\xe8\x07\x12\x11\n\x0cEDITION_2024\x10\xe9\x07\x12\x11\n\x0cEDITION_2026"
+        b"\x10\xea\x07\x12\x15\n\x10EDITION_UNSTABLE\x10\x8fN\x12\x17\n\x13EDITION_1_TE"
+        b"ST_ONLY\x10\x01\x12\x17\n\x13EDITION_2_TEST_ONLY\x10\x02\x12\x1d\n\x17EDITION"
+        b"_99997_TEST_ONLY\x10\x9d\x8d\x06\x12\x1d\n\x17EDITION_99998_TEST_ONLY\x10\x9e"
+        b"\x8d\x06\x12\x1d\n\x17EDITION_99999_TEST_ONLY\x10\x9f\x8d\x06\x12\x13\n\x0bED"
+        b"ITION_MAX\x10\xff\xff\xff\xff\x07*U\n\x10SymbolVisibility\x12\x14\n\x10VISIBI"
+        b"LITY_UNSET\x10\x00\x12\x14\n\x10VISIBILITY_LOCAL\x10\x01\x12\x15\n\x11VISIBIL"
+        b"ITY_EXPORT\x10\x02B~\n\x13com.google.protobufB\x10DescriptorProtosH\x01Z-goog"
+        b"le.golang.org/protobuf/types/descriptorpb\xf8\x01\x01\xa2\x02\x03GPB\xaa\x02"
+        b"\x1aGoogle.Protobuf.Reflection"
     ),
 )

@@ -45,7 +45,7 @@ class DoubleValueOrBuilder(_rt.MessageOrBuilder):
 
 
 @final
-class DoubleValue(DoubleValueOrBuilder, _rt.GeneratedMessage):
+class DoubleValue(DoubleValueOrBuilder, _rt.WrapperMessage[SupportsFloat]):
     __slots__ = ()
 
     VALUE_FIELD_NUMBER: Final = 1
@@ -87,7 +87,7 @@ class FloatValueOrBuilder(_rt.MessageOrBuilder):
 
 
 @final
-class FloatValue(FloatValueOrBuilder, _rt.GeneratedMessage):
+class FloatValue(FloatValueOrBuilder, _rt.WrapperMessage[SupportsFloat]):
     __slots__ = ()
 
     VALUE_FIELD_NUMBER: Final = 1
@@ -129,7 +129,7 @@ class Int64ValueOrBuilder(_rt.MessageOrBuilder):
 
 
 @final
-class Int64Value(Int64ValueOrBuilder, _rt.GeneratedMessage):
+class Int64Value(Int64ValueOrBuilder, _rt.WrapperMessage[SupportsIndex]):
     __slots__ = ()
 
     VALUE_FIELD_NUMBER: Final = 1
@@ -171,7 +171,7 @@ class UInt64ValueOrBuilder(_rt.MessageOrBuilder):
 
 
 @final
-class UInt64Value(UInt64ValueOrBuilder, _rt.GeneratedMessage):
+class UInt64Value(UInt64ValueOrBuilder, _rt.WrapperMessage[SupportsIndex]):
     __slots__ = ()
 
     VALUE_FIELD_NUMBER: Final = 1
@@ -213,7 +213,7 @@ class Int32ValueOrBuilder(_rt.MessageOrBuilder):
 
 
 @final
-class Int32Value(Int32ValueOrBuilder, _rt.GeneratedMessage):
+class Int32Value(Int32ValueOrBuilder, _rt.WrapperMessage[SupportsIndex]):
     __slots__ = ()
 
     VALUE_FIELD_NUMBER: Final = 1
@@ -255,7 +255,7 @@ class UInt32ValueOrBuilder(_rt.MessageOrBuilder):
 
 
 @final
-class UInt32Value(UInt32ValueOrBuilder, _rt.GeneratedMessage):
+class UInt32Value(UInt32ValueOrBuilder, _rt.WrapperMessage[SupportsIndex]):
     __slots__ = ()
 
     VALUE_FIELD_NUMBER: Final = 1
@@ -297,7 +297,7 @@ class BoolValueOrBuilder(_rt.MessageOrBuilder):
 
 
 @final
-class BoolValue(BoolValueOrBuilder, _rt.GeneratedMessage):
+class BoolValue(BoolValueOrBuilder, _rt.WrapperMessage[_rt.Boolean]):
     __slots__ = ()
 
     VALUE_FIELD_NUMBER: Final = 1
@@ -342,7 +342,7 @@ class StringValueOrBuilder(_rt.MessageOrBuilder):
 
 
 @final
-class StringValue(StringValueOrBuilder, _rt.GeneratedMessage):
+class StringValue(StringValueOrBuilder, _rt.WrapperMessage[str]):
     __slots__ = ()
 
     VALUE_FIELD_NUMBER: Final = 1
@@ -387,7 +387,7 @@ class BytesValueOrBuilder(_rt.MessageOrBuilder):
 
 
 @final
-class BytesValue(BytesValueOrBuilder, _rt.GeneratedMessage):
+class BytesValue(BytesValueOrBuilder, _rt.WrapperMessage[_rt.Buffer]):
     __slots__ = ()
 
     VALUE_FIELD_NUMBER: Final = 1
