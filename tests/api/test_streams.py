@@ -267,6 +267,7 @@ def test_a_byte_or_part_of_a_buffer_is_written():
     output = CodedOutputStream.newInstance(stream := io.BytesIO())
     output.write(-1)
     output.write(b"abc", 1, 1)
+    output.writeLazy(b"abc", 3, 0)
     output.writeRawBytes(bytearray(b"abc"), 2, 1)
     output.writeByteArray(1, b"abc", 0, 2)
     for write in output.write, output.writeRawBytes:

@@ -16,31 +16,34 @@ class Proto:
     """An attribute that the bytes do not set keeps its class's default."""
 
     # By number: the attribute, and `int`, `str` or a Proto.
-    _FIELDS: ClassVar[dict[int, tuple[str, Any]]]
+    _FIELDS: ClassVar[dict[int, tuple[str, Any]]] = {}
 
     def __init__(self, data: bytes = b"") -> None:
         self.data = data
-        own = vars(self)
-        for number, wire_type, given in records(data):
-            name, kind = self._FIELDS.get(number, ("", None))
-            if not name or (wire_type == DELIMITED) == (kind is int):
+        own, fields, defaults = self.__dict__, self._FIELDS, type(self).__dict__
+        value: Any
+        for number, wire_type, value in records(data):
+            if number not in fields:
                 continue
-            value: Any = given
-            is_list = getattr(type(self), name) == ()
+            name, kind = fields[number]
+            if (wire_type == DELIMITED) == (kind is int):
+                continue
+            is_list = defaults.get(name) == ()
             if kind is int:
                 value = signed(value)
             elif kind is str:
                 value = decode(value)
             else:
-                earlier = own[name].data if name in own and not is_list else b""
-                value = kind(earlier + value)
+                value = kind(
+                    value if is_list or name not in own else own[name].data + value
+                )
             if is_list:
                 own.setdefault(name, []).append(value)
             else:
                 own[name] = value
 
     def has(self, name: str) -> bool:
-        return name in vars(self)
+        return name in self.__dict__
 
 
 class JavaFeatures(Proto):

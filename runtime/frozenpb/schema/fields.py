@@ -22,6 +22,8 @@ if TYPE_CHECKING:
 _REQUIRED: Final = 2
 _REPEATED: Final = 3
 _NAMED_KINDS: Final = kinds.MESSAGE, kinds.GROUP, kinds.ENUM
+# Calling an enum is slow, and so is reading its `value`.
+_TYPES: Final = {each.value: each for each in types.Type}
 
 
 def default_json_name(name: str) -> str:
@@ -47,6 +49,7 @@ class FieldDescriptor(Declaration):
     # Known once the file is linked.
     owner: Descriptor
     type: types.Type
+    kind: int  # the number of its type
     message: Descriptor | None = None
     enum: EnumDescriptor | None = None
     default: Any = None  # for an enum, its number
@@ -79,16 +82,19 @@ class FieldDescriptor(Declaration):
         proto, features = self.proto, self.features
         self.owner = owner
         if isinstance(named, EnumDescriptor):
-            self.enum, self.type = named, types.Type.ENUM
+            self.enum, self.kind = named, kinds.ENUM
         elif named:
             in_map = named.is_map_entry or owner.is_map_entry
             group = proto.type == kinds.GROUP or (features.delimited and not in_map)
             self.message = named
-            self.type = types.Type.GROUP if group else types.Type.MESSAGE
+            self.kind = kinds.GROUP if group else kinds.MESSAGE
+        elif proto.type in _TYPES:
+            self.kind = proto.type
         else:
-            self.type = types.Type(proto.type)
+            raise self._invalid(f"No type has the number {proto.type}.")
+        self.type = _TYPES[self.kind]
         self._validate()
-        self.is_group = self.type is types.Type.GROUP
+        self.is_group = self.kind == kinds.GROUP
         self.is_map = self.repeated and bool(self.message and self.message.is_map_entry)
         if not self.message:
             self._link_scalar()
@@ -105,7 +111,7 @@ class FieldDescriptor(Declaration):
         self.closed = bool(
             self.enum and (self.enum.closed or features.java_closed_enum)
         )
-        self.loose_text = self.type is types.Type.STRING and not (
+        self.loose_text = self.kind == kinds.STRING and not (
             features.verify_utf8 or features.java_verify_utf8 or owner.is_map_entry
         )
 
@@ -125,10 +131,10 @@ class FieldDescriptor(Declaration):
             raise self._invalid("An extension cannot be in a oneof.")
 
     def _link_scalar(self) -> None:
-        if self.type.value in _NAMED_KINDS and not self.enum:
+        if self.kind in _NAMED_KINDS and not self.enum:
             raise self._invalid("Field with message or enum type missing type_name.")
         if not self.proto.has("default_value"):
-            zero = kinds.zero_of(self.type.value)
+            zero = kinds.zero_of(self.kind)
             self.default = self.enum.values[0].number if self.enum else zero
             return
         try:
@@ -140,7 +146,7 @@ class FieldDescriptor(Declaration):
     def _parse_default(self, written: str) -> object:
         if self.enum:
             return 0 if self.enum.isPlaceholder() else self.enum.by_name[written].number
-        match kinds.zero_of(self.type.value):
+        match kinds.zero_of(self.kind):
             case bool():
                 return {"true": True, "false": False}[written]
             case bytes():
@@ -148,7 +154,7 @@ class FieldDescriptor(Declaration):
 
                 return unescape(written.encode())
             case int() | float() as zero:
-                checker = Field(self.full_name, self.type.value)
+                checker = Field(self.full_name, self.kind)
                 number = _integer(written) if type(zero) is int else float(written)
                 return checked_scalar(checker, number, False)
         return written

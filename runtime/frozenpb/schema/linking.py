@@ -6,7 +6,6 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING, TypeAlias
 
 from ..codec import kinds
-from . import types
 from .base import GenericDescriptor
 from .enums import EnumDescriptor
 from .fields import FieldDescriptor
@@ -62,8 +61,9 @@ class Linker:
             is_enum = proto.type == kinds.ENUM or proto.has("default_value")
             named = self._type(proto.type_name, field, is_enum)
         field.link(owner, named)
-        is_item = field.type is types.Type.MESSAGE and field.isOptional()
-        if owner.is_message_set and not is_item:
+        if owner.is_message_set and not (
+            field.kind == kinds.MESSAGE and field.isOptional()
+        ):
             raise field._invalid("Extensions of MessageSets must be optional messages.")
         if field.is_extension and field.is_map:
             raise field._invalid("A map cannot be an extension.")

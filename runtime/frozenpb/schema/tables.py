@@ -39,7 +39,7 @@ def field_for(
         )
     field = Field(
         where,
-        declared.type.value,
+        declared.kind,
         descriptor=declared,
         owner=declared.owner,
         name=f"({declared.full_name})" if declared.is_extension else declared.name,
