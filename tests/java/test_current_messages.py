@@ -3,13 +3,14 @@
 import io
 import json
 import pickle
+import shutil
 from functools import reduce
 
 import pytest
 from populating import populated
 from sample.classic_fpb import Bag, Classic, Coin, Host, Legacy, Machine, Part
 from sample.modern_fpb import Leaf, Lists, Maps, Present, Tree
-from support import SHARED, needs_shared
+from support import ROOT, SHARED, check_statically, needs_shared
 
 import frozenpb
 from frozenpb import (
@@ -39,6 +40,11 @@ def test_the_runtime_has_every_member():
         if not hasattr(reduce(getattr, path.split("."), frozenpb), name)
     ]
     assert listed and missing == []
+
+
+def test_every_checker_knows_the_members(tmp_path):
+    shutil.copy(ROOT / "tests/java/typed_uses.py", tmp_path)
+    check_statically(tmp_path)
 
 
 def test_a_live_builder_in_a_map():

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from typing import TYPE_CHECKING, Any, Final, TypeVar, overload
+from typing import TYPE_CHECKING, Any, Final, TypeVar, cast, overload
 
 from ..codec import kinds, wire
 from ..codec.streams.source import Source
@@ -11,7 +11,7 @@ from ..codec.table import Field
 from ..errors import InvalidProtocolBufferException, wrong_type
 from ..wire.text import decode
 from . import files
-from .primitives import as_bytes, checked_depth_limit, is_buffer, slice_of
+from .primitives import Method, as_bytes, checked_depth_limit, is_buffer, slice_of
 
 if TYPE_CHECKING:
     from typing_extensions import Buffer
@@ -26,9 +26,9 @@ T = TypeVar("T")
 _INT32: Final = Field("CodedInputStream", kinds.INT32)
 
 
-def _reader(kind: int, result: type[T]) -> Callable[[CodedInputStream], T]:
+def _reader(kind: int, result: type[T]) -> Method[Callable[[], T]]:
     field = Field("CodedInputStream", kind)
-    return lambda self: self._source.value(field)
+    return cast("Method[Callable[[], T]]", lambda self: self._source.value(field))
 
 
 class _ReadVarint32:

@@ -11,6 +11,7 @@ from typing import (
     NamedTuple,
     SupportsFloat,
     TypeVar,
+    cast,
 )
 
 from ..codec import kinds, wire
@@ -18,7 +19,7 @@ from ..codec.streams.sink import Sink, checked_tag, record_bytes, value_bytes
 from ..codec.table import Field
 from ..errors import OutOfSpaceException, UnsupportedOperationException
 from . import files
-from .primitives import as_bytes, as_integer, as_unsigned, item_bytes, slice_of
+from .primitives import Method, as_bytes, as_integer, as_unsigned, item_bytes, slice_of
 
 if TYPE_CHECKING:
     from typing_extensions import Buffer
@@ -35,17 +36,19 @@ _MESSAGE: Final = Field("message", kinds.BYTES)
 class _Methods(NamedTuple, Generic[T]):
     """The four methods that Java has for each scalar type."""
 
-    write: Callable[[CodedOutputStream, int, T], None]
-    write_no_tag: Callable[[CodedOutputStream, T], None]
+    writers: tuple[Method[Callable[[int, T], None]], Method[Callable[[T], None]]]
     size: Callable[[int, T], int]
     size_no_tag: Callable[[T], int]
 
 
 def _methods(kind: int) -> _Methods[Any]:
     field = Field("CodedOutputStream", kind)
-    return _Methods(
+    writers: Any = (
         lambda out, number, value: out._sink.put_record(field, number, value),
         lambda out, value: out._sink.put_value(field, value),
+    )
+    return _Methods(
+        writers,
         lambda number, value: len(record_bytes(field, number, value)),
         lambda value: len(value_bytes(field, value)),
     )
@@ -59,10 +62,11 @@ def _part(data: object, offset: int, length: int | None) -> bytes:
     return data if type(data) is bytes else as_bytes(data, "CodedOutputStream")
 
 
-def _any_sign(
-    bits: int, write: Callable[[CodedOutputStream, int], None]
-) -> Callable[[CodedOutputStream, int], None]:
-    return lambda out, value: write(out, as_unsigned(value, bits, "CodedOutputStream"))
+def _any_sign(bits: int, write: Any) -> Method[Callable[[int], None]]:
+    def method(out: CodedOutputStream, value: int) -> None:
+        write(out, as_unsigned(value, bits, "CodedOutputStream"))
+
+    return cast("Method[Callable[[int], None]]", method)
 
 
 _DOUBLE: _Methods[SupportsFloat] = _methods(kinds.DOUBLE)
@@ -215,82 +219,82 @@ class CodedOutputStream:
     def encodeZigZag64(value: int) -> int:
         return wire.zigzag(as_integer(value, kinds.SINT64, "encodeZigZag64"))
 
-    writeDouble, writeDoubleNoTag = _DOUBLE.write, _DOUBLE.write_no_tag
+    writeDouble, writeDoubleNoTag = _DOUBLE.writers
     computeDoubleSize = staticmethod(_DOUBLE.size)
     computeDoubleSizeNoTag = staticmethod(_DOUBLE.size_no_tag)
 
-    writeFloat, writeFloatNoTag = _FLOAT.write, _FLOAT.write_no_tag
+    writeFloat, writeFloatNoTag = _FLOAT.writers
     computeFloatSize = staticmethod(_FLOAT.size)
     computeFloatSizeNoTag = staticmethod(_FLOAT.size_no_tag)
 
-    writeInt32, writeInt32NoTag = _INT32.write, _INT32.write_no_tag
+    writeInt32, writeInt32NoTag = _INT32.writers
     computeInt32Size = staticmethod(_INT32.size)
     computeInt32SizeNoTag = staticmethod(_INT32.size_no_tag)
 
-    writeInt64, writeInt64NoTag = _INT64.write, _INT64.write_no_tag
+    writeInt64, writeInt64NoTag = _INT64.writers
     computeInt64Size = staticmethod(_INT64.size)
     computeInt64SizeNoTag = staticmethod(_INT64.size_no_tag)
 
-    writeUInt32, writeUInt32NoTag = _UINT32.write, _UINT32.write_no_tag
+    writeUInt32, writeUInt32NoTag = _UINT32.writers
     computeUInt32Size = staticmethod(_UINT32.size)
     computeUInt32SizeNoTag = staticmethod(_UINT32.size_no_tag)
 
-    writeUInt64, writeUInt64NoTag = _UINT64.write, _UINT64.write_no_tag
+    writeUInt64, writeUInt64NoTag = _UINT64.writers
     computeUInt64Size = staticmethod(_UINT64.size)
     computeUInt64SizeNoTag = staticmethod(_UINT64.size_no_tag)
 
-    writeSInt32, writeSInt32NoTag = _SINT32.write, _SINT32.write_no_tag
+    writeSInt32, writeSInt32NoTag = _SINT32.writers
     computeSInt32Size = staticmethod(_SINT32.size)
     computeSInt32SizeNoTag = staticmethod(_SINT32.size_no_tag)
 
-    writeSInt64, writeSInt64NoTag = _SINT64.write, _SINT64.write_no_tag
+    writeSInt64, writeSInt64NoTag = _SINT64.writers
     computeSInt64Size = staticmethod(_SINT64.size)
     computeSInt64SizeNoTag = staticmethod(_SINT64.size_no_tag)
 
-    writeFixed32, writeFixed32NoTag = _FIXED32.write, _FIXED32.write_no_tag
+    writeFixed32, writeFixed32NoTag = _FIXED32.writers
     computeFixed32Size = staticmethod(_FIXED32.size)
     computeFixed32SizeNoTag = staticmethod(_FIXED32.size_no_tag)
 
-    writeFixed64, writeFixed64NoTag = _FIXED64.write, _FIXED64.write_no_tag
+    writeFixed64, writeFixed64NoTag = _FIXED64.writers
     computeFixed64Size = staticmethod(_FIXED64.size)
     computeFixed64SizeNoTag = staticmethod(_FIXED64.size_no_tag)
 
-    writeSFixed32, writeSFixed32NoTag = _SFIXED32.write, _SFIXED32.write_no_tag
+    writeSFixed32, writeSFixed32NoTag = _SFIXED32.writers
     computeSFixed32Size = staticmethod(_SFIXED32.size)
     computeSFixed32SizeNoTag = staticmethod(_SFIXED32.size_no_tag)
 
-    writeSFixed64, writeSFixed64NoTag = _SFIXED64.write, _SFIXED64.write_no_tag
+    writeSFixed64, writeSFixed64NoTag = _SFIXED64.writers
     computeSFixed64Size = staticmethod(_SFIXED64.size)
     computeSFixed64SizeNoTag = staticmethod(_SFIXED64.size_no_tag)
 
-    writeBool, writeBoolNoTag = _BOOL.write, _BOOL.write_no_tag
+    writeBool, writeBoolNoTag = _BOOL.writers
     computeBoolSize = staticmethod(_BOOL.size)
     computeBoolSizeNoTag = staticmethod(_BOOL.size_no_tag)
 
-    writeString, writeStringNoTag = _STRING.write, _STRING.write_no_tag
+    writeString, writeStringNoTag = _STRING.writers
     computeStringSize = staticmethod(_STRING.size)
     computeStringSizeNoTag = staticmethod(_STRING.size_no_tag)
 
-    writeBytes, writeBytesNoTag = _BYTES.write, _BYTES.write_no_tag
+    writeBytes, writeBytesNoTag = _BYTES.writers
     computeBytesSize = staticmethod(_BYTES.size)
     computeBytesSizeNoTag = staticmethod(_BYTES.size_no_tag)
 
-    writeEnum, writeEnumNoTag = _INT32.write, _INT32.write_no_tag
+    writeEnum, writeEnumNoTag = _INT32.writers
     computeEnumSize = staticmethod(_INT32.size)
     computeEnumSizeNoTag = staticmethod(_INT32.size_no_tag)
 
-    writeByteArrayNoTag = _BYTES.write_no_tag
+    writeByteArrayNoTag = _BYTES.writers[1]
     computeByteArraySize = staticmethod(_BYTES.size)
     computeByteArraySizeNoTag = staticmethod(_BYTES.size_no_tag)
 
-    writeByteBuffer, writeByteBufferNoTag = writeBytes, writeBytesNoTag
+    writeByteBuffer, writeByteBufferNoTag = _BYTES.writers
     computeByteBufferSize = staticmethod(_BYTES.size)
     computeByteBufferSizeNoTag = staticmethod(_BYTES.size_no_tag)
 
-    writeRawVarint32 = _any_sign(32, _UINT32.write_no_tag)
-    writeRawVarint64 = _any_sign(64, _UINT64.write_no_tag)
-    writeRawLittleEndian32 = _any_sign(32, _FIXED32.write_no_tag)
-    writeRawLittleEndian64 = _any_sign(64, _FIXED64.write_no_tag)
+    writeRawVarint32 = _any_sign(32, _UINT32.writers[1])
+    writeRawVarint64 = _any_sign(64, _UINT64.writers[1])
+    writeRawLittleEndian32 = _any_sign(32, _FIXED32.writers[1])
+    writeRawLittleEndian64 = _any_sign(64, _FIXED64.writers[1])
 
     @staticmethod
     def computeRawVarint32Size(value: int) -> int:

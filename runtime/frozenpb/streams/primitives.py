@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from functools import cache
-from typing import Any, Final, cast
+from typing import Any, Final, Protocol, TypeVar, cast
 
 from ..codec import kinds
 from ..codec.output import Output
@@ -12,7 +12,15 @@ from ..codec.table import Field
 from ..codec.values import checked_scalar
 from ..codec.wire import MAX_DEPTH
 
+F_co = TypeVar("F_co", covariant=True)
+
 _VARINT: Final = Field("varint", kinds.UINT64)
+
+
+class Method(Protocol[F_co]):
+    """A function for a class body. Not every checker would bind a `Callable` there."""
+
+    def __get__(self, instance: object, owner: Any = None, /) -> F_co: ...
 
 
 @cache
