@@ -27,6 +27,7 @@ class FileDescriptor(GenericDescriptor):
     proto: FileProto
     generated: Any = None  # the GeneratedFile, if a module declares this file
     options_scope: Scope | None = None  # the custom options that it can see
+    option_fields: dict[tuple[str, int], FieldDescriptor] | None = None  # the same
     is_placeholder = has_placeholders = False
 
     def __init__(

@@ -5,18 +5,20 @@ from __future__ import annotations
 from typing import Final, final
 
 from librt.strings import write_f32_le, write_f64_le, write_u32_le, write_u64_le
+from librt.vecs import vec
 from mypy_extensions import i64, u32, u64
 
 from .. import kinds, wire
 from ..output import Output
 from ..table import Field
 from ..wire import ONES
+from .floats import nearest
 from .numbers import is_unsigned
 from .scanning import byte_at, digit_value, is_digit
 
 _TENTH: Final[u64] = 1844674407370955161  # of 2**64
 _EXACT_DIGITS: Final[u64] = 1 << 53
-_EXACT_POWERS: Final[list[float]] = [float(10**n) for n in range(23)]
+_EXACT_POWERS: Final = vec[float]([float(10**n) for n in range(23)])
 _HUGE_EXPONENT: Final = 1 << 40
 
 
@@ -63,8 +65,10 @@ class Numeral:
 
     def _take_digits(self, data: bytes, at: i64, end: i64) -> i64:
         digits = self.digits
-        while at < end and is_digit(data[at]):
-            digit = u64(data[at]) & 15
+        while at < end:
+            digit = u64(data[at]) ^ 0x30
+            if digit > 9:
+                break
             if digits < _TENTH or (digits == _TENTH and digit < 6 and not self.rounded):
                 digits = digits * 10 + digit
             else:
@@ -81,10 +85,10 @@ class Numeral:
         begin = at
         value: i64 = 0
         while at < end and is_digit(data[at]):
-            value = min(value * 10 + digit_value(data[at]), _HUGE_EXPONENT)
+            value = min(value * 10 + digit_value(data[at]), i64(_HUGE_EXPONENT))
             at += 1
         self.exponent += -value if sign == ord("-") else value
-        return at if at > begin else -1
+        return at if at > begin else i64(-1)
 
     def scan_in_base(self, data: bytes, at: i64, end: i64, bits: u64) -> bool:
         """Read a span of digits that have so many bits each. The sign is kept."""
@@ -113,10 +117,10 @@ class Numeral:
             self.exponent -= 1
         if self.exponent:
             return False
-        most: u64 = ONES if field.wide else 0xFFFFFFFF
+        most = ONES if field.wide else ONES >> 32
         if is_unsigned(field.kind):
             return not self.negative and self.digits <= most
-        return self.digits <= (most >> 1) + (1 if self.negative else 0)
+        return self.digits <= (most >> 1) + (u64(1) if self.negative else u64(0))
 
     def bits(self, field: Field) -> u64:
         negative = self.negative and self.digits != 0
@@ -125,13 +129,15 @@ class Numeral:
 
     def real(self, data: bytes, start: i64, stop: i64) -> float:
         """Return the nearest double. The span is the one that was scanned."""
-        if self.digits > _EXACT_DIGITS or not -23 < self.exponent < 23:
-            return float(data[start:stop].decode())
-        value = float(i64(self.digits))
-        if self.exponent < 0:
-            value /= _EXACT_POWERS[-self.exponent]
+        digits, exponent = self.digits, self.exponent
+        if digits <= _EXACT_DIGITS and -23 < exponent < 23:
+            value, power = float(i64(digits)), _EXACT_POWERS[max(exponent, -exponent)]
+            value = value / power if exponent < 0 else value * power
         else:
-            value *= _EXACT_POWERS[self.exponent]
+            is_long = digits > _EXACT_DIGITS and not self.rounded
+            value = nearest(digits, exponent) if is_long else 0.0
+            if value == 0:
+                return float(data[start:stop].decode())
         return -value if self.negative else value
 
 
