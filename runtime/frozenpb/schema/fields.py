@@ -11,7 +11,7 @@ from ..codec.table import Field
 from ..codec.values import checked_scalar
 from ..errors import UnsupportedOperationException
 from . import secrets, types
-from .base import Declaration, GenericDescriptor
+from .base import Declaration, GenericDescriptor, at
 from .declared import FieldProto, OneofProto
 from .enums import EnumDescriptor
 
@@ -22,12 +22,22 @@ if TYPE_CHECKING:
 _REQUIRED: Final = 2
 _REPEATED: Final = 3
 _NAMED_KINDS: Final = kinds.MESSAGE, kinds.GROUP, kinds.ENUM
+# Calling an enum is slow, and so is reading its `value`.
+_TYPES: Final = {each.value: each for each in types.Type}
 
 
 def default_json_name(name: str) -> str:
     if "_" not in name:
         return name
     return re.sub(r"_+(.?)", lambda match: match[1].upper(), name)
+
+
+def _integer(written: str) -> int:
+    """Read a default as C does: `0x` begins hexadecimal, and `0` octal."""
+    digits = written.removeprefix("-").lower()
+    if not digits.isascii() or digits.removeprefix("0x").strip("0123456789abcdef"):
+        raise ValueError(written)
+    return int(written, 16 if digits[:2] == "0x" else 8 if digits[:1] == "0" else 10)
 
 
 class FieldDescriptor(Declaration):
@@ -39,6 +49,7 @@ class FieldDescriptor(Declaration):
     # Known once the file is linked.
     owner: Descriptor
     type: types.Type
+    kind: int  # the number of its type
     message: Descriptor | None = None
     enum: EnumDescriptor | None = None
     default: Any = None  # for an enum, its number
@@ -71,15 +82,19 @@ class FieldDescriptor(Declaration):
         proto, features = self.proto, self.features
         self.owner = owner
         if isinstance(named, EnumDescriptor):
-            self.enum, self.type = named, types.Type.ENUM
+            self.enum, self.kind = named, kinds.ENUM
         elif named:
             in_map = named.is_map_entry or owner.is_map_entry
             group = proto.type == kinds.GROUP or (features.delimited and not in_map)
             self.message = named
-            self.type = types.Type.GROUP if group else types.Type.MESSAGE
+            self.kind = kinds.GROUP if group else kinds.MESSAGE
+        elif proto.type in _TYPES:
+            self.kind = proto.type
         else:
-            self.type = types.Type(proto.type)
-        self.is_group = self.type is types.Type.GROUP
+            raise self._invalid(f"No type has the number {proto.type}.")
+        self.type = _TYPES[self.kind]
+        self._validate()
+        self.is_group = self.kind == kinds.GROUP
         self.is_map = self.repeated and bool(self.message and self.message.is_map_entry)
         if not self.message:
             self._link_scalar()
@@ -89,22 +104,37 @@ class FieldDescriptor(Declaration):
             or proto.has("oneof_index")
             or not features.implicit_presence
         )
-        self.packable = self.repeated and bool(kinds.FACTS[self.type.value][2])
+        self.packable = self.repeated and self.type.isPackable()
         options = proto.options
         says_packed = options.packed if options.has("packed") else features.packed
         self.packed = self.packable and bool(says_packed)
         self.closed = bool(
             self.enum and (self.enum.closed or features.java_closed_enum)
         )
-        self.loose_text = self.type is types.Type.STRING and not (
+        self.loose_text = self.kind == kinds.STRING and not (
             features.verify_utf8 or features.java_verify_utf8 or owner.is_map_entry
         )
 
+    def _validate(self) -> None:
+        proto = self.proto
+        if proto.type_name and proto.has("type"):
+            if proto.type not in _NAMED_KINDS:
+                raise self._invalid("Field with primitive type has type_name.")
+            if (proto.type == kinds.ENUM) != bool(self.enum):
+                kind = "a message" if self.enum else "an enum"
+                raise self._invalid(f'"{proto.type_name}" is not {kind} type.')
+        if proto.has("default_value") and (self.repeated or self.message):
+            raise self._invalid("Lists and messages cannot have default values.")
+        if proto.options.packed and not (self.repeated and self.type.isPackable()):
+            raise self._invalid("Only lists of numbers can be packed.")
+        if self.is_extension and proto.has("oneof_index"):
+            raise self._invalid("An extension cannot be in a oneof.")
+
     def _link_scalar(self) -> None:
-        if self.type.value in _NAMED_KINDS and not self.enum:
+        if self.kind in _NAMED_KINDS and not self.enum:
             raise self._invalid("Field with message or enum type missing type_name.")
         if not self.proto.has("default_value"):
-            zero = kinds.zero_of(self.type.value)
+            zero = kinds.zero_of(self.kind)
             self.default = self.enum.values[0].number if self.enum else zero
             return
         try:
@@ -115,8 +145,8 @@ class FieldDescriptor(Declaration):
 
     def _parse_default(self, written: str) -> object:
         if self.enum:
-            return self.enum.by_name[written].number
-        match kinds.zero_of(self.type.value):
+            return 0 if self.enum.isPlaceholder() else self.enum.by_name[written].number
+        match kinds.zero_of(self.kind):
             case bool():
                 return {"true": True, "false": False}[written]
             case bytes():
@@ -124,8 +154,9 @@ class FieldDescriptor(Declaration):
 
                 return unescape(written.encode())
             case int() | float() as zero:
-                checker = Field(self.full_name, self.type.value)
-                return checked_scalar(checker, type(zero)(written), False)
+                checker = Field(self.full_name, self.kind)
+                number = _integer(written) if type(zero) is int else float(written)
+                return checked_scalar(checker, number, False)
         return written
 
     @property
@@ -251,7 +282,7 @@ class FieldDescriptor(Declaration):
         return cast("protos.FieldDescriptorProto", self._to_proto())
 
     def getOptions(self) -> protos.FieldOptions:
-        return self.toProto().getOptions()
+        return cast("protos.FieldOptions", self._to_options())
 
     def toString(self) -> str:
         return self.full_name
@@ -284,7 +315,7 @@ class OneofDescriptor(Declaration):
         return self.fields
 
     def getField(self, index: int) -> FieldDescriptor:
-        return self.fields[index]
+        return at(self.fields, index)
 
     def getFieldCount(self) -> int:
         return len(self.fields)
@@ -296,4 +327,4 @@ class OneofDescriptor(Declaration):
         return cast("protos.OneofDescriptorProto", self._to_proto())
 
     def getOptions(self) -> protos.OneofOptions:
-        return self.toProto().getOptions()
+        return cast("protos.OneofOptions", self._to_options())
