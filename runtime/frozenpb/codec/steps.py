@@ -34,7 +34,7 @@ NEVER_MARKED: Final = 1 << _FIRST_MARK + MARK_COUNT
 
 # On top is the rank: twice the field's number, plus one if its record may not repeat.
 RANK_SHIFT: Final = 32
-AFTER_ALL_FIELDS: Final = 2 * (wire.MAX_FIELD_NUMBER + 1) << RANK_SHIFT
+AFTER_ALL_FIELDS: Final[i64] = 2 * (wire.MAX_FIELD_NUMBER + 1) << RANK_SHIFT
 
 
 def rank(number: i64, once: bool) -> i64:
