@@ -9,6 +9,7 @@ from functools import partial
 from pathlib import Path
 
 from . import chart, processes, scaling, shapes
+from .arrow import ARROW
 from .interfaces import INTERFACES
 from .jobs import JOBS
 from .libraries import OURS, PY, UPB
@@ -16,7 +17,10 @@ from .timing import Contest, ratio, seconds
 
 # Jobs that need processes of their own return their figures.
 ALL_JOBS = (
-    JOBS | INTERFACES | {"Import a module and parse": (processes.first_parse, 1.5)}
+    JOBS
+    | INTERFACES
+    | ARROW
+    | {"Import a module and parse": (processes.first_parse, 1.5)}
 )
 
 

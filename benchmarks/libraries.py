@@ -14,6 +14,7 @@ import frozenpb
 from protoc_gen_frozenpb import compiler, modules
 
 OURS, UPB, PY = MAIN = "frozenpb", "upb", "protobuf-py"
+PTARS = "ptars"
 PARSE = {OURS: "parseFrom", UPB: "FromString", PY: "from_binary"}
 SERIALIZE = {OURS: "toByteArray", UPB: "SerializeToString", PY: "to_binary"}
 _FLAGS = {OURS: "frozenpb", UPB: "python", PY: "py"}
