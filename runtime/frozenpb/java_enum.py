@@ -14,7 +14,8 @@ class Name(str):
 
     __slots__ = ()
 
-    def __call__(self) -> str:
+    def __call__(self, _frame: object = None, /) -> str:
+        """pandas calls a key that it can call, and passes the frame."""
         return str(self)
 
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import AsyncIterator
 from typing import TYPE_CHECKING, Any, ClassVar, Self
 
 from ..codec import edit, kinds, read, reflect
@@ -15,6 +16,9 @@ from .readable import MessageOrBuilder
 from .registry import ExtensionRegistry
 from .representation import debug_text
 from .tables import table_of
+
+if TYPE_CHECKING:
+    from ..bridges.async_streams import AsyncReadable
 
 
 class DynamicMessage(Message):
@@ -55,6 +59,17 @@ class DynamicMessage(Message):
     ) -> DynamicMessage:
         parsed: DynamicMessage = dynamic_class(type)._parse(data, registry)
         return parsed
+
+    @staticmethod
+    def aiterDelimitedFrom(
+        type: Descriptor,
+        reader: AsyncReadable,
+        registry: ExtensionRegistry | None = None,
+    ) -> AsyncIterator[DynamicMessage]:
+        """Yield each length-prefixed message of an `asyncio.StreamReader`."""
+        from ..bridges.async_streams import messages_from
+
+        return messages_from(reader, dynamic_class(type)._parse, registry)
 
     def __repr__(self) -> str:
         fields = debug_text(self, True).rstrip(" ")

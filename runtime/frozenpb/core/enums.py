@@ -83,3 +83,9 @@ class ProtocolMessageEnum(NumberedEnum):
 
     def getValueDescriptor(self) -> EnumValueDescriptor:
         return self.getDescriptor().by_number[self.getNumber()]
+
+    @classmethod
+    def __get_pydantic_core_schema__(cls, source: object, handler: object) -> Any:
+        from ..bridges.validation import enum_schema
+
+        return enum_schema(cls)

@@ -2,8 +2,17 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
-from typing import TYPE_CHECKING, Any, Final, Protocol, Self, TypeVar, cast
+import sys
+from collections.abc import AsyncIterator, Iterator
+from typing import (
+    TYPE_CHECKING,
+    Any,
+    Final,
+    Protocol,
+    Self,
+    TypeVar,
+    cast,
+)
 
 from ..codec.bases import Frozen
 from ..codec.flatten import deterministic_bytes
@@ -13,11 +22,14 @@ from ..codec.state import default_of
 from ..codec.wire import MAX_DEPTH
 from ..schema.descriptors import Descriptor, FieldDescriptor
 from ..streams import files
-from . import builder, copying, inputs, parsing, representation
+from . import builder, copying, inputs, parsing, replacing, representation
 from .readable import MessageOrBuilder
 from .registry import ExtensionRegistry
 from .serializable import Serializable
 from .tables import scope_for
+
+if TYPE_CHECKING:
+    from ..bridges.async_streams import AsyncReadable
 
 M = TypeVar("M", bound="Message")
 B = TypeVar("B")
@@ -26,6 +38,20 @@ B_co = TypeVar("B_co", covariant=True)
 
 class _Edits(Protocol[B_co]):
     def toBuilder(self) -> B_co: ...
+
+
+class _BodyMark:
+    """Makes FastAPI take a message from the body of a request, not from its query.
+
+    It does that only for models, collections and dataclasses, and has no hook. No other
+    caller may see a dataclass: `dataclasses.asdict` would turn a message into `{}`.
+    """
+
+    def __get__(self, instance: object, owner: object) -> dict[str, object]:
+        asker = sys._getframe(1).f_back  # the caller of `is_dataclass`
+        if asker and asker.f_globals.get("__name__", "").startswith("fastapi._compat"):
+            return {}
+        raise AttributeError("__dataclass_fields__")
 
 
 class Message(MessageOrBuilder, Frozen, Serializable):
@@ -43,6 +69,14 @@ class Message(MessageOrBuilder, Frozen, Serializable):
 
         def toBuilder(self) -> Message.Builder:
             """Return a builder that starts as this message, and shares its children."""
+
+        # No checker but pyright can borrow the keywords of the class for a method.
+        def __replace__(self, /, **changes: Any) -> Self:
+            """Return a copy with these fields replaced, as `copy.replace` does."""
+
+    else:
+        __replace__ = replacing.replace
+        __dataclass_fields__ = _BodyMark()
 
     @classmethod
     def _default_instance(cls) -> Self:
@@ -85,6 +119,12 @@ class Message(MessageOrBuilder, Frozen, Serializable):
         message: Any = parse_partial(cls._TABLE, data, scope, MAX_DEPTH)
         unpickled: Self = message
         return unpickled
+
+    @classmethod
+    def __get_pydantic_core_schema__(cls, source: object, handler: object) -> Any:
+        from ..bridges.validation import message_schema
+
+        return message_schema(cls)
 
 
 class _ParserOfClass:
@@ -140,6 +180,15 @@ class GeneratedMessage(Message):
         """Yield each length-prefixed message of a stream, holding one at a time."""
         while (record := inputs.read_delimited(stream)) is not None:
             yield cls.parseFrom(record, registry)
+
+    @classmethod
+    def aiterDelimitedFrom(
+        cls, reader: AsyncReadable, registry: ExtensionRegistry | None = None
+    ) -> AsyncIterator[Self]:
+        """The same for `async for`, from an `asyncio.StreamReader`."""
+        from ..bridges.async_streams import messages_from
+
+        return messages_from(reader, cls.parseFrom, registry)
 
     @classmethod
     def getDefaultInstance(cls) -> Self:

@@ -1,0 +1,146 @@
+"""Messages and enums for pydantic, and so for FastAPI, in protobuf's JSON mapping."""
+
+from __future__ import annotations
+
+import ast
+import re
+from collections.abc import Callable
+from functools import partial
+from typing import Any, Final
+
+from pydantic_core import (
+    InitErrorDetails,
+    PydanticCustomError,
+    PydanticSerializationUnexpectedValue,
+    ValidationError,
+    core_schema,
+)
+
+from ..codec.table import Table
+from ..core.enums import ProtocolMessageEnum
+from ..core.message import GeneratedMessage, Message
+from ..errors import InvalidProtocolBufferException
+from ..formats import json_format
+from ..reflection.type_registry import TypeRegistry
+from .json_schema import Named, describing
+
+# One step of the path that an error starts with: a name, or an index or a whole key.
+_STEP: Final = re.compile(
+    r"""\.?([^.[:]+)|\[(\d+|(['"])(?:(?!\3|\.\.\.)[^\\]|\\.)*\3)\]"""
+)
+
+
+class _KnownTypes(TypeRegistry):
+    """An Any may hold a type that its schema imports, or any imported class."""
+
+    def __init__(self, root: Message) -> None:
+        super().__init__({})
+        self._root = root.getDescriptorForType()
+        self._found: dict[str, Table] = {}
+        self._nearby: TypeRegistry | None = None
+
+    def find_table(self, name: str) -> Table | None:
+        table = self._found.get(name) or self._search(name)
+        if table is not None:
+            self._found[name] = table
+        return table
+
+    def _search(self, name: str) -> Table | None:
+        self._nearby = self._nearby or TypeRegistry.newBuilder().add(self._root).build()
+        if (table := self._nearby.find_table(name)) is not None:
+            return table
+        classes: list[type[Message]] = [GeneratedMessage]
+        for cls in classes:
+            if hasattr(cls, "_TABLE") and cls._TABLE.name == name:
+                return cls._TABLE.prepared()
+            classes += cls.__subclasses__()
+        return None
+
+
+def message_schema(cls: type[Message]) -> core_schema.CoreSchema:
+    if not hasattr(cls, "_TABLE"):
+        raise TypeError(
+            f"pydantic needs one type of message, not {cls.__qualname__}. For a "
+            "descriptor, use type(DynamicMessage.getDefaultInstance(descriptor))"
+        )
+    types = _KnownTypes(cls._default_instance())
+    parser = json_format.parser().usingTypeRegistry(types)
+    printer = json_format.printer().usingTypeRegistry(types)
+
+    def validate(value: object) -> Message:
+        if isinstance(value, cls):
+            return value
+        try:
+            return parser.parseDict(value, cls)
+        except InvalidProtocolBufferException as error:
+            raise _invalid(cls._TABLE.name, error) from None
+
+    return _schema(cls, cls._TABLE.descriptor, validate, printer.toDict)
+
+
+def enum_schema(cls: type[ProtocolMessageEnum]) -> core_schema.CoreSchema:
+    descriptor = cls.getDescriptor()
+    numbers: dict[object, int] = {}
+    for declared in descriptor.values:
+        # A number comes as a string from a path or a query.
+        spellings = declared.number, str(declared.number), declared.name
+        numbers |= dict.fromkeys([*spellings, declared.json_name], declared.number)
+    expected = ", ".join(declared.json_name for declared in descriptor.values)
+
+    def validate(value: object) -> ProtocolMessageEnum:
+        if isinstance(value, cls):
+            return value
+        if isinstance(value, str | int) and not isinstance(value, bool):
+            if value in numbers:
+                return cls(numbers[value])
+        raise PydanticCustomError(
+            "enum", "Input should be one of {expected}", {"expected": expected}
+        )
+
+    return _schema(
+        cls, descriptor, validate, lambda value: value.getValueDescriptor().json_name
+    )
+
+
+def _schema(
+    cls: type, named: Named, validate: Callable[[object], object], to_json: Any
+) -> core_schema.CoreSchema:
+    """As with a datetime, only a dump for JSON converts the value."""
+    serialization = core_schema.plain_serializer_function_ser_schema(
+        partial(_serialize, cls, to_json), when_used="json"
+    )
+    return core_schema.no_info_plain_validator_function(
+        validate, serialization=serialization, metadata=describing(named)
+    )
+
+
+def _serialize(cls: type, to_json: Any, value: object) -> object:
+    if not isinstance(value, cls):  # which makes a union try its next member
+        raise PydanticSerializationUnexpectedValue(f"Expected {cls.__qualname__}")
+    return to_json(value)
+
+
+def _invalid(type_name: str, error: InvalidProtocolBufferException) -> ValidationError:
+    """No error has the `input`: FastAPI would send it back, secrets and all."""
+    text = str(error)
+    problem = PydanticCustomError("protobuf", "{reason}", {"reason": text})
+    partly = error.getUnfinishedMessage()
+    missing = () if partly is None else partly.findInitializationErrors()
+    details = [
+        InitErrorDetails(type="missing", loc=_location(path), input=None)
+        for path in missing
+    ]
+    if not details:
+        location = () if text.startswith(f"{type_name}: ") else _location(text)
+        details = [InitErrorDetails(type=problem, loc=location, input=None)]
+    return ValidationError.from_exception_data(type_name, details, hide_input=True)
+
+
+def _location(text: str) -> tuple[str | int, ...]:
+    steps: list[str | int] = []
+    at = 0
+    while step := _STEP.match(text, at):
+        name, subscript, _quote = step.groups()
+        steps.append(name or ast.literal_eval(subscript))
+        at = step.end()
+    return tuple(steps)
