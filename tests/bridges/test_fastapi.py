@@ -1,0 +1,195 @@
+"""Messages and enums in pydantic models, and as the bodies of FastAPI."""
+
+import dataclasses
+import re
+
+import pytest
+from bridged import Account, Role, Team, dynamic
+from fastapi import FastAPI
+from fastapi.testclient import TestClient
+from populating import populated
+from pydantic import BaseModel, TypeAdapter, ValidationError
+from sample.classic_fpb import Machine
+from sample.modern_fpb import Choice, Color, Known, Leaf, Lists, Maps, Plain, Tree
+
+from frozenpb import JsonFormat, Message
+from frozenpb.wkt import Any, Timestamp
+
+
+def echo(cls):
+    app = FastAPI()
+
+    @app.post("/")
+    def post(body: cls) -> cls:
+        return body
+
+    return TestClient(app)
+
+
+def schemas(cls):
+    return echo(cls).get("/openapi.json").json()["components"]["schemas"]
+
+
+def ref(name):
+    return {"$ref": f"#/components/schemas/{name}"}
+
+
+@pytest.mark.parametrize("cls", [Plain, Lists, Maps, Choice, Tree, Machine])
+def test_a_body_follows_the_json_mapping(cls):
+    body = JsonFormat.printer().toDict(populated(cls))
+    for annotation in cls, cls | None, type(dynamic(populated(cls))):
+        assert echo(annotation).post("/", json=body).json() == body
+    assert echo(list[cls]).post("/", json=[body]).json() == [body]
+
+
+def test_well_known_types():
+    body = {
+        "any": {"@type": "type.googleapis.com/accounts.Account", "role": "OWNER"},
+        "when": "2030-01-02T00:00:00Z",
+        "span": "1.500s",
+        "tree": {"a": [1.5, None]},
+        "value": None,
+        "mask": "a,b.cD",
+        "count": "0",
+    }
+    assert echo(Known).post("/", json=body).json() == body
+    assert echo(Timestamp).post("/", json=body["when"]).json() == body["when"]
+    unknown = {"@type": "type.googleapis.com/no.Such"}
+    assert echo(Any).post("/", json=unknown).status_code == 422
+
+
+@pytest.mark.parametrize(
+    "cls, body, location",
+    [
+        (Tree, {"children": [{}, {"seeds": 1.5}]}, ["children", 1, "seeds"]),
+        (Tree, {"named": {'a.b]: "': {"label": 1}}}, ["named", 'a.b]: "', "label"]),
+        (Tree, {"named": {"é" * 300: {"label": 1}}}, ["named"]),
+        (Tree, {"left": {"lable": "a"}}, ["left", "lable"]),
+        (Tree, {"leaf": {}, "seeds": 1}, ["seeds"]),
+        (Tree, [1], []),
+        (Plain, {"aColor": "PINK"}, ["aColor"]),
+        (Machine, {"engine": {}}, ["engine", "id"]),
+    ],
+)
+def test_a_bad_body_gets_a_422_with_the_path(cls, body, location):
+    response = echo(cls).post("/", json=body)
+    assert response.status_code == 422
+    assert [each["loc"] for each in response.json()["detail"]] == [["body", *location]]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        '{"left":' * 150 + "{}" + "}" * 150,
+        '{"height": NaN, "label": 1}',
+        '{"label": "\\ud800"}',
+        '{"\\ud800": 1}',
+        '{"named": {"\\u0000\\n": 1}}',
+        '{"seeds": 1' + "0" * 400 + "}",
+    ],
+    ids=range(6),
+)
+@pytest.mark.parametrize("kind", ["application/json", "text/plain"])
+def test_no_body_is_a_server_error(text, kind):
+    response = echo(Tree).post("/", content=text, headers={"content-type": kind})
+    assert response.status_code == 422
+
+
+@pytest.mark.parametrize(
+    "lead",
+    [
+        {"pin": "hunter2"},
+        {"tokens": {"hunter2": "x"}},
+        {"hideout": {"at": "hunter2"}},
+        {"password": "hunter2", "role": "KING"},
+        {"pasword": "hunter2"},
+    ],
+)
+def test_a_422_keeps_secrets(lead):
+    response = echo(Team).post("/", json={"lead": lead})
+    assert response.status_code == 422 and "hunter2" not in response.text
+    with pytest.raises(ValidationError) as raised:
+        TypeAdapter(Team).validate_python({"lead": lead})
+    assert "hunter2" not in str(raised.value)
+
+
+def test_enums_in_a_path_and_a_query():
+    app = FastAPI()
+
+    @app.get("/{color}")
+    def get(color: Color, role: Role = Role.GUEST) -> tuple[Color, Role]:
+        return color, role
+
+    client = TestClient(app)
+    assert client.get("/CRIMSON?role=1").json() == ["RED", "OWNER"]
+    assert client.get("/UNRECOGNIZED").status_code == 422
+    parameters = app.openapi()["paths"]["/{color}"]["get"]["parameters"]
+    assert parameters[1]["schema"] == ref("Role") | {"default": "GUEST"}
+
+
+class Order(BaseModel):
+    leaf: Leaf = Leaf(size=1)
+    color: Color = Color.RED
+    extra: dict[str, Leaf | int] = {}
+
+
+def test_fields_of_a_model():
+    order = Order(leaf={"name": "a"}, color="GREEN", extra={"a": Leaf(), "b": 1})
+    assert (order.leaf, order.color) == (Leaf(name="a"), Color.GREEN)
+    text = '{"leaf":{"name":"a"},"color":"GREEN","extra":{"a":{},"b":1}}'
+    assert order.model_dump_json() == text
+    assert Order.model_validate_json(text) == Order(**order.model_dump()) == order
+    assert Order.model_json_schema()["properties"]["leaf"]["default"] == {"size": 1}
+    for wrong in {"leaf": Tree()}, {"color": True}, {"color": Role.OWNER}:
+        with pytest.raises(ValidationError):
+            Order(**wrong)
+    response = echo(Order).post("/", json={"leaf": {"marks": [1, "x"]}})
+    assert response.json()["detail"][0]["loc"] == ["body", "leaf", "marks", 1]
+
+
+def test_a_message_is_a_dataclass_to_nobody_else():
+    holder = dataclasses.make_dataclass("Holder", ["leaf"])(Leaf(name="a"))
+    assert not dataclasses.is_dataclass(Leaf)
+    assert dataclasses.asdict(holder) == {"leaf": Leaf(name="a")}
+
+
+def test_a_base_class_is_refused():
+    with pytest.raises(TypeError, match="needs one type of message"):
+        TypeAdapter(Message)
+
+
+def test_openapi_has_every_field_and_comment():
+    found = schemas(Team)
+    account = found["Account"]
+    assert account["description"] == "Someone who can sign in."
+    fields = Account.getDescriptor().getFields()
+    assert list(account["properties"]) == [field.getJsonName() for field in fields]
+    assert account["properties"]["displayName"] == {
+        "type": "string",
+        "description": "Shown to others.",
+    }
+    assert account["properties"]["password"] == {"type": "string"}
+    assert found["Role"] == {
+        "title": "Role",
+        "description": "What an account may do.",
+        "type": "string",
+        "enum": ["GUEST", "OWNER", "AUDITOR"],
+    }
+    assert "description" not in found["Team"]
+    assert found["Team"]["properties"]["members"]["items"] == ref("Account")
+    assert found["Timestamp"]["format"] == "date-time"
+
+
+def test_openapi_of_recursive_and_well_known_types():
+    tree = schemas(Tree)["Tree"]["properties"]
+    assert tree["left"] == tree["named"]["additionalProperties"] == ref("Tree")
+    assert (tree["seeds"]["type"], tree["seeds"]["format"]) == ("string", "int64")
+    assert "leaf, graft, seeds" in tree["leaf"]["description"]
+    assert tree["oldLabel"]["deprecated"]
+    assert schemas(Machine)["Machine"]["required"] == ["engine"]
+    known = schemas(Known)
+    assert known["Struct"]["type"] == known["Any"]["type"] == "object"
+    assert known["Value"] == {"title": "Value"}
+    assert known["Int64Value"]["type"] == known["FieldMask"]["type"] == "string"
+    assert re.match(known["Duration"]["pattern"], "-1.500s")
+    assert schemas(type(dynamic(Tree())))["Tree"]["properties"] == tree
