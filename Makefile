@@ -42,10 +42,12 @@ bench: export FROZENPB_CODEC ?= compiled
 bench: $(VENV)/.bench codec
 	"$(BIN)/python" -m benchmarks $(ARGS)
 
+# atheris is guided by what it sees of the source.
+fuzz: export FROZENPB_CODEC ?= interpreted
 fuzz: $(VENV)/.test $(VENV)/.fuzz codec
 	HYPOTHESIS_PROFILE=long "$(BIN)/pytest" -q -n auto --timeout 0 \
 		tests/codec/test_properties.py tests/codec/test_decoder.py tests/java/test_against_java.py
-	for target in binary text json streams; do \
+	for target in binary upb text json streams; do \
 		PYTHONPATH=tests "$(BIN)/python" -m fuzz $$target -max_total_time=$(FUZZ_SECONDS) || exit 1; \
 	done
 

@@ -10,6 +10,7 @@ from pathlib import Path
 
 from . import chart, processes, scaling, shapes
 from .arrow import ARROW
+from .formats import FORMAT_JOBS
 from .interfaces import INTERFACES
 from .jobs import JOBS
 from .libraries import OURS, PY, UPB
@@ -18,6 +19,7 @@ from .timing import Contest, ratio, seconds
 # Jobs that need processes of their own return their figures.
 ALL_JOBS = (
     JOBS
+    | FORMAT_JOBS
     | INTERFACES
     | ARROW
     | {"Import a module and parse": (processes.first_parse, 1.5)}

@@ -44,7 +44,3 @@ def compare(message_class, data):
         return
     assert same_to_upb(read_by_upb(message_class, message.toByteArray()), expected)
     assert message_class.parseFrom(expected.SerializeToString()) == message
-
-
-def upb(data):
-    compare(TYPES[data[0] % len(TYPES)], data[1:])

@@ -25,6 +25,8 @@ from frozenpb import (
     wkt,
 )
 
+from . import against_upb
+
 REGISTRY = ExtensionRegistry.newInstance()
 Classic.registerAllExtensions(REGISTRY)
 TYPES = TypeRegistry.newBuilder().add(Legacy.getDescriptor()).build()
@@ -136,13 +138,20 @@ def streams(data):
         assert bool(str(fields)) == bool(data)
 
 
-TARGETS = {target.__name__: target for target in (binary, text, json, streams)}
+def upb(data):
+    against_upb.compare(against_upb.TYPES[data[0] % len(against_upb.TYPES)], data[1:])
+
+
+TARGETS = {each.__name__: each for each in (binary, text, json, streams, upb)}
 
 
 @cache
 def seeds(target):
     write = {"text": TEXT_PRINTER.printToString, "json": JSON_PRINTER.print}.get(target)
+    samples = SAMPLES
+    if target == "upb":
+        samples = [populated(each, 1) for each in against_upb.TYPES]
     return [
         bytes([index]) + (write(sample).encode() if write else sample.toByteArray())
-        for index, sample in enumerate(SAMPLES)
+        for index, sample in enumerate(samples)
     ]

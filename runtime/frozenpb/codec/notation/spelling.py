@@ -126,7 +126,9 @@ class NameByNumber:
 
     def find(self, data: bytes, at: i64) -> bytes | None:
         """Return the name of the varint at a position."""
-        number = signed(varint(data, at)[0])
+        return self.get(signed(varint(data, at)[0]))
+
+    def get(self, number: i64) -> bytes | None:
         if 0 <= number < len(self._dense):
             return self._dense[number]
         return self._names.get(number)
