@@ -51,7 +51,7 @@ fuzz: $(VENV)/.test $(VENV)/.fuzz codec
 		PYTHONPATH=tests "$(BIN)/python" -m fuzz $$target -max_total_time=$(FUZZ_SECONDS) || exit 1; \
 	done
 
-generate: codec
+generate: $(VENV)/.test codec
 	"$(BIN)/python" -m protoc_gen_frozenpb.well_known runtime
 	"$(BIN)/frozenpb" generate -I protos -o generated --grpc
 
