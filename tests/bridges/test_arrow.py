@@ -16,7 +16,14 @@ from pyarrow import parquet
 from sample.classic_fpb import Classic, Host, Legacy, Part
 from sample.modern_fpb import Choice, Known, Leaf, Lists, Maps, Plain, Present, Tree
 from strategies import messages
-from support import SHARED, classes, generate, import_package, needs_shared
+from support import (
+    SHARED,
+    classes,
+    generate,
+    import_package,
+    needs_shared,
+    write_schemas,
+)
 
 from frozenpb import InvalidProtocolBufferException, Message, UnknownFieldSet, wkt
 from frozenpb.arrow import to_table
@@ -233,3 +240,15 @@ def test_much_input_comes_in_chunks():
     assert check(leaves, Leaf)["name"].num_chunks == 3
     with pytest.raises(TypeError, match=r"records\[7\]"):
         to_table([*leaves, None], Leaf)
+
+
+@pytest.mark.slow
+def test_offsets_do_not_overflow(tmp_path):
+    name = "A" * 1000
+    schema = (
+        f'syntax = "proto3"; enum E {{ {name} = 0; }} message L {{ repeated E e = 1; }}'
+    )
+    write_schemas(tmp_path, {"long.proto": schema})
+    cls = classes(import_package(generate(tmp_path, tmp_path / "long_names")))["L"]
+    with pytest.raises(ValueError, match="^e: too large for Arrow's 32-bit offsets"):
+        to_table([cls.newBuilder().addAllEValue([0] * 2_200_000).build()], cls)

@@ -143,10 +143,12 @@ def _put_packed(column: Column, data: bytes, at: i64, end: i64) -> None:
         column.values.write(data[at:end])
         column.rows += (end - at) // column.width
         return
+    rows = column.rows
     while at < end:
         bits, at = varint(data, at)
         _put_varint(column, bits)
-        column.rows += 1
+        rows += 1
+    column.rows = rows
 
 
 def _put(column: Column, data: bytes, at: i64) -> i64:
@@ -227,10 +229,11 @@ def _put_choice(column: Column, bits: u64) -> None:
 
 
 def _put_text(column: Column, data: bytes, at: i64, end: i64) -> None:
-    write_u32_le(column.values, u32(column.size))
-    column.size += end - at
-    if column.size > MAX_SIZE:
+    offset = column.size
+    size = column.size = offset + end - at
+    if size > MAX_SIZE:
         raise _overflow(column)
+    write_u32_le(column.values, u32(offset))
     if end - at > _LONG:
         column.content.span(data, at, end)
         return
