@@ -144,11 +144,13 @@ class _Field:
         return self._values.groups
 
     def toByteString(self, number: int) -> bytes:
-        return b"".join(
+        # A generator would be run from C, on a stack that nested groups can exhaust.
+        records = [
             _record(number, wire_type, value)
             for wire_type, position in _POSITION.items()
             for value in self._values[position]
-        )
+        ]
+        return b"".join(records)
 
     def getSerializedSize(self, number: int) -> int:
         return len(self.toByteString(number))
