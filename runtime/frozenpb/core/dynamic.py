@@ -12,6 +12,7 @@ from ..errors import wrong_type
 from ..schema.descriptors import Descriptor
 from . import copying, inputs
 from .message import Message
+from .parsing import parser_for
 from .readable import MessageOrBuilder
 from .registry import ExtensionRegistry
 from .representation import debug_printer
@@ -67,9 +68,7 @@ class DynamicMessage(Message):
         registry: ExtensionRegistry | None = None,
     ) -> AsyncIterator[DynamicMessage]:
         """Yield each length-prefixed message of an `asyncio.StreamReader`."""
-        from ..bridges.async_streams import messages_from
-
-        return messages_from(reader, dynamic_class(type)._parse, registry)
+        return parser_for(dynamic_class(type)).aiterDelimitedFrom(reader, registry)
 
     def __repr__(self) -> str:
         fields = debug_printer()(self, True).rstrip(" ")

@@ -186,9 +186,7 @@ class GeneratedMessage(Message):
         cls, reader: AsyncReadable, registry: ExtensionRegistry | None = None
     ) -> AsyncIterator[Self]:
         """The same for `async for`, from an `asyncio.StreamReader`."""
-        from ..bridges.async_streams import messages_from
-
-        return messages_from(reader, cls.parseFrom, registry)
+        return cls.parser().aiterDelimitedFrom(reader, registry)
 
     @classmethod
     def getDefaultInstance(cls) -> Self:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import AsyncIterator, Iterator
 from typing import TYPE_CHECKING, Any, Generic, TypeVar, overload
 
 from ..codec import parse as codec
@@ -14,6 +14,7 @@ from .registry import ExtensionRegistry, scope_of
 if TYPE_CHECKING:
     from typing_extensions import Buffer
 
+    from ..bridges.async_streams import AsyncReadable
     from .message import Message
 
 M = TypeVar("M", bound="Message")
@@ -113,6 +114,13 @@ class Parser(Generic[M_co]):
     ) -> Iterator[M_co]:
         while (message := self.parseDelimitedFrom(stream, registry)) is not None:
             yield message
+
+    def aiterDelimitedFrom(
+        self, reader: AsyncReadable, registry: ExtensionRegistry | None = None
+    ) -> AsyncIterator[M_co]:
+        from ..bridges.async_streams import messages_from
+
+        return messages_from(reader, self.parseFrom, registry)
 
 
 def parser_for(message_class: type[M]) -> Parser[M]:

@@ -6,7 +6,7 @@ import threading
 from collections.abc import Iterable
 from functools import partial
 from typing import Final
-from weakref import WeakValueDictionary
+from weakref import WeakSet
 
 from ..codec.spans import Scope
 from ..codec.table import Field, Table
@@ -17,7 +17,7 @@ from ..schema.descriptors import Descriptor, FieldDescriptor
 # Fields are compared by identity, so threads that race must agree on a winner.
 _DESCRIBING: Final = threading.RLock()
 # Only so that debug output can find the secrets inside an Any.
-_IN_USE: Final[WeakValueDictionary[str, Descriptor]] = WeakValueDictionary()
+_IN_USE: Final[dict[str, WeakSet[Descriptor]]] = {}
 
 
 def table_of(descriptor: Descriptor, dynamic: bool) -> Table:
@@ -38,15 +38,22 @@ def describe(table: Table, descriptor: Descriptor, dynamic: bool) -> None:
 
     with _DESCRIBING:
         if not table.ready:
-            _IN_USE[descriptor.full_name] = descriptor
+            _IN_USE.setdefault(descriptor.full_name, WeakSet()).add(descriptor)
             if table.message_class is None:
                 give_classes(table, descriptor.is_map_entry, dynamic)
             tables.describe(table, descriptor, partial(table_of, dynamic=dynamic))
 
 
 def table_in_use(name: str) -> Table | None:
-    descriptor = _IN_USE.get(name)
-    return None if descriptor is None else table_of(descriptor, False)
+    """Of types that share a name, return the one that hides most, or is generated."""
+    with _DESCRIBING:
+        found = [table_of(each, False) for each in list(_IN_USE.get(name, ()))]
+    return max(found, key=_discretion, default=None)
+
+
+def _discretion(table: Table) -> tuple[int, bool]:
+    secrets = sum(field.redacted for field in table.prepared().fields)
+    return secrets, table.descriptor.generated_class is not None
 
 
 def extension_field(extension: FieldDescriptor) -> Field:
