@@ -44,9 +44,7 @@ def parse_options(parameter: str) -> Options:
         if name == "extern":
             options = replace(options, externs=options.externs | _parse_extern(value))
             continue
-        if name == "runtime":
-            if value == "installed":
-                continue
+        if (name, value) == ("runtime", "embed"):
             raise GeneratorError(_NO_EMBEDDING)
         if name not in _CHOICES:
             known = ", ".join(sorted(["extern", *_CHOICES]))

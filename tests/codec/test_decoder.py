@@ -150,3 +150,13 @@ def test_a_buffer_is_copied():
     leaf = Leaf.parseFrom(data)
     data[2:] = b"oak"
     assert leaf.name == "fig"
+
+
+@pytest.mark.parametrize("number", [3, 15, 16, 31, 32, 2048, 2**28])
+def test_a_group_that_is_cut_anywhere_is_refused(number):
+    group = varint(number << 3 | 3) + b"\x08\x01" + varint(number << 3 | 4)
+    assert Leaf.parseFrom(group).toByteArray() == group
+    for size in range(1, len(group)):
+        for before in b"", b"\x10\x00":
+            with pytest.raises(InvalidProtocolBufferException):
+                Leaf.parseFrom(before + group[:size])

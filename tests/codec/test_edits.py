@@ -1,5 +1,7 @@
 """No edit is lost, and nothing that is read changes what is written."""
 
+import warnings
+
 import pytest
 from sample.classic_fpb import (
     Bag,
@@ -181,3 +183,28 @@ def test_lengths_of_every_width_are_written_at_every_level(size):
     parsed = Tree.parseFrom(tree.toByteArray())
     assert parsed == tree and parsed.graft.payload == bytes(size)
     assert tree.getSerializedSize() == len(tree.toByteArray())
+
+
+def test_an_edit_keeps_unknown_data_of_a_sibling_that_could_not_undo_it():
+    edited = Sized.parseFrom(b"\x0a\x02hi").toBuilder().setInches(1).build()
+    assert edited.toByteArray() == b"\x10\x01\x0a\x02hi"
+
+
+@pytest.mark.parametrize(
+    "data, expected",
+    [(b"", ("k", "v")), (b"\x12\x01x", ("k", "x")), (b"\x0a\x00", ("", "v"))],
+)
+def test_bytes_merged_into_a_map_entry_change_only_what_they_hold(data, expected):
+    field = Maps.getDescriptor().findFieldByName("texts")
+    (entry,) = Maps(texts={"k": "v"}).getField(field)
+    merged = entry.toBuilder().mergeFrom(data).build()
+    assert (merged.getKey(), merged.getValue()) == expected
+
+
+def test_a_mutable_map_outlives_a_merge_into_a_blank_builder():
+    builder = Maps.newBuilder()
+    with warnings.catch_warnings(action="ignore"):
+        texts = builder.getMutableTexts()
+    builder.mergeFrom(Maps(texts={"a": "b"}))
+    texts["c"] = "d"
+    assert builder.build().texts == {"a": "b", "c": "d"}

@@ -7,6 +7,7 @@ from support import generate, import_package
 
 from frozenpb import (
     DebugFormat,
+    Descriptors,
     DynamicMessage,
     InvalidProtocolBufferException,
     JsonFormat,
@@ -80,6 +81,19 @@ def test_the_layout_is_that_of_java(vault):
         "backup {\n  [REDACTED]\n}\n"
     )
     assert repr(vault.Login(user="a", pins=[1])) == "Login(user='a', pins=[REDACTED])"
+
+
+def test_a_namesake_of_a_type_does_not_uncover_its_secrets(vault):
+    packed = wkt.Any.pack(vault.Login(password=SECRET))
+    package, _, name = vault.Login.getDescriptor().getFullName().rpartition(".")
+    declared = wkt.FileDescriptorProto(
+        name="other.proto",
+        package=package,
+        message_type=[wkt.DescriptorProto(name=name)],
+    )
+    (namesake,) = Descriptors.FileDescriptor.buildFrom(declared, []).getMessageTypes()
+    assert str(DynamicMessage.getDefaultInstance(namesake)) == ""
+    assert SECRET not in str(packed) + repr(packed)
 
 
 def test_an_any_without_a_secret_stays_bytes(vault):

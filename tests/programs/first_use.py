@@ -12,8 +12,9 @@ barrier = threading.Barrier(8)
 
 def first_use(_):
     barrier.wait()
+    default = id(Legacy.getDefaultInstance())
     parsed = Legacy.parseFrom(b"\x18\x05\x2a\x04\x08\x01\x10\x09")
-    return Legacy.getDescriptor(), Legacy.getDefaultInstance(), parsed
+    return Legacy.getDescriptor(), default, parsed
 
 
 assert len(set(ThreadPoolExecutor(8).map(first_use, range(8)))) == 1

@@ -7,10 +7,10 @@ from inspect import iscoroutinefunction
 from io import BytesIO
 from typing import Final, Protocol, TypeVar
 
+from ..codec.streams.source import CHUNK, Source, read_record
 from ..codec.wire import MAX_SIZE
 from ..core.registry import ExtensionRegistry
 from ..errors import wrong_type
-from ..streams import files
 
 M = TypeVar("M")
 
@@ -28,7 +28,7 @@ async def messages_from(
 ) -> AsyncIterator[M]:
     if not iscoroutinefunction(getattr(reader, "read", None)):
         raise wrong_type("reader", "an asyncio.StreamReader", reader)
-    while (record := files.read_delimited(await _next_record(reader))) is not None:
+    while (record := read_record(await _next_record(reader))) is not None:
         yield parse(record, registry)
 
 
@@ -37,9 +37,9 @@ async def _next_record(reader: AsyncReadable) -> BytesIO:
     prefix = byte = await reader.read(1)
     while byte >= b"\x80" and len(prefix) < _LONGEST_PREFIX:
         prefix += (byte := await reader.read(1))
-    size = files.read_varint(BytesIO(prefix[1:]), prefix[0]) if prefix else 0
+    size = Source(prefix, None, False).varint() if prefix else 0
     chunks = [prefix]
-    while 0 < size <= MAX_SIZE and (chunk := await reader.read(min(size, files.CHUNK))):
+    while 0 < size <= MAX_SIZE and (chunk := await reader.read(min(size, CHUNK))):
         chunks.append(chunk)
         size -= len(chunk)
     return BytesIO(b"".join(chunks))

@@ -115,7 +115,7 @@ def _check(
         if at > end:
             raise Fault(CUT, start + 1)
         start = at
-        if at < end and data[at] == closing and closing:
+        if at < end and 0 < closing < 128 and data[at] == closing:
             return _verdict(table, seen, margin, end)
         if at < end and data[at] < 128:
             _check_tag(data[at], at)

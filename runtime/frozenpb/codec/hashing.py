@@ -8,7 +8,6 @@ from librt.strings import BytesWriter, read_f32_le, read_f64_le, write_u64_le
 from mypy_extensions import i64, u64
 
 from ..errors import too_deep
-from ..wire.text import decode
 from . import kinds, wire
 from .flatten import span_of
 from .normalise import deterministic
@@ -16,7 +15,7 @@ from .output import put_span, put_varint
 from .spans import NO_EXTENSIONS, Scope, next_field
 from .state import State
 from .table import MAP, Field, Table
-from .utf8 import is_utf8
+from .utf8 import is_utf8, readable
 
 _NAN: Final = b"NaN"
 
@@ -100,9 +99,9 @@ def _put_plain_form(
 ) -> None:
     if field.loose:
         # The very record of the text that it equals, which has U+FFFD.
-        text = decode(data[at:end]).encode()
-        put_varint(digest, u64(len(text)))
-        digest.write(text)
+        data, at, end = readable(data, at, end)
+        put_varint(digest, u64(end - at))
+        digest.write(data[at:end])
         return
     size = wire.fixed_size(field.wire_type)
     while at < end:

@@ -24,7 +24,7 @@ from .spans import Scope, is_stray, scope_of_one
 from .state import BLANK, BUILDER, EXACT, INHERITED, SHARED, Run, State, fill
 from .table import ABSENT, CHILD, LIST, MAP, SCALAR, Field
 from .unknown import add_unknown, add_unknown_bytes, has_unknown, take_unknown
-from .wire import MAX_DEPTH, record
+from .wire import MAX_DEPTH, record, records
 
 
 def merge(builder: State, message: State) -> None:
@@ -59,7 +59,9 @@ def _merge(builder: State, message: State) -> None:
     if builder._flags & BLANK:
         start, end = i64(message._start), i64(message._end)
         flags = message._flags | BUILDER | SHARED
+        lease = builder._hash  # of the maps that getMutableX gave out
         fill(builder, table, slots, message._data, start, end, message._scope, flags)
+        builder._hash = lease
         return
     builder._flags |= message._flags & INHERITED
     for index in range(table.unknown_slot):
@@ -126,8 +128,20 @@ def make_way(builder: State, field: Field, adding: bool) -> None:
 def merge_bytes(builder: State, data: bytes, scope: Scope, depth: i64) -> None:
     message = parse_partial(builder._table, data, scope, depth)
     if message._data is not data and not builder._flags & BLANK:
+        if builder._table.map_entry:
+            message = _as_given(message, data)
         _clear_overwritten(builder, scope, data, 0, len(data))
     _merge(builder, message)
+
+
+def _as_given(entry: State, data: bytes) -> State:
+    """Take out of a parsed map entry the half that its bytes left out."""
+    given = {number << 3 | wire_type for number, wire_type, _value in records(data)}
+    builder = to_builder(entry)
+    for field in entry._table.fields:
+        if field.tag not in given:
+            store(builder, field, ABSENT)
+    return freeze(builder)
 
 
 def _clear_overwritten(

@@ -13,7 +13,7 @@ from .check import survey
 from .faults import Fault
 from .output import Output
 from .scalars import put_scalar
-from .spans import Scope, is_stray, packed_stop
+from .spans import Scope, field_record, is_stray, packed_stop
 from .table import FIELDLESS, LIST, MAP, Field, Table
 from .wire import record, varint
 
@@ -137,10 +137,12 @@ class _Job:
                     self._unknown(table, scope, first, stop, depth)
             elif found.shape == MAP:
                 self._map(found, scope, first, stop, depth)
-            elif found.shape == LIST:
-                self._list(found, scope, first, stop, depth)
-            else:
+            elif found.shape != LIST:
                 self._single(found, scope, first, stop, depth)
+            elif found.holds_messages:
+                self._children(found, scope, first, stop, depth)
+            else:
+                self._list(found, first, stop)
             first = stop
         self.top = spans
 
@@ -153,7 +155,7 @@ class _Job:
             previous: i64 = 0
             while at < end:
                 start = at
-                tag, body, stop, at = self._record(table, at)
+                tag, body, stop, at = field_record(table, data, at)
                 rank = tag >> 3
                 field = scope.find(table, rank, start)
                 if field is None or (tag != field.tag and tag != field.other_tag):
@@ -171,15 +173,6 @@ class _Job:
                     self.push(rank, start, at)
                     previous = rank
         return members
-
-    def _record(self, table: Table, at: i64) -> tuple[i64, i64, i64, i64]:
-        """Read a record. A MessageSet's item is shown as the field that it carries."""
-        tag, body, stop, after = record(self.data, at)
-        if table.message_set and tag == wire.ITEM_START:
-            number, start, end = wire.item(self.data, body, stop)
-            if number:
-                return number << 3 | wire.DELIMITED, start, end, after
-        return tag, body, stop, after
 
     def _unknown_rank(self, tag: i64) -> i64:
         if not self.sorts:
@@ -244,24 +237,38 @@ class _Job:
     def _single(
         self, field: Field, scope: Scope, first: i64, last: i64, depth: i64
     ) -> None:
-        """The last scalar wins, and the pieces of a child are merged."""
-        data = self.data
+        """The pieces of a child are merged, and the last scalar wins."""
         spans = self.top
-        body: i64 = 0
-        stop: i64 = 0
+        self._push_values(field, first, last)
+        if field.holds_messages:
+            self._child(field, scope, spans, depth)
+            return
+        body, stop = self.stack[self.top - 2], self.stack[self.top - 1]
+        self.top = spans
+        if not (field.drops_zero and self._is_zero(field, body, stop)):
+            self.out.varint(u64(field.tag))
+            self._scalar(field, body, stop)
+
+    def _push_values(self, field: Field, first: i64, last: i64) -> None:
+        """Apart from its callers, which recurse, so that their frames stay small."""
+        data = self.data
         for index in range(first, last, 3):
             at, end = self.stack[index + 1], self.stack[index + 2]
             while at < end:
                 tag, body, stop, at = record(data, at)
-                if field.holds_messages:
-                    if field.item and tag == wire.ITEM_START:
-                        _number, body, stop = wire.item(data, body, stop)
-                    self.push(0, body, stop)
-        if field.holds_messages:
-            self._child(field, scope, spans, depth)
-        elif not (field.drops_zero and self._is_zero(field, body, stop)):
-            self.out.varint(u64(field.tag))
-            self._scalar(field, body, stop)
+                if field.item and tag == wire.ITEM_START:
+                    _number, body, stop = wire.item(data, body, stop)
+                self.push(0, body, stop)
+
+    def _children(
+        self, field: Field, scope: Scope, first: i64, last: i64, depth: i64
+    ) -> None:
+        spans = self.top
+        self._push_values(field, first, last)
+        for index in range(spans, self.top, 3):
+            self.push(0, self.stack[index + 1], self.stack[index + 2])
+            self._child(field, scope, self.top - 3, depth)
+        self.top = spans
 
     def _is_zero(self, field: Field, at: i64, end: i64) -> bool:
         if field.wire_type == wire.DELIMITED:
@@ -294,19 +301,14 @@ class _Job:
         else:
             out.span(data, at, end)
 
-    def _list(
-        self, field: Field, scope: Scope, first: i64, last: i64, depth: i64
-    ) -> None:
+    def _list(self, field: Field, first: i64, last: i64) -> None:
         data, out = self.data, self.out
         mark: i64 = -1
         for index in range(first, last, 3):
             at, end = self.stack[index + 1], self.stack[index + 2]
             while at < end:
                 _tag, body, finish, at = record(data, at)
-                if field.holds_messages:
-                    self.push(0, body, finish)
-                    self._child(field, scope, self.top - 3, depth)
-                elif field.other_tag < 0:
+                if field.other_tag < 0:
                     out.varint(u64(field.tag))
                     self._scalar(field, body, finish)
                 # One number alone is read as a packed list of one.
@@ -351,7 +353,7 @@ class _Job:
                 out.varint(u64(-end << 3))
                 out.varint(kinds.narrowed(kinds.ENUM, varint(data, at)[0]))
             while at < end:
-                tag, body, stop, after = self._record(table, at)
+                tag, body, stop, after = field_record(table, data, at)
                 if tag & 7 == wire.DELIMITED and table.message_set:
                     out.item(tag >> 3, data, body, stop)
                     at = after

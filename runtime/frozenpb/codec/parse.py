@@ -18,8 +18,10 @@ from .table import FIELDLESS, Table
 from .wire import MAX_SIZE
 
 
-def parse_partial(table: Table, data: bytes, scope: Scope, depth: i64) -> State:
-    """Parse without insisting on required fields."""
+def checked_and_tidy(
+    table: Table, data: bytes, scope: Scope, depth: i64
+) -> tuple[bytes, bool]:
+    """Return tidy bytes, and whether a required field may be missing from them."""
     if len(data) > MAX_SIZE:
         raise too_large(len(data))
     try:
@@ -31,7 +33,13 @@ def parse_partial(table: Table, data: bytes, scope: Scope, depth: i64) -> State:
         if found & steps.INCOMPLETE:
             # A map's value that was left out has come in, one level further down.
             found = survey(table, scope, data, 0, len(data), depth + 1)
-    flags: u8 = PARTIAL if found & steps.INCOMPLETE else 0
+    return data, bool(found & steps.INCOMPLETE)
+
+
+def parse_partial(table: Table, data: bytes, scope: Scope, depth: i64) -> State:
+    """Parse without insisting on required fields."""
+    data, may_lack = checked_and_tidy(table, data, scope, depth)
+    flags: u8 = PARTIAL if may_lack else 0
     if scope is not NO_EXTENSIONS:
         flags |= EXTENDED
     return view(table, data, 0, len(data), scope, flags)

@@ -100,6 +100,16 @@ def is_stray(field: Field, data: bytes, at: i64, end: i64) -> bool:
     return field.enum.find(signed(kinds.narrowed(kinds.ENUM, bits))) is None
 
 
+def field_record(table: Table, data: bytes, at: i64) -> tuple[i64, i64, i64, i64]:
+    """Read a record. A MessageSet's item is shown as the field that it carries."""
+    tag, body, stop, after = record(data, at)
+    if table.message_set and tag == wire.ITEM_START:
+        number, start, end = wire.item(data, body, stop)
+        if number:
+            return number << 3 | wire.DELIMITED, start, end, after
+    return tag, body, stop, after
+
+
 def next_field(
     table: Table, scope: Scope, data: bytes, at: i64
 ) -> tuple[Field | None, i64, i64, i64]:
@@ -107,10 +117,7 @@ def next_field(
 
     None means that this record and all after it are unknown fields.
     """
-    tag, body, stop, after = record(data, at)
-    if table.message_set and tag == wire.ITEM_START:
-        number, body, stop = wire.item(data, body, stop)
-        tag = number << 3 | wire.DELIMITED
+    tag, body, stop, after = field_record(table, data, at)
     field = scope.find(table, tag >> 3, at)
     if field is None or field.tag != tag:
         return None, body, stop, after

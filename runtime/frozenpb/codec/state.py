@@ -168,9 +168,9 @@ def twin(cls: type[State], model: State, flags: u8) -> State:
 def default_of(table: Table) -> object:
     if table.default is None:
         flags: u8 = PARTIAL if len(table.prepared().required) else 0
-        table.default = from_slots(
-            table.message_class, table, table.blank, flags | EXACT
-        )
+        made = from_slots(table.message_class, table, table.blank, flags | EXACT)
+        if table.default is None:  # another thread may have run during `prepared`
+            table.default = made
     return table.default
 
 

@@ -48,8 +48,6 @@ class EnumTable:
         self._constants = constants
         count = min(max(constants, default=-1) + 1, 4 * len(constants))
         self._dense: list[object] = [constants.get(n) for n in range(count)]
-        # What each format works out once, by a key of its own.
-        self.plans: dict[str, object] = {}
         self.spelling: object = None  # in JSON and text, once either asks
 
     def find(self, number: i64) -> object:
@@ -90,7 +88,7 @@ class Table:
         # How many scalars are read from the bytes, before a message gets its slots.
         self.peeks: i64 = 1
         self.default: object = None
-        # What each format works out once, by a key of its own.
+        # What the layers above work out once, by a key of its own.
         self.plans: dict[str, object] = {}
         self.spelling: object = None  # in JSON and text, once either asks
 
@@ -230,8 +228,6 @@ class Field:
         self.other_tag: i64 = -1
         if repeated and code:
             self.other_tag = number << 3 | (wire_type if packed else wire.DELIMITED)
-        # What each format works out once, by a key of its own.
-        self.plans: dict[str, object] = {}
         self.spelling: object = None  # in JSON and text, once either asks
         self.step: i64 = 0
         self._key = None if entry is None else entry[0]

@@ -7,16 +7,15 @@ from typing import Final
 from librt.strings import BytesWriter
 from mypy_extensions import i64
 
-from . import kinds, wire
+from . import kinds
 from .normalise import entry_key
 from .output import Output, put_span
 from .read import as_items
 from .scalars import encoded
 from .slots import own_slots, slots_of
-from .spans import NO_EXTENSIONS
+from .spans import NO_EXTENSIONS, field_record
 from .state import THAWED, Items, Run, State
 from .table import ABSENT, MAP, Field
-from .wire import record
 from .write import put_runs
 
 # Unknown fields are held as a list is, whose parts are all Runs.
@@ -77,22 +76,16 @@ def take_unknown(
     That is the records of the field's number, or of its oneof's closed enums; for a map,
     only the entries of `keys`, if they are given.
     """
-    numbers = {
-        int(member.number) for member in field.members if member.closed and whole_oneof
-    }
-    if field.closed or field.extension:
-        numbers.add(field.number)
+    rivals = {int(each.tag) for each in field.members if each.closed and whole_oneof}
     chosen = None if keys is None else {_sort_key(field.key, key) for key in keys}
     data = unknown_bytes(builder)
     kept, taken = BytesWriter(), BytesWriter()
     at: i64 = 0
     while at < len(data):
         start = at
-        tag, body, stop, at = record(data, at)
-        number = tag >> 3
-        if field.item and tag == wire.ITEM_START:
-            number, _start, _stop = wire.item(data, body, stop)
-        goes = number in numbers
+        tag, body, stop, at = field_record(builder._table, data, at)
+        is_own = tag >> 3 == field.number and (field.closed or field.extension)
+        goes = is_own or tag in rivals
         if goes and chosen is not None and field.shape == MAP:
             goes = tag == field.tag and entry_key(field.key, data, body, stop) in chosen
         put_span(taken if goes else kept, data, start, at)

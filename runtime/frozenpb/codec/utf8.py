@@ -7,6 +7,7 @@ from typing import Final
 from librt.strings import read_u64_le
 from mypy_extensions import i64, u64
 
+from ..wire.text import decode
 from .wire import HIGH_BITS, ONES, word, zero_bytes
 
 _EACH: Final[u64] = 0x0101010101010101
@@ -21,6 +22,14 @@ def is_utf8(data: bytes, start: i64, end: i64) -> bool:
     return (
         at == end or not word(data, at, end) & HIGH_BITS or _is_wide_text(data, at, end)
     )
+
+
+def readable(data: bytes, at: i64, end: i64) -> tuple[bytes, i64, i64]:
+    """Return a string as valid UTF-8, which in proto2 its bytes need not be."""
+    if is_utf8(data, at, end):
+        return data, at, end
+    text = decode(data[at:end]).encode()
+    return text, 0, len(text)
 
 
 def _is_wide_text(data: bytes, at: i64, end: i64) -> bool:

@@ -137,13 +137,9 @@ def dynamic_class(
 ) -> type[DynamicMessage]:
     if not isinstance(descriptor, Descriptor):
         raise wrong_type("DynamicMessage", "a Descriptor", descriptor)
-    key = "dynamic class" if all_dynamic else "entry class"
-    found: type[DynamicMessage] | None = descriptor.derived.get(key)
-    if found is None:
-        made: type[DynamicMessage] = (
-            table_of(descriptor, all_dynamic).prepared().message_class
-        )
-        found = descriptor.derived[key] = made
+    found: type[DynamicMessage] = (
+        table_of(descriptor, all_dynamic).prepared().message_class
+    )
     return found
 
 

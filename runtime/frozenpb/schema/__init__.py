@@ -1,1 +1,1 @@
-"""Linked descriptors, and the private schema that upb parses with."""
+"""Linked descriptors, and the codec's table for each."""

@@ -19,12 +19,11 @@ from librt.vecs import append, vec
 from mypy_extensions import i64, mypyc_attr, u8, u32, u64
 
 from ...errors import REDACTED
-from ...wire.text import decode
 from .. import kinds, wire
 from ..notation.times import NANOS
 from ..output import Output
 from ..spans import is_stray
-from ..utf8 import is_utf8
+from ..utf8 import readable
 from ..wire import MAX_SIZE, ONES, record, signed, unsigned, varint, word
 from .layout import (
     BOOL,
@@ -188,9 +187,9 @@ def _put_scalar(column: Column, data: bytes, at: i64) -> i64:
     form = column.form
     if form == TEXT:
         size, at = _number(data, at)
-        if column.loose and not is_utf8(data, at, at + size):
-            mended = decode(data[at : at + size]).encode()
-            _put_text(column, mended, 0, len(mended))
+        if column.loose:
+            text, start, end = readable(data, at, at + size)
+            _put_text(column, text, start, end)
         else:
             _put_text(column, data, at, at + size)
         return at + size

@@ -8,17 +8,14 @@ from typing import Final
 from mypy_extensions import i64
 
 from ...errors import InvalidProtocolBufferException, wrong_type
-from .. import kinds, steps
-from ..check import survey
-from ..faults import Fault
+from .. import kinds
 from ..flatten import span_of
-from ..normalise import tidied
-from ..parse import parse
+from ..parse import checked_and_tidy, parse
 from ..spans import NO_EXTENSIONS
 from ..state import BUILDER, State
 from ..table import Field, Table
 from ..values import checked_scalar
-from ..wire import DEFAULT_DEPTH, MAX_SIZE
+from ..wire import DEFAULT_DEPTH
 from .columns import Column, put_struct
 
 # A batch ends at this many bytes of input, which keeps its offsets far below 2 GiB.
@@ -32,12 +29,10 @@ def fill_batch(root: Column, records: Iterator[object], before: i64) -> bool:
     table = root.layout.field.child
     size: i64 = 0
     for given in records:
-        start: i64 = 0
-        if type(given) is bytes and (tidy := _tidy(table, given)) is not None:
-            data, end = tidy, i64(len(tidy))
-        else:
-            message = _message(table, given, before + root.rows)
-            data, start, end, _scope = span_of(message)
+        try:
+            data, start, end = _span(table, given, before + root.rows)
+        except InvalidProtocolBufferException as error:
+            raise type(error)(f"records[{before + root.rows}]: {error}") from None
         put_struct(root, data, start, end)
         size += end - start + 1
         if size >= BATCH_SIZE:
@@ -45,33 +40,23 @@ def fill_batch(root: Column, records: Iterator[object], before: i64) -> bool:
     return False
 
 
-def _tidy(table: Table, data: bytes) -> bytes | None:
-    """Spare a message for each record. None leaves it to `parse` to find the fault."""
-    try:
-        found = survey(table, NO_EXTENSIONS, data, 0, len(data), DEFAULT_DEPTH)
-    except Fault:
-        return None
-    if found & steps.INCOMPLETE or len(data) > MAX_SIZE:
-        return None
-    return tidied(table, NO_EXTENSIONS, data) if found & steps.UNTIDY else data
-
-
-def _message(table: Table, given: object, index: i64) -> State:
+def _span(table: Table, given: object, index: i64) -> tuple[bytes, i64, i64]:
     if type(given) is not bytes:
         if isinstance(given, State):
             if given._table.descriptor is table.descriptor:
                 if not given._flags & BUILDER:
-                    return given
+                    data, start, end, _scope = span_of(given)
+                    return data, start, end
             raise _refused(table, given, index)
         try:
             given = checked_scalar(_BUFFER, given, False)
         except TypeError:
             raise _refused(table, given, index) from None
     assert isinstance(given, bytes)
-    try:
-        return parse(table, given, NO_EXTENSIONS, DEFAULT_DEPTH)
-    except InvalidProtocolBufferException as error:
-        raise type(error)(f"records[{index}]: {error}") from None
+    data, may_lack = checked_and_tidy(table, given, NO_EXTENSIONS, DEFAULT_DEPTH)
+    if may_lack:
+        parse(table, given, NO_EXTENSIONS, DEFAULT_DEPTH)
+    return data, 0, len(data)
 
 
 def _refused(table: Table, given: object, index: i64) -> TypeError:

@@ -21,18 +21,17 @@ from ..notation.reading import (
     content_of_any,
     find_value,
     put_spaces,
-    readable,
     run_end,
     type_of,
 )
 from ..scalars import scalar
 from ..spans import Scope, entry_spans, next_field, packed_stop
 from ..table import LIST, MAP, SCALAR, Field, Table
+from ..utf8 import readable
 from ..wire import MAX_DEPTH, record
 from .problems import Problem, about, invalid, unknown_type
 
-# Which fields are printed although they are not set.
-NO_DEFAULTS: Final = 0
+# Which fields are printed although they are not set; 0 means none.
 WITHOUT_PRESENCE: Final = 1
 ALL_BUT_OPTIONAL: Final = 2
 

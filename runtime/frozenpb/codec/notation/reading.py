@@ -8,14 +8,12 @@ from typing import Any, TypeAlias
 from librt.strings import BytesWriter, write_u64_le
 from mypy_extensions import i64
 
-from ...wire.text import decode
 from .. import kinds, steps
 from ..check import survey
 from ..faults import Fault
 from ..normalise import sort_key, tidied
 from ..spans import NO_EXTENSIONS, Scope, next_field
 from ..table import Field, Table
-from ..utf8 import is_utf8
 from ..wire import record, sliced
 from .scanning import EACH
 
@@ -30,14 +28,6 @@ def put_spaces(buffer: BytesWriter, count: i64) -> None:
         count -= 8
     if count:
         buffer.truncate(filled)
-
-
-def readable(data: bytes, at: i64, end: i64) -> tuple[bytes, i64, i64]:
-    """Return a string as valid UTF-8, which in proto2 its bytes need not be."""
-    if is_utf8(data, at, end):
-        return data, at, end
-    text = decode(data[at:end]).encode()
-    return text, 0, len(text)
 
 
 def find_value(

@@ -23,13 +23,13 @@ from ..notation.reading import (
     content_of_any,
     find_value,
     put_spaces,
-    readable,
     run_end,
     type_of,
 )
 from ..scalars import encoded
-from ..spans import NO_EXTENSIONS, Scope, next_field, packed_stop
+from ..spans import NO_EXTENSIONS, Scope, field_record, next_field, packed_stop
 from ..table import FIELDLESS, LIST, MAP, Field, Table
+from ..utf8 import readable
 from ..wire import DEFAULT_DEPTH, MAX_DEPTH, record
 from .tokens import is_type_url
 
@@ -360,11 +360,7 @@ def _sorted_records(
     """List each record's rank, span and wire type. An item is the field it carries."""
     found: list[tuple[int, int, int, int]] = []
     while at < end:
-        tag, body, stop, at = record(data, at)
-        if table.message_set and tag == wire.ITEM_START:
-            number, start, finish = wire.item(data, body, stop)
-            if number:
-                tag, body, stop = number << 3 | wire.DELIMITED, start, finish
+        tag, body, stop, at = field_record(table, data, at)
         found.append((tag >> 3 << 3 | wire.WIRE_ORDER[tag & 7], body, stop, tag & 7))
     found.sort()
     return found
