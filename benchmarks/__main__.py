@@ -14,6 +14,7 @@ from .formats import FORMAT_JOBS
 from .interfaces import INTERFACES
 from .jobs import JOBS
 from .libraries import OURS, PY, UPB
+from .rpc import RPC
 from .timing import Contest, ratio, seconds
 
 # Jobs that need processes of their own return their figures.
@@ -22,8 +23,10 @@ ALL_JOBS = (
     | FORMAT_JOBS
     | INTERFACES
     | ARROW
+    | RPC
     | {"Import a module and parse": (processes.first_parse, 1.5)}
 )
+CHARTED = {*JOBS, "JSON: print", "JSON: parse", "Text: print", "Text: parse"}
 
 
 def row(*cells):
@@ -119,7 +122,8 @@ def main():
         results = time_jobs(chosen, wanted, arguments.nanoseconds)
         summarise(results)
         if arguments.chart:
-            chart.draw(results, arguments.chart)
+            shown = [name for name in results if name in CHARTED]
+            chart.draw({name: results[name] for name in shown}, arguments.chart)
         time_processes(schema_sets, wanted)
         if wanted("Growth"):
             header("Growth at ten times the size", "Time factor", "Memory factor")

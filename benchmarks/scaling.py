@@ -1,13 +1,17 @@
 """How our own time and memory grow when a job is made ten times as large."""
 
+import ctypes
+import re
 import time
-import tracemalloc
+from pathlib import Path
 
 from protoc_gen_frozenpb import render, schema
 from protoc_gen_frozenpb.modules import is_elsewhere
 from protoc_gen_frozenpb.options import Options
 
 from .libraries import OURS
+
+_NOISE = 2**20
 
 
 def growth(shapes, large_schemas=None):
@@ -69,11 +73,11 @@ def growth(shapes, large_schemas=None):
         return lambda: render.render(files, wanted[:: 10 // size], options)
 
     jobs = [
-        ("Add and read in turn, 10,000 to 100,000", add_and_read, 10_000),
+        ("Add and read in turn, 100,000 to 1,000,000", add_and_read, 100_000),
         (
-            "The same with nested builders, 5,000 to 50,000",
+            "The same with nested builders, 50,000 to 500,000",
             add_builders_and_read,
-            5_000,
+            50_000,
         ),
         ("Set one field 100,000 to 1,000,000 times", set_often, 100_000),
         ("Edit beside a child of 10 MB to 100 MB", beside_child, 10**7),
@@ -89,7 +93,7 @@ def growth(shapes, large_schemas=None):
 
 def _seconds(job):
     samples = []
-    for _ in range(5):
+    for _ in range(3):
         started = time.perf_counter()
         job()
         samples.append(time.perf_counter() - started)
@@ -97,9 +101,14 @@ def _seconds(job):
 
 
 def _peak(job):
-    """Return the most that Python has allocated at once, which leaves out upb's own."""
-    tracemalloc.start()
+    """Return how far the job raises resident memory, on Linux; at least `_NOISE`."""
+    ctypes.CDLL(None).malloc_trim(0)  # or it would reuse what earlier jobs freed
+    Path("/proc/self/clear_refs").write_text("5")  # starts the peak afresh
+    before = _resident_peak()
     job()
-    _, peak = tracemalloc.get_traced_memory()
-    tracemalloc.stop()
-    return peak
+    return max(_resident_peak() - before, _NOISE)
+
+
+def _resident_peak():
+    status = Path("/proc/self/status").read_text()
+    return int(re.search(r"VmHWM:\s*(\d+)", status)[1]) * 1024

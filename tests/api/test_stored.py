@@ -5,12 +5,15 @@ Never rewrite a data file in `stored/`. A new release adds files of its own.
 
 import io
 import pickle
+import re
 
 import pytest
 from sample.classic_fpb import Classic, Host
 from sample.modern_fpb import Leaf, Tree
 from stored import samples
 from support import ROOT
+
+from frozenpb import DynamicMessage, UnknownFieldSet, wkt
 
 STORED = ROOT / "tests/stored"
 
@@ -35,6 +38,16 @@ def test_rarer_pickles(name):
     assert types.find("sample.Leaf") is Leaf.getDescriptor()
     assert parser.parseFrom(b"\x10\x01") == Leaf(size=1)
     assert (text_error.getColumn(), missing.getMissingFields()) == (2, ("id",))
+
+
+def test_the_changelog_opens_pickles_of_an_embedded_runtime():
+    changelog, names = (ROOT / "CHANGELOG.md").read_text(), {}
+    exec(re.search(r"```python\n(.*?)```", changelog, re.DOTALL)[1], names)
+    with (STORED / "0.2.0-embedded.pickle").open("rb") as file:
+        duration, dynamic, unknown = names["Unpickler"](file).load()
+    assert (duration, dynamic) == (wkt.Duration(seconds=3), wkt.Duration(seconds=4))
+    assert isinstance(dynamic, DynamicMessage)
+    assert unknown == UnknownFieldSet.parseFrom(b"\x08\x05")
 
 
 def test_bytes():

@@ -166,11 +166,10 @@ def twin(cls: type[State], model: State, flags: u8) -> State:
 
 
 def default_of(table: Table) -> object:
-    if table.default is None:
-        flags: u8 = PARTIAL if len(table.prepared().required) else 0
-        made = from_slots(table.message_class, table, table.blank, flags | EXACT)
-        if table.default is None:  # another thread may have run during `prepared`
-            table.default = made
+    # Another thread may get there first, during `prepared`.
+    if table.default is None and table.prepared().default is None:
+        flags: u8 = PARTIAL | EXACT if len(table.required) else EXACT
+        table.default = from_slots(table.message_class, table, table.blank, flags)
     return table.default
 
 
