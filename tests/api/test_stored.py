@@ -57,3 +57,11 @@ def test_bytes():
     for tree in samples.TREES:
         tree.writeDelimitedTo(written)
     assert written.getvalue() == data
+
+
+def test_the_oldest_protocol_and_methods_of_a_class():
+    stored = load("0.2.0-protocol0.pickle")
+    for registry, parse, leaf in stored, pickle.loads(pickle.dumps(stored, 0)):
+        assert Host.parseFrom(b"\x50\x03", registry).getExtension(Classic.weight) == 3
+        assert parse(b"\x10\x01") == leaf == Leaf(size=1)
+    assert pickle.loads(pickle.dumps(Leaf.newBuilder))().build() == Leaf()

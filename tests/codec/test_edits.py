@@ -208,3 +208,11 @@ def test_a_mutable_map_outlives_a_merge_into_a_blank_builder():
     builder.mergeFrom(Maps(texts={"a": "b"}))
     texts["c"] = "d"
     assert builder.build().texts == {"a": "b", "c": "d"}
+
+
+def test_a_live_child_that_merged_bytes_displace_keeps_its_fields():
+    builder = Tree.newBuilder()
+    child = builder.getGraftBuilder().setLabel("kept")
+    pieces = Tree(graft=Tree(label="new")), Tree(seeds=1)
+    builder.mergeFrom(b"".join(each.toByteArray() for each in pieces))
+    assert (builder.build(), child.build()) == (Tree(seeds=1), Tree(label="kept"))

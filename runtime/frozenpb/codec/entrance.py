@@ -2,9 +2,7 @@
 
 from __future__ import annotations
 
-from typing import cast, final
-
-from mypy_extensions import mypyc_attr
+from typing import Any, cast, final
 
 from ..errors import wrong_type
 from .edit import construct
@@ -16,19 +14,13 @@ from .table import Table
 from .wire import DEFAULT_DEPTH
 
 
-@mypyc_attr(allow_interpreted_subclasses=True)
-class Registry:
-    """What a parse needs of an ExtensionRegistry."""
-
-    __slots__ = ("_scope",)
-
-    _scope: Scope | None  # None when it is out of date
-
-
 def scope_at_hand(registry: object) -> Scope | None:
+    """Return the scope that an ExtensionRegistry has ready, if it is one and has."""
     if registry is None:
         return NO_EXTENSIONS
-    return registry._scope if isinstance(registry, Registry) else None
+    snapshot = getattr(registry, "_snapshot", None)
+    first = snapshot[0] if isinstance(snapshot, list) and snapshot else None
+    return first if isinstance(first, Scope) else None
 
 
 @final
@@ -37,6 +29,10 @@ class Entrance:
 
     def __init__(self, table: Table) -> None:
         self._table = table
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """A process pool pickles `X.parseFrom`, and this with it."""
+        return _entrance_of, (self._table.message_class,)
 
     def parseFrom(self, data: object, registry: object = None) -> object:
         scope = scope_at_hand(registry)
@@ -55,3 +51,7 @@ class Entrance:
 
     def of(self, given: tuple[object, ...]) -> object:
         return construct(self._table, given)
+
+
+def _entrance_of(message_class: Any) -> Entrance:
+    return Entrance(message_class._TABLE)

@@ -148,6 +148,7 @@ def _clear_overwritten(
     builder: State, scope: Scope, data: bytes, at: i64, end: i64
 ) -> None:
     """Apply what untidy bytes say and their message does not: zeros, oneof switches."""
+    children: list[tuple[Field, i64, i64]] = []
     while at < end:
         tag, body, stop, at = record(data, at)
         field = scope.find(builder._table, tag >> 3, 0)
@@ -162,6 +163,11 @@ def _clear_overwritten(
             continue
         if field.shape == SCALAR:
             store(builder, field, ABSENT)
+        else:
+            children.append((field, body, stop))
+    # Only now: a live child that a later record displaces must stay as it was.
+    for field, body, stop in children:
+        if held_by(builder, field) is ABSENT:
             continue
         child = cast(State, single(builder, field))
         if child._flags & BUILDER:

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Any, Final, NamedTuple
 
-from ..codec.entrance import Registry
 from ..codec.spans import NO_EXTENSIONS, Scope
 from ..codec.state import default_of
 from ..errors import UnsupportedOperationException, wrong_type
@@ -16,7 +15,7 @@ if TYPE_CHECKING:
     from .message import Message
 
 
-class ExtensionRegistry(Registry):
+class ExtensionRegistry:
     class ExtensionInfo(NamedTuple):
         descriptor: FieldDescriptor
         defaultInstance: Message | None
@@ -26,7 +25,6 @@ class ExtensionRegistry(Registry):
         self._by_number: dict[tuple[Descriptor, int], FieldDescriptor] = {}
         self._by_name: dict[str, FieldDescriptor] = {}
         self._snapshot: list[Scope] = []  # shared with unmodifiable views
-        self._scope = None
 
     def __getstate__(self) -> dict[str, Any]:
         return vars(self) | {"_snapshot": []}
@@ -34,7 +32,6 @@ class ExtensionRegistry(Registry):
     def __setstate__(self, state: dict[str, Any]) -> None:
         # Stored pickles hold these attributes.
         vars(self).update(state, _snapshot=[])
-        self._scope = None
 
     @staticmethod
     def newInstance() -> ExtensionRegistry:
@@ -78,7 +75,6 @@ class ExtensionRegistry(Registry):
         self._by_number[field.owner, field.number] = field
         self._by_name[field.full_name] = field
         self._snapshot.clear()
-        self._scope = None
 
     def findImmutableExtensionByName(self, fullName: str) -> ExtensionInfo | None:
         return _info(self._by_name.get(fullName))
@@ -117,6 +113,4 @@ def scope_of(registry: object) -> Scope:
         return NO_EXTENSIONS
     if not registry._snapshot:
         registry._snapshot.append(scope_for(registry._by_number.values()))
-    if registry._modifiable:  # a view would not hear of a change
-        registry._scope = registry._snapshot[0]
     return registry._snapshot[0]

@@ -242,7 +242,7 @@ class _SetBuilder:
         /,
     ) -> Self: ...
 
-    def mergeFrom(self, other: Any, /, *rest: Any) -> Self:
+    def mergeFrom(self, other: Any, *rest: Any) -> Self:
         if not isinstance(other, UnknownFieldSet):
             other = _PARSER.parseFrom(other, *rest)
         for number, field in other._fields.items():

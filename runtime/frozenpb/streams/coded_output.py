@@ -157,9 +157,9 @@ class CodedOutputStream:
         self._sink.put(_part(data, offset, length))
 
     def writeByteArray(
-        self, number: int, data: Buffer, offset: int = 0, length: int | None = None
+        self, number: int, value: Buffer, offset: int = 0, length: int | None = None
     ) -> None:
-        self.writeBytes(number, _part(data, offset, length))
+        self.writeBytes(number, _part(value, offset, length))
 
     def _bytes_of(self, message: Serializable) -> bytes:
         if self._deterministic:
