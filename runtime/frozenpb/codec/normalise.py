@@ -214,13 +214,20 @@ class _Job:
                 return
 
     def _sort_many(self, first: i64, last: i64) -> None:
+        """A counting sort, as many segments have few ranks between them."""
         stack = self.stack
-        segments = [
-            (stack[i], stack[i + 1], stack[i + 2]) for i in range(first, last, 3)
-        ]
-        self.top = first
-        for rank, start, end in sorted(segments):  # starts rise in the order of arrival
-            self.push(rank, start, end)
+        places: dict[int, int] = {}
+        for index in range(first, last, 3):
+            places[stack[index]] = places.get(stack[index], 0) + 3
+        place = first
+        for rank in sorted(places):
+            places[rank], place = place, place + places[rank]
+        segments = stack[first:last]
+        for index in range(0, last - first, 3):
+            place = places[segments[index]]
+            places[segments[index]] = place + 3
+            for offset in range(i64(3)):
+                stack[place + offset] = segments[index + offset]
 
     def _rank_end(self, first: i64, last: i64, rank: i64) -> i64:
         while first < last and self.stack[first] == rank:

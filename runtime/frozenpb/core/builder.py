@@ -86,7 +86,7 @@ class BuilderBase(MessageOrBuilder, Edits):
     ) -> Self: ...
 
     def mergeFrom(self, source: Any, second: Any = None, /, *rest: Any) -> Self:
-        """From a message or bytes: overwrite scalars, append lists, merge, reflect children."""
+        """From a message or bytes: overwrite scalars, append lists, merge children."""
         if not rest and self._merge_at_once(source, second):
             return self
         if isinstance(source, MessageOrBuilder) and second is None:
