@@ -9,12 +9,22 @@ from bridged import FOLDER, Account, Team, Visit, dynamic
 from hypothesis import given
 from hypothesis import strategies as st
 from sample.classic_fpb import Classic, Host, Legacy
-from sample.modern_fpb import Choice, Color, Leaf, Lists, Maps, Plain, Present, Tree
+from sample.modern_fpb import (
+    Choice,
+    Color,
+    Known,
+    Leaf,
+    Lists,
+    Maps,
+    Plain,
+    Present,
+    Tree,
+)
 from strategies import messages
 from support import rebuilt, run, run_program
 
 from frozenpb import Difference, diff
-from frozenpb.wkt import StringValue
+from frozenpb.wkt import Any, StringValue
 from generated.tensorflow.core.framework.attr_value_fpb import AttrValue
 from generated.tensorflow.core.framework.graph_fpb import GraphDef
 from generated.tensorflow.core.framework.node_def_fpb import NodeDef
@@ -125,6 +135,27 @@ def test_secrets_stay_redacted():
         found = diff(Team(), team)
         for text in str(found), repr(found[0]):
             assert HIDDEN in text and "hunter" not in text and "4711" not in text
+
+
+@pytest.mark.parametrize("form", [lambda message: message, parsed, dynamic])
+@pytest.mark.parametrize(
+    "other",
+    [Account(password="hunter3"), Account(), Leaf(size=1), Any.pack(Account(pin=1))],
+    ids=range(4),
+)
+@pytest.mark.parametrize("wrap", [Any.pack, lambda held: Any.pack(Any.pack(held))])
+def test_a_secret_in_an_any_stays_redacted(form, other, wrap):
+    old, new = wrap(Account(password="hunter2")), wrap(other)
+    assert changes(Known(any=old), Known(any=new)) == [("any", old, new)]
+    for pair in (Known(any=old), Known(any=new)), (new, old), (Any(), old):
+        found = diff(*map(form, pair))
+        assert HIDDEN in repr(found[0])
+        assert "hunter" not in f"{found} {found[0]!r}"
+
+
+def test_an_any_without_a_secret_goes_by_field():
+    old, new = (Any.pack(Account(display_name=name)) for name in "ab")
+    assert changes(old, new) == [("value", old.value, new.value)]
 
 
 def test_takes_only_messages():

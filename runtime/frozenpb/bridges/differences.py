@@ -9,10 +9,13 @@ from typing import Any, Final
 
 from ..codec import kinds, read
 from ..codec.compare import same_run, same_scalar
+from ..codec.notation import spelling
 from ..codec.slots import held_by, set_fields
 from ..codec.state import Run
 from ..codec.table import ABSENT, LIST, MAP, Field
+from ..codec.text.printer import has_secret
 from ..core.message import Message
+from ..core.tables import table_in_use
 from ..core.unknown import UnknownFieldSet
 from ..errors import REDACTED, wrong_type
 
@@ -60,7 +63,7 @@ def diff(old: Message, new: Message, /) -> Differences:
     pending = [Difference("", old, new)]
     while pending:
         change = pending.pop()
-        if _are_of_one_type(change.old, change.new):
+        if _go_by_field(change.old, change.new):
             prefix = change.path and change.path + "."
             pending += reversed([*_in_message(prefix, change.old, change.new)])
         else:
@@ -68,12 +71,23 @@ def diff(old: Message, new: Message, /) -> Differences:
     return Differences(found)
 
 
-def _are_of_one_type(old: object, new: object) -> bool:
+def _go_by_field(old: object, new: object) -> bool:
     return (
         isinstance(old, Message)
         and isinstance(new, Message)
         and old._table.descriptor is new._table.descriptor
+        and not (_packs_a_secret(old) or _packs_a_secret(new))
     )
+
+
+def _packs_a_secret(message: Message) -> bool:
+    """Such an Any is given whole: its `repr` hides what its `value` would show."""
+    if spelling.of_type(message._table).form != spelling.ANY:
+        return False
+    try:
+        return has_secret(table_in_use, message)
+    except ValueError:  # it is nested too deeply to tell
+        return True
 
 
 def _in_message(prefix: str, old: Message, new: Message) -> Iterator[Difference]:
