@@ -8,9 +8,9 @@ from support import PACKAGES, generate, import_package
 from frozenpb import DynamicMessage
 
 FOLDER = PACKAGES / f"bridged_{os.getpid()}"
-_module = import_package(generate(Path(__file__).with_name("schemas"), FOLDER))[
-    "accounts_fpb"
-]
+_modules = import_package(generate(Path(__file__).with_name("schemas"), FOLDER))
+_module = _modules["accounts_fpb"]
+Form = _modules["forms_fpb"].Form
 Account, Ping, Role = _module.Account, _module.Ping, _module.Role
 Team, Visit = _module.Team, _module.Visit
 

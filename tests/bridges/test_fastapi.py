@@ -4,7 +4,7 @@ import dataclasses
 import re
 
 import pytest
-from bridged import Account, Role, Team, dynamic
+from bridged import Account, Form, Role, Team, dynamic
 from fastapi import FastAPI
 from fastapi.testclient import TestClient
 from populating import populated
@@ -69,6 +69,19 @@ def test_well_known_types():
         (Tree, [1], []),
         (Plain, {"aColor": "PINK"}, ["aColor"]),
         (Machine, {"engine": {}}, ["engine", "id"]),
+        (
+            Form,
+            {"allAnswers": [{"questionId": 1}, {}]},
+            ["allAnswers", 1, "questionId"],
+        ),
+        (Form, {"byName": {"Ada": {}}}, ["byName", "Ada", "questionId"]),
+        (Form, {"byTruth": {"true": {}}}, ["byTruth", "true", "questionId"]),
+        (Form, {"byToken": {"hunter2": {}, "hunter3": {}}}, ["byToken"]),
+        (
+            Tree,
+            {"named": {"'\"\\\n\0\u2028": {"x": 1}}},
+            ["named", "'\"\\\n\0\u2028", "x"],
+        ),
     ],
 )
 def test_a_bad_body_gets_a_422_with_the_path(cls, body, location):
@@ -93,6 +106,13 @@ def test_a_bad_body_gets_a_422_with_the_path(cls, body, location):
 def test_no_body_is_a_server_error(text, kind):
     response = echo(Tree).post("/", content=text, headers={"content-type": kind})
     assert response.status_code == 422
+
+
+@pytest.mark.parametrize(
+    "key", ["a[007]", "a[٣]", "a['\\x']", "a['\\q']", "a['\n']", "a['\\U00110000']"]
+)
+def test_an_unknown_key_may_look_like_a_path(key):
+    assert echo(Tree).post("/", json={key: 1}).status_code == 422
 
 
 @pytest.mark.parametrize(

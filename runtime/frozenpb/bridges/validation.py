@@ -2,11 +2,9 @@
 
 from __future__ import annotations
 
-import ast
-import re
 from collections.abc import Callable
 from functools import partial
-from typing import Any, Final
+from typing import Any
 
 from pydantic_core import (
     InitErrorDetails,
@@ -23,11 +21,7 @@ from ..errors import InvalidProtocolBufferException
 from ..formats import json_format
 from ..reflection.type_registry import TypeRegistry
 from .json_schema import Named, describing
-
-# One step of the path that an error starts with: a name, or an index or a whole key.
-_STEP: Final = re.compile(
-    r"""\.?([^.[:]+)|\[(\d+|(['"])(?:(?!\3|\.\.\.)[^\\]|\\.)*\3)\]"""
-)
+from .locations import location_in, missing_locations
 
 
 class _KnownTypes(TypeRegistry):
@@ -125,22 +119,9 @@ def _invalid(type_name: str, error: InvalidProtocolBufferException) -> Validatio
     text = str(error)
     problem = PydanticCustomError("protobuf", "{reason}", {"reason": text})
     partly = error.getUnfinishedMessage()
-    missing = () if partly is None else partly.findInitializationErrors()
-    details = [
-        InitErrorDetails(type="missing", loc=_location(path), input=None)
-        for path in missing
-    ]
+    missing = () if partly is None else missing_locations(partly)
+    details = [InitErrorDetails(type="missing", loc=at, input=None) for at in missing]
     if not details:
-        location = () if text.startswith(f"{type_name}: ") else _location(text)
+        location = () if text.startswith(f"{type_name}: ") else location_in(text)
         details = [InitErrorDetails(type=problem, loc=location, input=None)]
     return ValidationError.from_exception_data(type_name, details, hide_input=True)
-
-
-def _location(text: str) -> tuple[str | int, ...]:
-    steps: list[str | int] = []
-    at = 0
-    while step := _STEP.match(text, at):
-        name, subscript, _quote = step.groups()
-        steps.append(name or ast.literal_eval(subscript))
-        at = step.end()
-    return tuple(steps)
