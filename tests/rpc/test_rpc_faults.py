@@ -26,6 +26,7 @@ from loopback import (
     shape,
 )
 from sample.modern_fpb import Leaf, Tree
+from sample.modern_fpb_grpc import GardenImplBase
 
 GOOD, GARBAGE = Leaf(size=1), b"\x0a\x7fsecret"
 UPLOADS = [(kind, method) for kind, method in CALLS if method in STREAMS_IN]
@@ -181,6 +182,39 @@ def test_a_wrong_response_goes_only_to_the_log(asynchronous, method, wrong, capl
     assert [each.size for each in received] == [1] * (method in STREAMS_OUT)
     ours = [r.getMessage() for r in caplog.records if r.name == "frozenpb.rpc"]
     assert len(ours) == 1 and f"expected Leaf, got {wrong!r}" in ours[0]
+
+
+@both_servers
+@pytest.mark.parametrize("returned", [GOOD, None], ids=type)
+def test_a_blocking_handler_that_does_not_yield(asynchronous, returned, caplog):
+    methods = dict.fromkeys(STREAMS_OUT, lambda given, context: returned)
+    with serving_ours(asynchronous, methods) as address:
+        for method in STREAMS_OUT:
+            caplog.clear()
+            with pytest.raises(grpc.RpcError) as error:
+                google_exchange(address, method, [b""], raw=True)
+            assert error.value.code() is grpc.StatusCode.INTERNAL
+            assert "did not give its responses by yield" in caplog.text
+
+
+def test_a_blocking_handler_that_sets_a_code_need_not_yield():
+    def split(request, context):
+        context.set_code(grpc.StatusCode.NOT_FOUND)
+
+    with serving_ours(False, {"split": split}) as address:
+        with pytest.raises(grpc.RpcError) as error:
+            google_exchange(address, "split", [b""], raw=True)
+    assert error.value.code() is grpc.StatusCode.NOT_FOUND
+    assert not error.value.details()
+
+
+@pytest.mark.parametrize("method", METHODS)
+def test_a_blocking_base_on_an_asyncio_server_is_unimplemented(method, caplog):
+    with serving(GardenImplBase().bindService(), asynchronous=True) as address:
+        with pytest.raises(grpc.RpcError) as error:
+            google_exchange(address, method, [b""], raw=True)
+    assert error.value.code() is grpc.StatusCode.UNIMPLEMENTED
+    assert not [each for each in caplog.records if each.name == "frozenpb.rpc"]
 
 
 def test_an_asyncio_handler_that_does_not_yield(caplog):

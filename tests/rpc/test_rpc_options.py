@@ -118,3 +118,11 @@ def test_compression(kind, method):
         assert code_of(stub, method) is grpc.StatusCode.OK
         with pytest.raises(ValueError, match="identity, deflate, gzip, got 'zip'"):
             stub.withCompression("zip")
+
+
+@every_call
+def test_a_dict_is_not_metadata(kind, method):
+    with refusing() as address, connected(kind, address) as stub:
+        with pytest.raises(TypeError, match="metadata: expected pairs") as error:
+            exchange(stub, method, [Leaf()], metadata={"id": "secret"})
+    assert "secret" not in str(error.value)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import inspect
 import logging
-from collections.abc import AsyncIterator, Callable, Iterator
+from collections.abc import AsyncIterator, Callable, Iterable, Iterator
 from contextlib import aclosing
 from functools import wraps
 from typing import Any, NoReturn, TypeAlias
@@ -97,12 +97,17 @@ class _Blocking(_Served):
             return self.behaviour(given, context)
 
         def stream(given: Any, context: Context) -> Iterator[object]:
-            for response in call(given, context):
-                try:
+            responses = call(given, context)
+            if responses is None and _has_failed(context):
+                return
+            try:
+                if not isinstance(responses, Iterable):
+                    self.refuse(responses, "its responses by yield")
+                for response in responses:
                     self.check(response)  # grpcio takes None for the end of the stream
-                except InvalidMessage as invalid:
-                    invalid.end(context)
-                yield response
+                    yield response
+            except InvalidMessage as invalid:
+                invalid.end(context)
 
         return wraps(self.behaviour)(stream if self.streams_out else call), read
 
@@ -164,9 +169,12 @@ class _Async(_Served):
         await context.read()  # lets a cancellation arrive, as in `_Blocking`
 
 
-def _has_failed(context: AsyncContext) -> bool:
-    """After `set_code`, grpcio drops the response. Until then its code is a plain 0."""
-    return context.code() not in (None, 0, grpc.StatusCode.OK)
+def _has_failed(context: Context | AsyncContext) -> bool:
+    """After `set_code`, grpcio drops the response. Until then its code is a plain 0.
+
+    A blocking context on an asyncio server cannot tell its code.
+    """
+    return getattr(context, "code", int)() not in (None, 0, grpc.StatusCode.OK)
 
 
 def bind(
@@ -187,7 +195,7 @@ def bind(
 
 
 def unimplemented(method: Method, context: Context) -> NoReturn:
-    context.abort(grpc.StatusCode.UNIMPLEMENTED, f"{method.path} is unimplemented")
+    end_call(context, grpc.StatusCode.UNIMPLEMENTED, f"{method.path} is unimplemented")
 
 
 async def unimplemented_async(

@@ -69,6 +69,16 @@ def abort(context: Any, code: grpc.StatusCode, message: str, *details: Message) 
     return end_call(context, code, message)
 
 
+@overload
+def end_call(context: Context, code: grpc.StatusCode, message: str) -> NoReturn: ...
+
+
+@overload
+def end_call(
+    context: AsyncContext, code: grpc.StatusCode, message: str
+) -> Coroutine[Any, Any, NoReturn]: ...
+
+
 def end_call(context: Any, code: grpc.StatusCode, message: str) -> Any:
     """Abort and raise, or return the coroutine that will."""
     ending = context.abort(code, message)

@@ -126,6 +126,9 @@ class _Stub:
             if keywords.get(name) is None:
                 keywords[name] = self._defaults[name]
         if "metadata" in keywords:
+            if isinstance(keywords["metadata"], dict):
+                # grpcio would take the key "id" for the header "i" with the value "d".
+                raise TypeError("metadata: expected pairs, such as a dict's items()")
             keywords["metadata"] = tuple(keywords["metadata"] or ())
         if self._deadline is not None:
             left = self._deadline - time.monotonic()
