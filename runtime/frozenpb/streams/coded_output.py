@@ -102,7 +102,7 @@ class CodedOutputStream:
     ) -> CodedOutputStream:
         """Wrap part of a buffer, or a stream, for which Java's size means nothing."""
         untyped: Any = target
-        if hasattr(untyped, "write"):
+        if length is None and hasattr(untyped, "write"):  # an mmap is both
             return CodedOutputStream(untyped)
         view = memoryview(untyped).cast("B")
         if view.readonly:

@@ -43,11 +43,13 @@ def as_unsigned(value: object, bits: int, where: str) -> int:
     return as_integer(value, kinds.UINT32 if bits == 32 else kinds.UINT64, where)
 
 
-def slice_of(data: object, offset: int, length: int) -> bytes:
-    whole = as_bytes(data, "data")
-    if not 0 <= offset <= offset + length <= len(whole):
-        raise IndexError(f"{length} bytes at {offset} are not within {len(whole)}")
-    return whole[offset : offset + length]
+def slice_of(data: Any, offset: int, length: int) -> bytes:
+    """Copy only the part, as a program may take many from one large buffer."""
+    is_flat = is_buffer(data) and memoryview(data).strides == (1,)
+    with memoryview(data if is_flat else as_bytes(data, "data")) as whole:
+        if not 0 <= offset <= offset + length <= len(whole):
+            raise IndexError(f"{length} bytes at {offset} are not within {len(whole)}")
+        return whole[offset : offset + length].tobytes()
 
 
 def is_buffer(value: Any) -> bool:
