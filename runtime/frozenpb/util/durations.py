@@ -135,7 +135,8 @@ def toSecondsAsDouble(duration: Duration) -> float:
 def fromTimedelta(delta: timedelta) -> Duration:
     if not isinstance(delta, timedelta):
         raise wrong_type("Durations.fromTimedelta", "a timedelta", delta)
-    return fromMicros(delta // timedelta(microseconds=1))
+    finer = getattr(delta, "nanoseconds", 0)  # pandas keeps these
+    return fromNanos(whole(delta // timedelta(microseconds=1)) * 10**3 + finer)
 
 
 def toTimedelta(duration: Duration) -> timedelta:

@@ -43,12 +43,14 @@ def _of(value: Any, depth: int) -> Value:
             builder.setStructValue(Struct(fields=fields))
         case bytes() | bytearray() | memoryview():
             raise wrong_type("Values.of", "a value that JSON has", value)
+        case _ if getattr(value, "shape", None) == ():  # a numpy scalar
+            if value.dtype.kind in "mM":  # a time, whose `item` may be a bare count
+                raise wrong_type("Values.of", "a value that JSON has", value)
+            return _of(value.item(), depth + 1)
         case Iterable():
             builder.setListValue(
                 ListValue(values=[_of(each, depth + 1) for each in value])
             )
-        case _ if hasattr(value, "dtype"):  # a numpy scalar
-            return _of(value.item(), depth + 1)
         case _:
             builder.setNumberValue(value)
     return builder.build()
