@@ -9,6 +9,7 @@ import sys
 import pytest
 from generating import HEAD, frozenpb, tree, write_shop
 from support import (
+    ROOT,
     generate,
     python,
     run,
@@ -103,17 +104,8 @@ def test_files_as_people_save_them(tmp_path):
 
 def test_progress_shows_only_on_a_terminal(tmp_path):
     shop = write_shop(tmp_path)
-    code = "import sys; from protoc_gen_frozenpb import cli; cli._QUIET_SECONDS = 0; cli.main()"
-    command = [
-        sys.executable,
-        "-c",
-        code,
-        "generate",
-        "-I",
-        shop,
-        "-o",
-        tmp_path / "out",
-    ]
+    program = ROOT / "tests/programs/impatient_command.py"
+    command = [sys.executable, program, "generate", "-I", shop, "-o", tmp_path / "out"]
     assert run(*command).stderr == ""
     reader, terminal = pty.openpty()
     subprocess.run(command, stderr=terminal, check=True)

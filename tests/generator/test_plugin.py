@@ -14,6 +14,7 @@ from support import (
     needs_old_protoc,
     python,
     run,
+    run_program,
     write_schemas,
 )
 
@@ -94,13 +95,4 @@ def test_a_file_imported_for_options_needs_no_module(tmp_path):
         "base/money.proto",
     )
     generate(root, tmp_path / "elsewhere", "base/marks.proto")
-    code = """
-from app.shop.order_fpb import Order
-from elsewhere.base.marks_fpb import Marks
-print(Order.getDescriptor().getFields()[0].getOptions().getExtension(Marks.unit))
-print(*(each.getName() for each in Order.getDescriptor().getFile().getDependencies()))
-"""
-    assert (
-        python(code, tmp_path)
-        == "EUR\nbase/money.proto google/protobuf/duration.proto\n"
-    )
+    run_program("options_from_elsewhere", folders=[tmp_path])

@@ -6,7 +6,7 @@ import pytest
 from generating import HEAD, tree
 from support import (
     generate,
-    python,
+    run_program,
     write_schemas,
 )
 
@@ -183,5 +183,4 @@ def test_googles_schemas_from_site_packages_work_beside_googles_modules():
     site = compiler.bundled_schemas().parents[1]
     out = generate("in", Path("out"), "--deps", str(site), "--imports", "absolute")
     assert set(tree(out)) == {"a_fpb.py", "google/rpc/status_fpb.py"}
-    code = "from google.rpc import status_fpb, status_pb2; print(status_fpb.Status(code=5).toByteArray() == status_pb2.Status(code=5).SerializeToString())"
-    assert python(code, out) == "True\n"
+    run_program("status_beside_pb2", folders=[out])
