@@ -3,7 +3,7 @@
 from pathlib import Path
 
 import pytest
-from support import generate, import_package
+from support import generate, import_package, run_program
 
 from frozenpb import (
     DebugFormat,
@@ -15,6 +15,7 @@ from frozenpb import (
     TypeRegistry,
     wkt,
 )
+from frozenpb.arrow import to_table
 
 SECRET = "4711"
 
@@ -94,6 +95,37 @@ def test_a_namesake_of_a_type_does_not_uncover_its_secrets(vault):
     (namesake,) = Descriptors.FileDescriptor.buildFrom(declared, []).getMessageTypes()
     assert str(DynamicMessage.getDefaultInstance(namesake)) == ""
     assert SECRET not in str(packed) + repr(packed)
+
+
+def test_an_any_hides_a_secret_of_a_type_that_is_only_imported(vault):
+    run_program("unused_secret", Path(vault.__file__).parents[1])
+
+
+def test_a_damaged_any_is_hidden_only_if_its_type_has_secrets(vault):
+    packed = wkt.Any.pack(vault.Login(password=SECRET))
+    damaged = packed.toBuilder().setValue(packed.value + b"\x0a").build()
+    assert str(damaged) == f'type_url: "{packed.type_url}"\nvalue: [REDACTED]\n'
+    assert SECRET not in repr(vault.Login(extra=damaged))
+    harmless = wkt.Any(type_url="t/google.protobuf.Duration", value=b"\x0a")
+    assert str(harmless) == TextFormat.printToString(harmless)
+
+
+def test_a_message_in_a_wrong_form_is_not_quoted(vault):
+    values, text = {"id": 1, "code": SECRET}, f'{{"code": "{SECRET}"}}'
+    parser, rank = JsonFormat.parser(), vault.Login.getDescriptor().findFieldByNumber(8)
+    stray = rank.getEnumType().findValueByNumberCreatingIfUnknown(int(SECRET))
+    for action in [
+        lambda: parser.parse(values, vault.Lock),
+        lambda: parser.parseDict(text, vault.Lock),
+        lambda: parser.parseDict(text.encode(), vault.Lock),
+        lambda: parser.parseDict({"lock": text}, vault.Login),
+        lambda: to_table([values], vault.Lock),
+        lambda: vault.Login.newBuilder().setField(rank, SECRET),
+        lambda: vault.Login.newBuilder().setField(rank, stray),
+    ]:
+        with pytest.raises((TypeError, ValueError)) as error:
+            action()
+        assert SECRET not in str(error.value)
 
 
 def test_an_any_without_a_secret_stays_bytes(vault):

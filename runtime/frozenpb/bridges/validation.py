@@ -16,7 +16,8 @@ from pydantic_core import (
 
 from ..codec.table import Table
 from ..core.enums import ProtocolMessageEnum
-from ..core.message import GeneratedMessage, Message
+from ..core.message import Message
+from ..core.tables import imported_tables
 from ..errors import InvalidProtocolBufferException
 from ..formats import json_format
 from ..reflection.type_registry import TypeRegistry
@@ -43,12 +44,7 @@ class _KnownTypes(TypeRegistry):
         self._nearby = self._nearby or TypeRegistry.newBuilder().add(self._root).build()
         if (table := self._nearby.find_table(name)) is not None:
             return table
-        classes: list[type[Message]] = [GeneratedMessage]
-        for cls in classes:
-            if hasattr(cls, "_TABLE") and cls._TABLE.name == name:
-                return cls._TABLE.prepared()
-            classes += cls.__subclasses__()
-        return None
+        return next(iter(imported_tables(name)), None)
 
 
 def message_schema(cls: type[Message]) -> core_schema.CoreSchema:

@@ -110,7 +110,7 @@ def taken(field: Field, value: Any) -> object:
     """Return one value as the codec takes it, with a number for an enum."""
     if field.kind == kinds.ENUM:
         declared = field.descriptor
-        return declared.enum.number_of(value, field.where, declared.closed)
+        return declared.enum.number_of(value, field, declared.closed)
     table = field.child
     if not field.holds_messages or type(value) is table.message_class:
         return value

@@ -40,6 +40,7 @@ class OuterClass:
 def _attach(message_class: Any, table: Table) -> None:
     table.message_class, table.builder_class = message_class, message_class.Builder
     message_class._TABLE = message_class.Builder._TABLE = table
+    tables.note_imported(table)
     entrance = Entrance(table)
     message_class.parseFrom = entrance.parseFrom
     message_class.newBuilder = entrance.newBuilder

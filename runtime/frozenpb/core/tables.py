@@ -5,8 +5,8 @@ from __future__ import annotations
 import threading
 from collections.abc import Iterable
 from functools import partial
-from typing import Final
-from weakref import WeakSet
+from typing import Any, Final
+from weakref import WeakSet, ref
 
 from ..codec.spans import Scope
 from ..codec.table import Field, Table
@@ -16,8 +16,9 @@ from ..schema.descriptors import Descriptor, FieldDescriptor
 
 # Fields are compared by identity, so threads that race must agree on a winner.
 _DESCRIBING: Final = threading.RLock()
-# Only so that debug output can find the secrets inside an Any.
-_IN_USE: Final[dict[str, WeakSet[Descriptor]]] = {}
+# By name, so that the content of an Any can be found: its secrets, above all.
+_IMPORTED: Final[dict[str, list[ref[Any]]]] = {}
+_DYNAMIC: Final[dict[str, WeakSet[Descriptor]]] = {}
 
 
 def table_of(descriptor: Descriptor, dynamic: bool) -> Table:
@@ -38,22 +39,31 @@ def describe(table: Table, descriptor: Descriptor, dynamic: bool) -> None:
 
     with _DESCRIBING:
         if not table.ready:
-            _IN_USE.setdefault(descriptor.full_name, WeakSet()).add(descriptor)
             if table.message_class is None:
+                _DYNAMIC.setdefault(descriptor.full_name, WeakSet()).add(descriptor)
                 give_classes(table, descriptor.is_map_entry, dynamic)
             tables.describe(table, descriptor, partial(table_of, dynamic=dynamic))
 
 
+def note_imported(table: Table) -> None:
+    _IMPORTED.setdefault(table.name, []).append(ref(table.message_class))
+
+
+def imported_tables(name: str) -> list[Table]:
+    classes = [each() for each in _IMPORTED.get(name, ())]
+    return [cls._TABLE.prepared() for cls in classes if cls is not None]
+
+
 def table_in_use(name: str) -> Table | None:
-    """Of types that share a name, return the one that hides most, or is generated."""
+    """Of types that share a name, return the one that hides most; generated ones first."""
     with _DESCRIBING:
-        found = [table_of(each, False) for each in list(_IN_USE.get(name, ()))]
-    return max(found, key=_discretion, default=None)
+        dynamic = list(_DYNAMIC.get(name, ()))
+    found = imported_tables(name) + [table_of(d, False).prepared() for d in dynamic]
+    return max(found, key=_secret_count, default=None)
 
 
-def _discretion(table: Table) -> tuple[int, bool]:
-    secrets = sum(field.redacted for field in table.prepared().fields)
-    return secrets, table.descriptor.generated_class is not None
+def _secret_count(table: Table) -> int:
+    return sum(field.redacted for field in table.fields)
 
 
 def extension_field(extension: FieldDescriptor) -> Field:

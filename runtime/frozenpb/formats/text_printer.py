@@ -5,6 +5,7 @@ from __future__ import annotations
 from typing import Any, Final, NamedTuple
 
 from ..codec import kinds
+from ..codec.reflect import taken
 from ..codec.table import LIST, Field
 from ..codec.text.printer import MARKED, MARKED_AND_UNKNOWN, NOTHING, Printing
 from ..codec.values import checked_scalar
@@ -120,5 +121,4 @@ def _field_for(field: FieldDescriptor) -> Field:
 def _stored(field: Field, value: Any) -> object:
     if field.holds_messages:
         return printable(value)
-    is_enum = field.kind == kinds.ENUM
-    return checked_scalar(field, value.getNumber() if is_enum else value, is_enum)
+    return checked_scalar(field, taken(field, value), field.kind == kinds.ENUM)

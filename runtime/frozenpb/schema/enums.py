@@ -4,8 +4,9 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Any, cast
 
-from ..codec.table import EnumTable
-from ..errors import wrong_type
+from ..codec.table import EnumTable, Field
+from ..codec.values import refused
+from ..errors import REDACTED
 from .base import Declaration, GenericDescriptor, at
 from .declared import EnumProto, EnumValueProto
 
@@ -73,12 +74,13 @@ class EnumDescriptor(Declaration):
     def findValueByNumberCreatingIfUnknown(self, number: int) -> EnumValueDescriptor:
         return self.by_number.get(number) or _UnknownValue(self, number)
 
-    def number_of(self, value: object, where: str, closed: bool) -> int:
+    def number_of(self, value: object, field: Field, closed: bool) -> int:
         """Check a value that reflection is given for a field of this enum."""
         if not isinstance(value, EnumValueDescriptor):
-            raise wrong_type(where, "an EnumValueDescriptor", value)
+            raise refused(field, "an EnumValueDescriptor", value)
         if value.enum is not self or (closed and value.index < 0):
-            raise ValueError(f"{where}: {value.full_name} is not in {self.full_name}")
+            name = REDACTED if field.redacted else value.full_name
+            raise ValueError(f"{field.where}: {name} is not in {self.full_name}")
         return value.number
 
     def unknown_name(self, number: int) -> str:

@@ -104,7 +104,7 @@ class Reader:
     def open(self, bracket: i64) -> bool:
         """Enter an object or an array, and tell whether it holds anything."""
         if self.peek() != bracket:
-            raise self.mismatch("an object" if bracket == ord("{") else "an array")
+            raise self._no_container("an object" if bracket == ord("{") else "an array")
         self.at += 1
         if self.peek() != bracket + 2:
             return True
@@ -310,6 +310,14 @@ class Reader:
         written = self.data[self.token : self.at].decode()
         cut = written[:_LONGEST_SHOWN]
         return cut if cut == written else cut + "..."
+
+    def _no_container(self, expected: str) -> Problem:
+        """A string here is often the JSON of that very object, secrets and all."""
+        if self.peek() == ord('"'):
+            return about(f"expected {expected}, got ", "a string")
+        if (value := self.foreign()) is not None:
+            return about(f"expected {expected}, got a ", type(value).__qualname__)
+        return self.mismatch(expected)
 
     def mismatch(self, expected: str) -> Problem:
         return about(f"expected {expected}, got ", self.shown(self.token))

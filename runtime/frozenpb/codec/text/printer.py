@@ -273,13 +273,24 @@ class Printing:
             left = MAX_DEPTH - self._depth - 1
             self._data, at, end = content_of_any(content, scope, outer, at, end, left)
         except InvalidProtocolBufferException:
-            return False
+            return self._conceal_damaged(content, outer, start, stop)
         # An Any is compared by its bytes, so the order of a map's entries matters.
         self._sorts_maps = False
         self._open(f"[{escape(outer[start:stop])}] {{".encode())
         self._message(content, scope, at, end)
         self._close()
         self._data, self._sorts_maps = outer, sorts
+        return True
+
+    def _conceal_damaged(self, content: Table, data: bytes, at: i64, end: i64) -> bool:
+        """Print an Any's url without its bytes, if its type may hold a secret."""
+        if not (self._hides and _may_hold_secret(content)):
+            return False
+        self.hidden += 1
+        for line in f'type_url: "{escape(data[at:end])}"', f"value: {REDACTED}":
+            self._begin_line()
+            self._out.write(line.encode())
+            self._end_line()
         return True
 
     def _expand_secret(self, table: Table, at: i64, end: i64) -> bool:
@@ -333,6 +344,21 @@ class Printing:
         except Fault:
             return False
         return True
+
+
+def _may_hold_secret(root: Table) -> bool:
+    pending, seen = [root], {root}
+    while pending:
+        table = pending.pop().prepared()
+        if table.extendable or spelling.of_type(table).form == spelling.ANY:
+            return True
+        for field in table.fields:
+            if field.redacted:
+                return True
+            if field.holds_messages and field.child not in seen:
+                seen.add(field.child)
+                pending.append(field.child)
+    return False
 
 
 def _debugging(in_use: FindType, single_line: bool) -> Printing:
