@@ -68,41 +68,51 @@ def _frozen_slots(builder: State, depth: i64) -> list[object]:
         ):
             slots[index] = _frozen(builder, held, depth)
     if table.extendable and isinstance(bounds := slots[-1], list):
-        slots[-1] = [
-            Bound(bound.field, _frozen(builder, bound.held, depth))
-            for bound in cast(list[Bound], bounds)
-        ]
+        copies: list[Bound] = []
+        slots[-1] = copies
+        for bound in cast(list[Bound], bounds):
+            copies.append(Bound(bound.field, _frozen(builder, bound.held, depth)))
     return slots
 
 
 def _frozen(builder: State, held: object, depth: i64) -> object:
-    """A list or map is handed over, and the builder copies it if it edits again."""
+    """A list or map is handed over, and the builder copies it if it edits again.
+
+    Interpreted, MAX_DEPTH leaves room for three frames a level, so this calls `freeze`
+    directly, and from no comprehension.
+    """
     if isinstance(held, Items):
         if not held.live:
             held.editable = False
             return held
-        parts = [_frozen_child(builder, part, depth) for part in held.parts]
-        items = Items(parts, held.count, False)
+        items = Items(held.parts.copy(), held.count, False)
         items.has_runs = held.has_runs
+        for index, part in enumerate(held.parts):
+            if _is_live(part):
+                items.parts[index] = _adopt(
+                    builder, freeze(cast(State, part), depth + 1)
+                )
         return items
     if not isinstance(held, Entries):
-        return _frozen_child(builder, held, depth)
+        if _is_live(held):
+            return _adopt(builder, freeze(cast(State, held), depth + 1))
+        return held
     if not held.live:
         held.editable = False
         return held
     mapping = held.mapping.copy()
     for key, value in held.mapping.items():
-        mapping[key] = _frozen_child(builder, value, depth)
+        if _is_live(value):
+            mapping[key] = _adopt(builder, freeze(cast(State, value), depth + 1))
     return Entries(mapping, False)
 
 
-def _frozen_child(builder: State, held: object, depth: i64) -> object:
-    if (
-        isinstance(held, Run)
-        or not isinstance(held, State)
-        or not held._flags & BUILDER
-    ):
-        return held
-    child = freeze(held, depth + 1)
+def _is_live(held: object) -> bool:
+    if isinstance(held, Run):  # quicker to rule out than a class with subclasses
+        return False
+    return isinstance(held, State) and bool(held._flags & BUILDER)
+
+
+def _adopt(builder: State, child: State) -> State:
     builder._flags |= child._flags & INHERITED
     return child
