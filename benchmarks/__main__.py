@@ -128,7 +128,7 @@ def main():
         if wanted("Growth"):
             header("Growth at ten times the size", "Time factor", "Memory factor")
             largest = schema_sets[-1] if shapes.CORPUS.is_dir() else None
-            for name, *factors in scaling.growth(inputs, largest):
+            for name, *factors in scaling.growth(own, largest):
                 row(name, *(f"{factor:.1f}" for factor in factors))
 
 

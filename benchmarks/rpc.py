@@ -19,7 +19,7 @@ def unary_call(shape):
     with contextlib.redirect_stdout(None):
         cli.main(["generate", "-I", str(shape.schemas.root), "-o", str(out), "--grpc"])
     services = importlib.import_module("with_grpc.shapes3_fpb_grpc")
-    ours, upb = services.shapes3_fpb.Reading, shape.classes()[UPB]
+    ours, upb = services.shapes3_fpb.Reading, shape.schemas.find(UPB, shape.record_type)
 
     class Echo(services.EchoImplBase):
         def repeat(self, request, context):

@@ -28,6 +28,9 @@ HIGH_BITS: Final[u64] = 0x8080808080808080
 LOW_BITS: Final[u64] = 0x7F7F7F7F7F7F7F7F
 SIGN: Final[u64] = 0x8000000000000000
 
+# From this size, the C library compares a span quicker than a loop does.
+_WORTH_A_VIEW: Final = 1024
+
 # An item of a MessageSet is a group that holds a field's number and its message.
 ITEM_START: Final = 1 << 3 | START_GROUP
 ITEM_END: Final = 1 << 3 | END_GROUP
@@ -159,6 +162,8 @@ def same_bytes(data: bytes, at: i64, end: i64, other: bytes, start: i64) -> bool
         return True
     if end - at == len(data) == len(other):
         return data == other
+    if end - at > _WORTH_A_VIEW:
+        return other.startswith(memoryview(data)[at:end], start)
     shift = start - at
     while at + 8 <= end:
         if read_u64_le(data, at) != read_u64_le(other, at + shift):

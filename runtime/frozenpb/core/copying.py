@@ -29,6 +29,8 @@ def extensions_of(message: Message) -> list[FieldDescriptor]:
 
 def parses_back(message: Message, extensions: list[FieldDescriptor]) -> bool:
     """It does not if one number is an extension here, and something else there."""
+    if message._flags & EXACT and message._scope.placed is None:
+        return True  # one registry has read all of it
     data, scope = message.toByteArray(), scope_for(extensions)
     try:
         return parse_partial(message._table, data, scope, MAX_DEPTH) == message
