@@ -40,7 +40,7 @@ def _check(
         table.prepared()
     begin = at
     start = at
-    floor: i64 = 0  # the least rank that would be in order
+    floor: i64 = 0  # the least step that would be in order
     seen: i64 = 0  # every step, or-ed together
     # Branches cost more than sums here: a fault of tidiness just makes this negative.
     margin: i64 = 0
@@ -63,12 +63,17 @@ def _check(
                 if tag == closing and closing:
                     return _verdict(table, seen, margin, at - 1)
                 step = _unlisted_step(table, scope, tag, start)
-            rank = step >> steps.RANK_SHIFT
-            margin |= rank - floor | -(seen & step & steps.MARKS)
-            floor = rank + (rank & 1)
+                if step >= steps.AFTER_ALL_FIELDS:
+                    floor = 0  # unknown fields come in any order
+            margin |= step - floor
+            floor = step | steps.REPEATS
+            if seen & step & steps.MARKS:
+                margin = -1
             seen |= step
             if step & steps.SIZED:
-                if size >= 128:
+                if not size:
+                    margin |= -(step & NONZERO)
+                elif size >= 128:
                     body = at - 1
                     size, at = _long_number(data, body, end)
                     if (
@@ -77,7 +82,6 @@ def _check(
                         and (step & steps.NARROW or at - body > 9)
                     ):
                         seen |= _judge_long(table, scope, data, start, step, body, at)
-                margin |= size - (step & NONZERO)
                 if not step & steps.DELIMITED:
                     if (
                         step & steps.CHOICE

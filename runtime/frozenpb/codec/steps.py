@@ -32,13 +32,15 @@ MARKS: Final = (1 << MARK_COUNT) - 1 << _FIRST_MARK
 MOST_REQUIRED: Final = MARK_COUNT - 1
 NEVER_MARKED: Final = 1 << _FIRST_MARK + MARK_COUNT
 
-# On top is the rank: twice the field's number, plus one if its record may not repeat.
-RANK_SHIFT: Final = 32
-AFTER_ALL_FIELDS: Final[i64] = 2 * (wire.MAX_FIELD_NUMBER + 1) << RANK_SHIFT
+# On top is the field's number, so a tidy message's steps rise. One that `REPEATS` may recur.
+REPEATS: Final[i64] = 1 << 32
+_NUMBER_SHIFT: Final = 33
+AFTER_ALL_FIELDS: Final[i64] = wire.MAX_FIELD_NUMBER + 1 << _NUMBER_SHIFT
 
 
 def rank(number: i64, once: bool) -> i64:
-    return 2 * min(number, wire.MAX_FIELD_NUMBER) + i64(once) << RANK_SHIFT
+    place = min(number, wire.MAX_FIELD_NUMBER) << _NUMBER_SHIFT
+    return place if once else place | REPEATS
 
 
 def mark(index: i64) -> i64:
