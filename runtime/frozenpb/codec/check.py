@@ -98,7 +98,8 @@ def _check(
                     if not is_utf8(data, body, at):
                         raise Fault(BAD_TEXT, body)
                 elif step & steps.MESSAGE:
-                    child = table.children[tag >> 3]
+                    number = tag >> 3
+                    child = table.children[number]
                     seen |= (
                         _check(child, scope, data, body, at, depth - 1, 0) & FINDINGS
                     )
