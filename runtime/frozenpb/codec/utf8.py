@@ -8,7 +8,7 @@ from librt.strings import read_u64_le
 from mypy_extensions import i64, u64
 
 from ..wire.text import decode
-from .wire import HIGH_BITS, ONES, word, zero_bytes
+from .wire import HIGH_BITS, ONES, word
 
 _EACH: Final[u64] = 0x0101010101010101
 
@@ -38,7 +38,7 @@ def _is_wide_text(data: bytes, at: i64, end: i64) -> bool:
     last: u64 = 0
     faults: u64 = 0
     while at < end:
-        bits = word(data, at, end)
+        bits = read_u64_le(data, at) if at + 8 <= end else word(data, at, end)
         at += 8
         if not (bits & HIGH_BITS | owed):
             last = 0
@@ -48,23 +48,26 @@ def _is_wide_text(data: bytes, at: i64, end: i64) -> bool:
         four = three & bits << 3
         continues = bits & HIGH_BITS ^ two
         faults |= continues ^ (two << 8 | three << 16 | four << 24 | owed) & ONES
-        faults |= (two ^ three) & zero_bytes(bits & 0x1E * _EACH)  # overlong
+        faults |= (two ^ three) & _none_of(bits, 0x1E)  # overlong
         owed = two >> 56 | three >> 48 | four >> 40
         faults |= _out_of_range((bits << 8 | last >> 56) & ONES, bits)
         last = bits
     return not (faults | owed)
 
 
+def _none_of(bits: u64, mask: u64) -> u64:
+    """Set the high bit of each byte that has no bit of a `mask` below 128."""
+    return HIGH_BITS - (bits & mask * _EACH)
+
+
 def _out_of_range(leads: u64, seconds: u64) -> u64:
     """Find long sequences that are overlong, surrogates, or beyond U+10FFFF."""
     three = leads & leads << 1 & leads << 2 & HIGH_BITS
-    if not three:
-        return 0
     four = three & leads << 3
     nibbles = leads & 0x0F * _EACH
     top = nibbles | seconds & 0x20 * _EACH
-    faults = (three ^ four) & (zero_bytes(top) | zero_bytes(top ^ 0x2D * _EACH))
+    faults = (three ^ four) & (_none_of(top, 0x2F) | _none_of(top ^ 0x2D * _EACH, 0x2F))
     if four:
         plane = nibbles << 2 | seconds >> 4 & 0x03 * _EACH
-        faults |= four & (zero_bytes(plane) | plane + (0x7F - 16) * _EACH)
+        faults |= four & (_none_of(plane, 0x3F) | plane + (0x7F - 16) * _EACH)
     return faults
