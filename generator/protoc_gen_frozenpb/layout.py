@@ -20,7 +20,6 @@ _DOCSTRING, _BREAK = "\0", "\1"
 
 # So does a list. These stand before, between and after its items.
 _OPEN, _COMMA, _CLOSE = "\2", "\3", "\4"
-_ON_ONE_LINE = str.maketrans({_OPEN: "", _COMMA: ", ", _CLOSE: ""})
 
 _EXCUSE = "# type: ignore[deprecated, ty:deprecated, unused-ignore]"
 _LONE = frozenset({"else:", ")"})
@@ -29,6 +28,10 @@ _LONE = frozenset({"else:", ")"})
 def bracketed(items: Iterable[str], brackets: str = "()") -> str:
     """Without `brackets`, the list gets parentheses only if it is spread."""
     return f"{brackets[:1]}{_OPEN}{_COMMA.join(items)}{_CLOSE}{brackets[1:]}"
+
+
+def _on_one_line(statement: str) -> str:
+    return statement.replace(_OPEN, "").replace(_COMMA, ", ").replace(_CLOSE, "")
 
 
 def _spread(indent: str, statement: str) -> list[str]:
@@ -106,7 +109,7 @@ def arrange(source: str, deprecated: Set[str] = frozenset()) -> str:
             prose.add(len(lines))
             lines.append("\n".join(_docstring_lines(indent, statement[1:])))
             continue
-        plain = statement.translate(_ON_ONE_LINE) if _OPEN in statement else statement
+        plain = _on_one_line(statement) if _OPEN in statement else statement
         if fits(indent + plain) or _cannot_be_split(plain):
             lines.append(indent + plain)
         elif plain is not statement and all(

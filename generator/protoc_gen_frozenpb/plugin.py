@@ -53,3 +53,4 @@ def main() -> None:
     except DecodeError:
         sys.exit(_USAGE)
     sys.stdout.buffer.write(respond(request).SerializeToString())
+    gc.freeze()  # or Python would collect it all on its way out

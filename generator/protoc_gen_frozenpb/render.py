@@ -34,6 +34,7 @@ class Renderer:
             lstrip_blocks=True,
             keep_trailing_newline=True,
             auto_reload=False,
+            optimized=False,  # folding constants costs more than it saves
         )
         self._environment.filters["docstring"] = layout.docstring
         self._environment.filters["bracketed"] = layout.bracketed
