@@ -43,6 +43,9 @@ needs_java = skip_unless(
     "needs a JDK, protobuf-compiler and libprotobuf-java",
 )
 
+# 128 KiB to use. From 3.14, Python holds back 32 more, and raises if a call enters them.
+SMALL_STACK = (128 + 32 * (sys.version_info >= (3, 14))) * 1024
+
 
 def run(*command, check=True, **keywords):
     """Run a command with this environment's tools first on the PATH."""

@@ -9,7 +9,7 @@ import pytest
 from google.protobuf import wrappers_pb2
 from populating import populated
 from sample.modern_fpb import Tree
-from support import rebuilt, run_program
+from support import SMALL_STACK, rebuilt, run_program
 
 from frozenpb import InvalidProtocolBufferException, JsonFormat, TextFormat, wkt
 
@@ -56,7 +56,7 @@ def test_as_in_java_150_levels_can_be_merged_and_written():
 
 
 @needs_linux
-@pytest.mark.parametrize("stack", [0, 128 * 1024])
+@pytest.mark.parametrize("stack", [0, SMALL_STACK])
 def test_great_depth_is_refused_without_a_crash(stack):
     run_program("great_depth", stack)
 

@@ -19,7 +19,7 @@ from sample.modern_fpb import (
     Tree,
 )
 from strategies import messages
-from support import ROOT, run_program, skip_unless
+from support import ROOT, SMALL_STACK, run_program, skip_unless
 
 from frozenpb import (
     Descriptors,
@@ -120,7 +120,7 @@ def test_a_limit_has_a_ceiling():
 
 
 @skip_unless(sys.platform == "linux", "caps memory through /proc")
-@pytest.mark.parametrize("stack", [0, 128 * 1024])
+@pytest.mark.parametrize("stack", [0, SMALL_STACK])
 def test_the_deepest_documents_fit_a_small_stack(stack):
     run_program("deep_documents", stack)
 
