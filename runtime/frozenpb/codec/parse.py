@@ -15,7 +15,7 @@ from .required import missing
 from .spans import NO_EXTENSIONS, Scope
 from .state import EXTENDED, PARTIAL, State, view
 from .table import FIELDLESS, Table
-from .wire import MAX_SIZE
+from .wire import MAX_SIZE, sliced
 
 
 def checked_and_tidy(
@@ -61,12 +61,22 @@ def _refusal(
     return fault.restated(table, depth).setUnfinishedMessage(sound)
 
 
+def tidy_span(
+    table: Table, scope: Scope, data: bytes, at: i64, end: i64, depth: i64
+) -> tuple[bytes, i64, i64]:
+    """Check bytes that make no message, such as an Any's, and return them tidy."""
+    try:
+        found = survey(table, scope, data, at, end, depth)
+    except Fault as fault:
+        fault.offset = fault.offset - at  # mypyc cannot compile -= here
+        raise fault.restated(table, depth) from None
+    if not found & steps.UNTIDY:
+        return data, at, end
+    data = tidied(table, scope, sliced(data, at, end))
+    return data, 0, len(data)
+
+
 def tidy_records(data: bytes, depth: i64) -> bytes:
     """Check bytes that have no type, and shorten their padded varints."""
-    try:
-        found = survey(FIELDLESS, NO_EXTENSIONS, data, 0, len(data), depth)
-    except Fault as fault:
-        raise fault.restated(FIELDLESS, depth) from None
-    if found & steps.UNTIDY:
-        return tidied(FIELDLESS, NO_EXTENSIONS, data)
-    return data
+    tidy, _start, _end = tidy_span(FIELDLESS, NO_EXTENSIONS, data, 0, len(data), depth)
+    return tidy

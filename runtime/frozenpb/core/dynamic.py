@@ -15,7 +15,7 @@ from .message import Message
 from .parsing import parser_for
 from .readable import MessageOrBuilder
 from .registry import ExtensionRegistry
-from .representation import debug_printer
+from .representation import described
 from .tables import table_of
 
 if TYPE_CHECKING:
@@ -71,8 +71,7 @@ class DynamicMessage(Message):
         return parser_for(dynamic_class(type)).aiterDelimitedFrom(reader, registry)
 
     def __repr__(self) -> str:
-        fields = debug_printer()(self, True).rstrip(" ")
-        return f"<DynamicMessage {self._table.name} {{{fields}}}>"
+        return described(self, f"DynamicMessage {self._table.name}")
 
     def __reduce__(self) -> tuple[Any, ...]:
         from ..reflection.dynamic import _unpickle

@@ -34,7 +34,7 @@ def represent(message: Any, depth: int = 0) -> str:
         raise too_deep("print")
     cls = type(message)
     if message._table.name == "google.protobuf.Any" and _has_secret(message):
-        return _described(message)
+        return described(message)
     declared = message._table.descriptor.fields
     keywords = dict(zip(declared, cls.__new__.__kwdefaults__ or (), strict=True))
     arguments, calls = [], []
@@ -51,7 +51,7 @@ def represent(message: Any, depth: int = 0) -> str:
         return _parse_call(message)
     if not (unknown := message.getUnknownFields()).isEmpty():
         if any(f.redacted and unknown.hasField(f.number) for f in declared):
-            return _described(message)
+            return described(message)
         calls.append(f".mergeFrom({unknown.toByteArray()!r})")
     call = f"{cls.__qualname__}({', '.join(arguments)})"
     return f"{call}.toBuilder(){''.join(calls)}.build()" if calls else call
@@ -66,7 +66,7 @@ def _has_unrecognized(field: Field, value: Any) -> bool:
 
 def _parse_call(message: Message) -> str:
     if _has_secret(message):
-        return _described(message)
+        return described(message)
     arguments = repr(message.toByteArray())
     if handles := [f.handle for f in copying.extensions_of(message) if f.handle]:
         arguments += f", ExtensionRegistry.of({', '.join(sorted(map(repr, handles)))})"
@@ -80,10 +80,10 @@ def _has_secret(message: Message) -> bool:
     return has_secret(table_in_use, message)
 
 
-def _described(message: Message) -> str:
-    """Stands in for a call whose bytes would give a secret away."""
+def described(message: Message, name: str = "") -> str:
+    """Stands in for a call that cannot be spelled, or would give a secret away."""
     fields = debug_printer()(message, True).rstrip(" ")
-    return f"<{type(message).__qualname__} {{{fields}}}>"
+    return f"<{name or type(message).__qualname__} {{{fields}}}>"
 
 
 def _value(field: Field, value: Any, depth: int) -> str:

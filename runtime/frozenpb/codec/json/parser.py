@@ -12,8 +12,9 @@ from .. import kinds, wire
 from ..notation import masks, spelling, times
 from ..notation.claims import Claims, extensions_by_name, place_of
 from ..notation.numerals import put_bits, put_real
-from ..notation.reading import FindType, content_of_any, type_of
+from ..notation.reading import FindType, type_of
 from ..output import Output
+from ..parse import tidy_span
 from ..slots import set_fields
 from ..spans import Scope
 from ..state import State
@@ -340,7 +341,7 @@ class Translation:
                 more = reader.more(ord("}"))
             self._claims.top = base
         data, self._out = self._out.finish(), outer
-        data, start, stop = content_of_any(
+        data, start, stop = tidy_span(
             content, self._scope, data, 0, len(data), self._limit
         )
         self._delimited(table.fields[1], data, start, stop)

@@ -18,12 +18,12 @@ from ..notation.quoting import put_quoted, quoted
 from ..notation.reading import (
     FindType,
     by_key,
-    content_of_any,
     find_value,
     put_spaces,
     run_end,
     type_of,
 )
+from ..parse import tidy_span
 from ..scalars import scalar
 from ..spans import Scope, entry_spans, next_field, packed_stop
 from ..table import LIST, MAP, SCALAR, Field, Table
@@ -350,7 +350,7 @@ class Printing:
         self._descend()
         try:
             left = MAX_DEPTH - self._depth
-            self._data, at, end = content_of_any(content, scope, outer, at, end, left)
+            self._data, at, end = tidy_span(content, scope, outer, at, end, left)
         except ValueError as error:
             raise invalid(content, error) from None
         self._open()

@@ -8,13 +8,11 @@ from typing import Any, TypeAlias
 from librt.strings import BytesWriter, write_u64_le
 from mypy_extensions import i64
 
-from .. import kinds, steps
-from ..check import survey
-from ..faults import Fault
-from ..normalise import sort_key, tidied
+from .. import kinds
+from ..normalise import sort_key
 from ..spans import NO_EXTENSIONS, Scope, next_field
 from ..table import Field, Table
-from ..wire import record, sliced
+from ..wire import record
 from .scanning import EACH
 
 # Returns the table of the type that has a full name, if an Any may hold it.
@@ -76,18 +74,3 @@ def by_key(
 def type_of(url: str, find: FindType | None) -> Table | None:
     _, slash, name = url.rpartition("/")
     return find(name) if slash and find is not None else None
-
-
-def content_of_any(
-    table: Table, scope: Scope, data: bytes, at: i64, end: i64, depth: i64
-) -> tuple[bytes, i64, i64]:
-    """Check the content of an Any, and return it as a tidy span."""
-    try:
-        found = survey(table, scope, data, at, end, depth)
-    except Fault as fault:
-        fault.offset = fault.offset - at  # mypyc cannot compile -= here
-        raise fault.restated(table, depth) from None
-    if not found & steps.UNTIDY:
-        return data, at, end
-    data = tidied(table, scope, sliced(data, at, end))
-    return data, 0, len(data)

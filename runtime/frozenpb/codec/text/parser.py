@@ -11,9 +11,10 @@ from .. import kinds, wire
 from ..notation import spelling
 from ..notation.claims import Claims, extensions_by_name, place_of
 from ..notation.numerals import put_bits, put_real
-from ..notation.reading import FindType, content_of_any, type_of
+from ..notation.reading import FindType, type_of
 from ..notation.scanning import END
 from ..output import Output
+from ..parse import tidy_span
 from ..spans import Scope
 from ..table import LIST, Field, Table
 from ..utf8 import is_utf8
@@ -209,7 +210,7 @@ class Translation:
         outer, self._out = self._out, Output()
         self._message(content, self._enter())
         data, self._out = self._out.finish(), outer
-        data, start, stop = content_of_any(
+        data, start, stop = tidy_span(
             content, self._scope, data, 0, len(data), self._limit
         )
         outer.varint(u64(table.fields[1].tag))

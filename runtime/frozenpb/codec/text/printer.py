@@ -20,12 +20,12 @@ from ..notation.numbers import put_number, put_unsigned
 from ..notation.reading import (
     FindType,
     by_key,
-    content_of_any,
     find_value,
     put_spaces,
     run_end,
     type_of,
 )
+from ..parse import tidy_span
 from ..scalars import encoded
 from ..spans import NO_EXTENSIONS, Scope, field_record, next_field, packed_stop
 from ..table import FIELDLESS, LIST, MAP, Field, Table
@@ -271,7 +271,7 @@ class Printing:
         at, end = find_value(table, 2, outer, at, end)
         try:
             left = MAX_DEPTH - self._depth - 1
-            self._data, at, end = content_of_any(content, scope, outer, at, end, left)
+            self._data, at, end = tidy_span(content, scope, outer, at, end, left)
         except InvalidProtocolBufferException:
             return self._conceal_damaged(content, outer, start, stop)
         # An Any is compared by its bytes, so the order of a map's entries matters.
