@@ -24,12 +24,17 @@ from tempfile import TemporaryDirectory
 _RUNTIME = Path(__file__).resolve().parent
 _CODEC = Path("frozenpb/codec")
 _SHARED_LIBRARY = "frozenpb.codec._native"
-# mypyc's error paths make every function look too long to inline. clang ignores these.
+# mypyc's error paths make every function look long and its usual path look rare, so
+# little would be inlined. These spend the size there, and not on loops. clang ignores some.
 _TUNING = (
+    "-O2",
     "-fno-semantic-interposition",
-    "--param=max-inline-insns-auto=200",
-    "--param=inline-unit-growth=100",
-    "--param=large-function-growth=300",
+    "-fno-tree-vectorize",
+    "-fno-partial-inlining",
+    "--param=builtin-expect-probability=100",
+    "--param=max-inline-insns-auto=300",
+    "--param=inline-unit-growth=200",
+    "--param=large-function-growth=1000",
     *["-fno-plt"] * (sys.platform == "linux"),
 )
 _CACHE = _RUNTIME / ".codec-cache"
@@ -93,6 +98,7 @@ def _run_compilers(output: str) -> None:
         ["--config-file=", "--no-site-packages", "--follow-imports=silent", *modules],
         opt_level="3",
         debug_level="0",
+        include_runtime_files=False,  # or the making of tracebacks is inlined too
         group_name=_SHARED_LIBRARY,
     )
     for extension in extensions:

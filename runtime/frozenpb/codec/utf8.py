@@ -2,15 +2,11 @@
 
 from __future__ import annotations
 
-from typing import Final
-
 from librt.strings import read_u64_le
 from mypy_extensions import i64, u64
 
 from ..wire.text import decode
-from .wire import HIGH_BITS, ONES, word
-
-_EACH: Final[u64] = 0x0101010101010101
+from .wire import EACH, HIGH_BITS, ONES, word
 
 
 def is_utf8(data: bytes, start: i64, end: i64) -> bool:
@@ -57,17 +53,17 @@ def _is_wide_text(data: bytes, at: i64, end: i64) -> bool:
 
 def _none_of(bits: u64, mask: u64) -> u64:
     """Set the high bit of each byte that has no bit of a `mask` below 128."""
-    return HIGH_BITS - (bits & mask * _EACH)
+    return HIGH_BITS - (bits & mask * EACH)
 
 
 def _out_of_range(leads: u64, seconds: u64) -> u64:
     """Find long sequences that are overlong, surrogates, or beyond U+10FFFF."""
     three = leads & leads << 1 & leads << 2 & HIGH_BITS
     four = three & leads << 3
-    nibbles = leads & 0x0F * _EACH
-    top = nibbles | seconds & 0x20 * _EACH
-    faults = (three ^ four) & (_none_of(top, 0x2F) | _none_of(top ^ 0x2D * _EACH, 0x2F))
+    nibbles = leads & 0x0F * EACH
+    top = nibbles | seconds & 0x20 * EACH
+    faults = (three ^ four) & (_none_of(top, 0x2F) | _none_of(top ^ 0x2D * EACH, 0x2F))
     if four:
-        plane = nibbles << 2 | seconds >> 4 & 0x03 * _EACH
-        faults |= four & (_none_of(plane, 0x3F) | plane + (0x7F - 16) * _EACH)
+        plane = nibbles << 2 | seconds >> 4 & 0x03 * EACH
+        faults |= four & (_none_of(plane, 0x3F) | plane + (0x7F - 16) * EACH)
     return faults

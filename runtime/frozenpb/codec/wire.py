@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import Final
 
-from librt.strings import read_u64_le
+from librt.strings import read_u32_le, read_u64_le
 from mypy_extensions import i64, u64
 
 VARINT: Final = 0
@@ -24,9 +24,13 @@ MAX_DEPTH: Final = 250
 
 # Compiled, a u64 wraps. Interpreted, it does only if it is masked with this.
 ONES: Final[u64] = 0xFFFFFFFFFFFFFFFF
+EACH: Final[u64] = 0x0101010101010101
 HIGH_BITS: Final[u64] = 0x8080808080808080
 LOW_BITS: Final[u64] = 0x7F7F7F7F7F7F7F7F
 SIGN: Final[u64] = 0x8000000000000000
+
+# Masking a position changes nothing, but spares the compiled tests for a negative one.
+_POSITION: Final = 0xFFFFFFFF
 
 # From this size, the C library compares a span quicker than a loop does.
 _WORTH_A_VIEW: Final = 1024
@@ -64,19 +68,36 @@ def varint_size(bits: u64) -> i64:
 
 def varint(data: bytes, at: i64) -> tuple[u64, i64]:
     """Return a varint's bits, and the position after it."""
+    at &= _POSITION
     byte: i64 = data[at]
-    bits = u64(byte & 127)
-    shift: u64 = 7
+    bits = u64(byte)
+    shift: u64 = 0
     while byte >= 128:
         at += 1
-        byte = data[at]
-        bits |= u64(byte & 127) << shift & ONES
         shift += 7
-    return bits, at + 1
+        byte = data[at & _POSITION]
+        # The 1 cancels the bit that said there was more.
+        bits = bits + (u64(byte) - 1 << (shift & 63)) & ONES
+    return bits, at + 1 & _POSITION
 
 
 def fixed_size(wire_type: i64) -> i64:
     return i64(4) if wire_type == FIXED32 else i64(8)
+
+
+def numeric(wire_type: i64, data: bytes, at: i64) -> tuple[u64, i64]:
+    """Return the bits of a varint or of a fixed number, and the position after it."""
+    if wire_type == VARINT:
+        return varint(data, at)
+    if wire_type == FIXED32:
+        return u64(read_u32_le(data, at)), at + 4
+    return read_u64_le(data, at), at + 8
+
+
+def delimited(data: bytes, at: i64) -> tuple[i64, i64]:
+    """Read a length, and return where the value after it starts and stops."""
+    size, body = varint(data, at)
+    return body, body + i64(size) & _POSITION
 
 
 def record(data: bytes, at: i64) -> tuple[i64, i64, i64, i64]:
@@ -88,8 +109,7 @@ def record(data: bytes, at: i64) -> tuple[i64, i64, i64, i64]:
     tag = i64(bits)
     wire_type = tag & 7
     if wire_type == DELIMITED:
-        bits, body = varint(data, body)
-        stop = body + i64(bits)
+        body, stop = delimited(data, body)
     elif wire_type == VARINT:
         stop = body + 1
         while data[stop - 1] >= 128:
@@ -135,12 +155,11 @@ def item(data: bytes, at: i64, end: i64) -> tuple[i64, i64, i64]:
 
 def word(data: bytes, at: i64, end: i64) -> u64:
     """Read one to eight bytes as a little-endian number."""
+    if at + 8 <= end:
+        return read_u64_le(data, at)
     if end < 8:
         return _short_word(data, at, end)
-    spare = at + 8 - end
-    if spare <= 0:
-        return read_u64_le(data, at)
-    return read_u64_le(data, end - 8) >> u64(spare * 8)
+    return read_u64_le(data, end - 8) >> u64((at - end) * 8 & 63)
 
 
 def _short_word(data: bytes, at: i64, end: i64) -> u64:
@@ -183,11 +202,9 @@ def records(data: bytes) -> list[tuple[int, int, object]]:
     while at < len(data):
         tag, body, stop, at = record(data, at)
         value: object
-        if tag & 7 == VARINT:
-            value = varint(data, body)[0]
-        elif tag & 7 == FIXED32 or tag & 7 == FIXED64:
-            value = word(data, body, stop)
-        else:
+        if tag & 7 == DELIMITED or tag & 7 == START_GROUP:
             value = data[body:stop]
+        else:
+            value = numeric(tag & 7, data, body)[0]
         found.append((tag >> 3, tag & 7, value))
     return found

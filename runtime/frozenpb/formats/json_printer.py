@@ -4,14 +4,16 @@ from __future__ import annotations
 
 import json
 from collections.abc import Iterable
+from functools import cached_property, partial
 from typing import Any, Final, NamedTuple
 
-from ..codec.json.printer import ALL_BUT_OPTIONAL, WITHOUT_PRESENCE, Printing
+from ..codec.json.layout import ENUM_NUMBERS, PROTO_NAMES, SPACED
+from ..codec.json.printer import ALL_BUT_OPTIONAL, WITHOUT_PRESENCE, Settings
 from ..core.readable import MessageOrBuilder
 from ..core.registry import ExtensionRegistry, scope_of
 from ..reflection.type_registry import NO_TYPES, TypeRegistry, checked_registry
 from ..schema.descriptors import FieldDescriptor
-from .documents import Appendable, printable
+from .documents import Appendable
 
 
 class _Options(NamedTuple):
@@ -30,6 +32,9 @@ class Printer:
 
     def __init__(self, options: _Options) -> None:
         self._options = options
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Printer, (self._options,)
 
     def usingTypeRegistry(self, registry: TypeRegistry) -> Printer:
         return Printer(self._options._replace(types=checked_registry(registry)))
@@ -62,20 +67,25 @@ class Printer:
         return Printer(self._options._replace(sort_keys=True))
 
     def print(self, message: MessageOrBuilder) -> str:
-        return self._print(message, self._options.compact)
+        return self._settings.print(message)
 
     def appendTo(self, message: MessageOrBuilder, output: Appendable) -> None:
         output.write(self.print(message))
 
     def toDict(self, message: MessageOrBuilder) -> Any:
         """Return the JSON as plain values: a dict, unless the type is well known."""
-        return json.loads(self._print(message, True))
+        return json.loads(self._compact.print(message))
 
-    def _print(self, message: MessageOrBuilder, compact: bool) -> str:
-        types, extensions, defaults, names, ints, _, sort, chosen = self._options
-        find, scope = types.find_table, scope_of(extensions)
-        job = Printing(find, scope, defaults or 0, chosen, names, ints, compact, sort)
-        return job.run(printable(message))
+    @cached_property
+    def _compact(self) -> Printer:
+        return self.omittingInsignificantWhitespace()
+
+    @cached_property
+    def _settings(self) -> Settings:
+        types, extensions, defaults, names, ints, compact, sort, chosen = self._options
+        style = PROTO_NAMES * names | ENUM_NUMBERS * ints | SPACED * (not compact)
+        scope = partial(scope_of, extensions)
+        return Settings(types.find_table, scope, style, defaults or 0, chosen, sort)
 
 
 DEFAULT_PRINTER: Final = Printer(_Options())

@@ -52,7 +52,7 @@ class Layout:
 
 def name_of(field: Field, number: i64) -> bytes:
     """A number that has no name is written out, as in the text format."""
-    name = spelling.of_enum(field.enum).text.get(number)
+    name = spelling.of_enum(field.enum).text.names.get(number)
     return (str(number).encode() if name is None else name) + PADDING
 
 

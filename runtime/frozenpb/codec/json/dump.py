@@ -68,7 +68,7 @@ class Dump:
         except UnicodeEncodeError:
             self._put_foreign(value)
         else:
-            put_quoted(self.out, data, 0, len(data))
+            put_quoted(self.out, data)
 
     def _put_atom(self, value: object) -> None:
         if value is None:

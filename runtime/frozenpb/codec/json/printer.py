@@ -2,19 +2,18 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from typing import Final, cast, final
 
-from librt.base64 import b64encode
-from librt.strings import BytesWriter, read_f64_le
-from mypy_extensions import i64
+from librt.strings import BytesWriter
+from mypy_extensions import i64, u8, u64
 
-from ...errors import show, too_deep
-from .. import kinds, wire
+from ...errors import show, too_deep, wrong_type
+from .. import wire
 from ..flatten import span_of
 from ..freeze import frozen
-from ..notation import masks, spelling, times
-from ..notation.numbers import is_finite, put_number
-from ..notation.quoting import put_quoted, quoted
+from ..notation import spelling
+from ..notation.quoting import quoted
 from ..notation.reading import (
     FindType,
     by_key,
@@ -25,11 +24,14 @@ from ..notation.reading import (
 )
 from ..parse import tidy_span
 from ..scalars import scalar
-from ..spans import Scope, entry_spans, next_field, packed_stop
-from ..table import LIST, MAP, SCALAR, Field, Table
-from ..utf8 import readable
-from ..wire import MAX_DEPTH, record
-from .problems import Problem, about, invalid, unknown_type
+from ..spans import Scope, entry_spans, field_record, next_field
+from ..state import State
+from ..table import LIST, SCALAR, Table
+from ..wire import MAX_DEPTH, delimited, record, varint
+from . import layout as layouts
+from . import literals
+from .layout import Layout, Member
+from .problems import Problem, invalid, unknown_type
 
 # Which fields are printed although they are not set; 0 means none.
 WITHOUT_PRESENCE: Final = 1
@@ -37,345 +39,277 @@ ALL_BUT_OPTIONAL: Final = 2
 
 
 @final
-class Printing:
-    """Prints one message."""
-
+class Settings:
     def __init__(
         self,
-        find_type: FindType | None,
-        any_scope: Scope,
+        find_type: FindType,
+        any_scope: Callable[[], Scope],
+        style: i64,
         defaults: i64,
         chosen: frozenset[object] | None,
-        proto_names: bool,
-        enums_as_ints: bool,
-        compact: bool,
         sort_keys: bool,
     ) -> None:
-        self._find_type = find_type
-        self._any_scope = any_scope
-        self._defaults = defaults
-        self._chosen = chosen  # the only descriptors whose defaults are printed
-        self._proto_names = proto_names
-        self._enums_as_ints = enums_as_ints
-        self._compact = compact
-        self._sort_keys = sort_keys
-        self._out = BytesWriter()
-        self._data = b""
+        self.find_type = find_type
+        self.any_scope = any_scope
+        self.style = style | layouts.WITH_DEFAULTS if defaults else style
+        self.defaults = defaults
+        self.chosen = chosen  # the only descriptors whose defaults are printed
+        self.sort_keys = sort_keys
+
+    def print(self, given: object) -> str:
+        if not isinstance(given, State):
+            raise wrong_type("print", "a message or a builder", given)
+        message, out = frozen(given), BytesWriter()
+        data, start, end, scope = span_of(message)
+        layout = layouts.of_type(message._table, self.style)
+        try:
+            _Printing(self, scope).message(out, layout, data, start, end)
+        except Problem as problem:
+            raise problem.restated(message._table) from None
+        return literals.text_of(out.getvalue())
+
+    def prints_default(self, member: Member) -> bool:
+        if self.defaults == WITHOUT_PRESENCE:
+            return not member.has_presence
+        chosen = self.chosen
+        return not member.is_optional and (
+            chosen is None or member.field.descriptor in chosen
+        )
+
+
+@final
+class _Printing:
+    """Prints one message."""
+
+    def __init__(self, settings: Settings, scope: Scope) -> None:
+        self._settings = settings
+        self._scope = scope
+        self._spaced = settings.style & layouts.SPACED != 0
         self._indent: i64 = 0
         self._depth: i64 = -1
 
-    def run(self, held: object) -> str:
-        message = frozen(held)
-        self._data, start, end, scope = span_of(message)
-        try:
-            self._message(message._table, scope, start, end)
-        except Problem as problem:
-            raise problem.restated(message._table) from None
-        return self._out.getvalue().decode()
+    def _new_line(self, out: BytesWriter) -> None:
+        if self._spaced:
+            out.append(ord("\n"))
+            put_spaces(out, self._indent)
 
-    def _open(self) -> None:
-        self._out.append(ord("{"))
-        self._indent += 2
+    def _close(self, out: BytesWriter, bracket: i64) -> None:
+        if bracket == ord("}"):
+            self._new_line(out)
+        out.append(u8(bracket))
 
-    def _close(self) -> None:
-        self._indent -= 2
-        self._new_line()
-        self._out.append(ord("}"))
-
-    def _new_line(self) -> None:
-        if not self._compact:
-            self._out.append(ord("\n"))
-            put_spaces(self._out, self._indent)
-
-    def _begin_member(self) -> None:
-        if self._out[-1] != ord("{"):
-            self._out.append(ord(","))
-        self._new_line()
-
-    def _space(self) -> None:
-        if not self._compact:
-            self._out.append(ord(" "))
-
-    def _key(self, key: bytes) -> None:
-        self._begin_member()
-        self._out.write(key)
-        self._space()
-
-    def _key_of(self, field: Field) -> bytes:
-        spelled = spelling.of_field(field)
-        return spelled.proto_key if self._proto_names else spelled.json_key
+    def _begin_member(self, out: BytesWriter) -> None:
+        if out[-1] != ord("{"):
+            out.append(ord(","))
+        self._new_line(out)
 
     def _descend(self) -> None:
         self._depth += 1
         if self._depth > MAX_DEPTH:
             raise Problem(str(too_deep("print")))
 
-    def _message(self, table: Table, scope: Scope, at: i64, end: i64) -> None:
-        self._descend()
-        form = spelling.of_type(table).form
-        if form == spelling.PLAIN:
-            self._open()
-            self._members(table, scope, at, end, True)
-            self._close()
-        elif form == spelling.CONTAINER:
-            self._members(table, scope, at, end, False)
-        elif form == spelling.VALUE:
-            self._value(table, scope, at, end)
-        elif form == spelling.ANY:
-            self._any(table, at, end)
+    def message(
+        self, out: BytesWriter, layout: Layout, data: bytes, at: i64, end: i64
+    ) -> None:
+        if layout.braced:
+            self._members(out, layout, data, at, end)
         else:
-            self._flat(table, form, scope, at, end)
-        self._depth -= 1
+            self._well_known(out, layout, data, at, end)
 
     def _members(
-        self, table: Table, scope: Scope, at: i64, end: i64, keyed: bool
+        self, out: BytesWriter, layout: Layout, data: bytes, at: i64, end: i64
     ) -> None:
-        """Print fields. One loop serves their elements too, to keep the stack small."""
-        current: Field | None = None
-        index: i64 = 0  # of the element of a list
-        unset: i64 = 0  # the index of the first field that is not yet passed
+        """One loop serves fields, elements and entries, to keep the stack small."""
+        if layout.braced:
+            self._descend()
+            self._indent += 2
+            out.append(ord("{"))
+        begin = start = at
+        current: i64 = 0  # the tag of the field whose values are being printed
+        closing: i64 = 0
+        by_tag = layout.by_tag
         try:
             while at < end:
                 start = at
-                field, body, stop, at = next_field(table, scope, self._data, at)
-                if field is None:
-                    break
-                if field is not current:
-                    if current is not None and current.shape >= LIST:
-                        self._close_several(current)
-                    if keyed:
-                        if self._defaults:
-                            unset = self._unset_before(table, unset, field.number)
-                        self._key(self._key_of(field))
-                    if field.shape >= LIST:
-                        self._open_several(field)
-                    current = field
-                    index = 0
-                elif field.shape == LIST:
-                    self._comma()
-                    index += 1
-                if field.packed:
-                    self._packed(field, body, stop)
-                elif not field.holds_messages:
-                    self._scalar(field, self._data, body, stop)
-                elif field.shape != MAP:
-                    self._message(field.child, scope, body, stop)
-                elif self._sort_keys:
-                    at = self._sorted_entries(table, field, scope, start, end)
+                tag, at = varint(data, at)
+                member = by_tag[i64(tag)] if tag < u64(len(by_tag)) else None
+                if member is None:
+                    member = self._member_at(layout, data, start)
+                    if member is None:
+                        break
+                if member.tag != current:
+                    if closing:
+                        self._close(out, closing)
+                    if layout.roomy:
+                        self._defaults(out, layout, current >> 3, member.tag >> 3)
+                        self._begin_member(out)
+                    (member.later if current else member.first).put(out)
+                    current, closing = member.tag, member.closing
                 else:
-                    self._entry(field, scope, body)
+                    literals.put_between(out, member)
+                way = member.way
+                if way < layouts.MESSAGE:
+                    at = literals.put_scalar(out, member, data, at)
+                elif way == layouts.MESSAGE:
+                    body, at = delimited(data, at)
+                    self.message(out, layouts.of_child(member), data, body, at)
+                elif way == layouts.PACKED:
+                    at = literals.put_packed(out, member, data, at)
+                elif way == layouts.GROUP:
+                    _tag, body, stop, at = field_record(layout.table, data, start)
+                    self.message(out, layouts.of_child(member), data, body, stop)
+                elif self._settings.sort_keys:
+                    at = self._sorted_entries(out, layout, member, data, start, end)
+                else:
+                    body, at = delimited(data, at)
+                    self._entry(out, member, data, body, at)
         except Problem as problem:
-            self._passed(problem, current, index, keyed)
+            self._passed(problem, layout, data, begin, start)
             raise
-        if current is not None and current.shape >= LIST:
-            self._close_several(current)
-        if not keyed and current is None:
-            self._default(table.fields[0])
-        elif keyed and self._defaults:
-            self._unset_before(table, unset, wire.MAX_SIZE)
+        if closing:
+            self._close(out, closing)
+        if layout.roomy:
+            self._defaults(out, layout, current >> 3, wire.MAX_SIZE)
+        if layout.braced:
+            self._depth -= 1
+            self._indent -= 2
+            self._close(out, ord("}"))
+
+    def _member_at(self, layout: Layout, data: bytes, at: i64) -> Member | None:
+        field, _body, _stop, _after = next_field(layout.table, self._scope, data, at)
+        if field is None:
+            return None
+        if field.extension:
+            return layouts.of_extension(field, layout.style)
+        return layout.members[field.index]
 
     def _passed(
-        self, problem: Problem, field: Field | None, index: i64, keyed: bool
+        self, problem: Problem, layout: Layout, data: bytes, at: i64, failed: i64
     ) -> None:
-        if field is not None and field.shape == LIST:
+        """Add the record at `failed` to a problem's path."""
+        member = self._member_at(layout, data, failed)
+        assert member is not None
+        if member.field.shape == LIST:
+            index = 0
+            while at < failed:
+                index += self._member_at(layout, data, at) is member
+                _tag, _body, _stop, at = record(data, at)
             problem.passed(f"[{index}]")
-        if field is not None and keyed:
-            problem.passed("." + self._key_of(field)[1:-2].decode(), field)
+        if layout.form == spelling.PLAIN:
+            problem.passed("." + member.name, member.field)
 
-    def _open_several(self, field: Field) -> None:
-        if field.shape == MAP:
-            self._open()
-            self._depth += 1
+    def _defaults(self, out: BytesWriter, layout: Layout, low: i64, high: i64) -> None:
+        """Print the fields whose numbers lie between two, which are not set."""
+        if self._settings.defaults:
+            for index in range(layout.first_above(low), i64(len(layout.members))):
+                member = layout.members[index]
+                if member.field.number >= high:
+                    break
+                if self._settings.prints_default(member):
+                    self._begin_member(out)
+                    self._default(out, member)
+
+    def _default(self, out: BytesWriter, member: Member) -> None:
+        if member.field.shape == SCALAR:
+            member.first.put(out)
+            literals.put_scalar(out, member, member.default, 0)
         else:
-            self._out.append(ord("["))
-
-    def _close_several(self, field: Field) -> None:
-        if field.shape == MAP:
-            self._depth -= 1
-            self._close()
-        else:
-            self._out.append(ord("]"))
-
-    def _comma(self) -> None:
-        self._out.append(ord(","))
-        self._space()
-
-    def _unset_before(self, table: Table, index: i64, number: i64) -> i64:
-        """Print defaults, up to a field that is set. Return the index after that."""
-        while index < len(table.fields) and table.fields[index].number <= number:
-            field = table.fields[index]
-            index += 1
-            if field.number != number and self._has_default(field):
-                self._key(self._key_of(field))
-                self._default(field)
-        return index
-
-    def _has_default(self, field: Field) -> bool:
-        spelled = spelling.of_field(field)
-        if self._defaults == WITHOUT_PRESENCE:
-            return not spelled.has_presence
-        chosen = self._chosen
-        return not spelled.is_optional and (
-            chosen is None or field.descriptor in chosen
-        )
-
-    def _default(self, field: Field) -> None:
-        if field.shape == SCALAR:
-            default = spelling.of_field(field).default
-            self._scalar(field, default, 0, len(default))
-        else:
-            self._open_several(field)
-            self._close_several(field)
-
-    def _scalar(self, field: Field, data: bytes, at: i64, end: i64) -> None:
-        out, kind = self._out, field.kind
-        if kind == kinds.STRING:
-            if field.loose:
-                data, at, end = readable(data, at, end)
-            put_quoted(out, data, at, end)
-        elif kind == kinds.ENUM:
-            self._enum(field, data, at)
-        elif kind == kinds.BYTES:
-            out.append(ord('"'))
-            out.write(b64encode(data[at:end]))
-            out.append(ord('"'))
-        elif field.wide or not is_finite(field, data, at):
-            self._quoted_number(field, data, at)
-        else:
-            put_number(out, field, data, at)
-
-    def _quoted_number(self, field: Field, data: bytes, at: i64) -> None:
-        self._out.append(ord('"'))
-        put_number(self._out, field, data, at)
-        self._out.append(ord('"'))
-
-    def _enum(self, field: Field, data: bytes, at: i64) -> None:
-        spelled = spelling.of_enum(field.enum)
-        name = spelled.json.find(data, at)
-        if spelled.is_null:
-            self._out.write(b"null")
-        elif name is None or self._enums_as_ints:
-            put_number(self._out, field, data, at)
-        else:
-            self._out.write(name)
-
-    def _packed(self, field: Field, at: i64, end: i64) -> None:
-        data = self._data
-        while at < end:
-            stop = packed_stop(field, data, at)
-            self._scalar(field, data, at, stop)
-            if stop < end:
-                self._comma()
-            at = stop
+            out.write(member.opening)
+            self._close(out, member.closing)
 
     def _sorted_entries(
-        self, table: Table, field: Field, scope: Scope, at: i64, end: i64
+        self,
+        out: BytesWriter,
+        layout: Layout,
+        member: Member,
+        data: bytes,
+        at: i64,
+        end: i64,
     ) -> i64:
         """Print a whole map, and return where its records stop."""
-        end = run_end(table, scope, field, self._data, at, end)
-        for start, _stop in by_key(field, self._data, at, end, True):
-            self._entry(field, scope, start)
+        end = run_end(layout.table, self._scope, member.field, data, at, end)
+        entries = by_key(member.field, data, at, end, True)
+        for index, (start, stop) in enumerate(entries):
+            if index:
+                literals.put_between(out, member)
+            self._entry(out, member, data, start, stop)
         return end
 
-    def _entry(self, field: Field, scope: Scope, at: i64) -> None:
-        data, key, value = self._data, field.key, field.element
-        first, last, start, stop = entry_spans(data, at)
-        self._begin_member()
-        if key.kind == kinds.STRING:
-            put_quoted(self._out, data, first, last)
-        else:
-            self._quoted_number(key, data, first)
-        self._out.append(ord(":"))
-        self._space()
-        if not value.holds_messages:
-            self._scalar(value, data, start, stop)
-            return
+    def _entry(
+        self, out: BytesWriter, member: Member, data: bytes, at: i64, end: i64
+    ) -> None:
+        self._indent += 2
+        self._depth += 1
+        self._new_line(out)
         try:
-            self._message(value.child, scope, start, stop)
+            self._members(out, layouts.of_child(member), data, at, end)
         except Problem as problem:
-            problem.passed(f"[{show(scalar(key, data, first, last))}]")
+            first, last, _start, _stop = entry_spans(data, at)
+            problem.passed(f"[{show(scalar(member.field.key, data, first, last))}]")
             raise
+        self._depth -= 1
+        self._indent -= 2
 
-    def _value(self, table: Table, scope: Scope, at: i64, end: i64) -> None:
-        data = self._data
-        if at < end:
-            field, body, stop, _after = next_field(table, scope, data, at)
-            if field is not None:
-                if field.holds_messages:
-                    self._message(field.child, scope, body, stop)
-                elif is_finite(field, data, body):
-                    self._scalar(field, data, body, stop)
-                else:
-                    text = "in JSON, a google.protobuf.Value cannot be "
-                    raise about(text, str(read_f64_le(data, body)))
-                return
-        self._out.write(b"null")
+    def _well_known(
+        self, out: BytesWriter, layout: Layout, data: bytes, at: i64, end: i64
+    ) -> None:
+        self._descend()
+        form, size = layout.form, len(out)
+        if form == spelling.ANY:
+            self._any(out, layout.table, data, at, end)
+        elif form < spelling.VALUE:
+            out.write(quoted(literals.as_string(layout, self._scope, data, at, end)))
+        else:
+            if form == spelling.VALUE and at < end:
+                literals.refuse_non_finite(layout.table.fields[1], data, at)
+            self._members(out, layout, data, at, end)
+            if len(out) == size:
+                self._default(out, layout.members[0])
+        self._depth -= 1
 
-    def _flat(self, table: Table, form: i64, scope: Scope, at: i64, end: i64) -> None:
-        """Print a well-known type that JSON has as one scalar."""
-        data, first = self._data, table.fields[0]
-        if form == spelling.WRAPPER:
-            body, stop = find_value(table, 1, data, at, end)
-            if body < 0:
-                self._default(first)
-            else:
-                self._scalar(first, data, body, stop)
-            return
-        try:
-            if form == spelling.FIELD_MASK:
-                end = run_end(table, scope, first, data, at, end)
-                text = masks.to_json(_strings(first, data, at, end))
-            else:
-                seconds = cast(int, _get(table, 0, data, at, end))
-                nanos = cast(int, _get(table, 1, data, at, end))
-                if form == spelling.TIMESTAMP:
-                    text = times.timestamp_text(seconds, nanos)
-                else:
-                    text = times.duration_text(seconds, nanos)
-        except ValueError as error:
-            raise invalid(table, error) from None
-        written = text.encode()
-        put_quoted(self._out, written, 0, len(written))
-
-    def _any(self, table: Table, at: i64, end: i64) -> None:
-        outer, scope = self._data, self._any_scope
-        url = cast(str, _get(table, 0, outer, at, end))
-        at, end = find_value(table, 2, outer, at, end)
+    def _any(
+        self, out: BytesWriter, table: Table, data: bytes, at: i64, end: i64
+    ) -> None:
+        url = cast(str, literals.value_of(table, 0, data, at, end))
+        at, end = find_value(table, 2, data, at, end)
         if not url and at == end:
-            self._out.write(b"{}")
+            out.write(b"{}")
             return
-        content = type_of(url, self._find_type)
+        content = type_of(url, self._settings.find_type)
         if content is None:
             raise unknown_type(url, "Cannot find type for url: ", url[:200])
+        out.append(ord("{"))
+        self._indent += 2
+        self._key(out, b'"@type":')
+        out.write(quoted(url))
+        outer, self._scope = self._scope, self._settings.any_scope()
+        try:
+            self._content(out, content, data, at, end)
+        finally:
+            self._scope = outer  # for the path of a problem, too
+        self._indent -= 2
+        self._close(out, ord("}"))
+
+    def _content(
+        self, out: BytesWriter, table: Table, data: bytes, at: i64, end: i64
+    ) -> None:
         self._descend()
         try:
             left = MAX_DEPTH - self._depth
-            self._data, at, end = tidy_span(content, scope, outer, at, end, left)
+            data, at, end = tidy_span(table, self._scope, data, at, end, left)
         except ValueError as error:
-            raise invalid(content, error) from None
-        self._open()
-        self._key(b'"@type":')
-        self._out.write(quoted(url))
-        if spelling.of_type(content).form == spelling.PLAIN:
-            self._members(content, scope, at, end, True)
+            raise invalid(table, error) from None
+        layout = layouts.of_type(table, self._settings.style | layouts.IN_ANY)
+        if layout.form == spelling.PLAIN:
+            self._members(out, layout, data, at, end)
             self._depth -= 1
         else:
             self._depth -= 1
-            self._key(b'"value":')
-            self._message(content, scope, at, end)
-        self._close()
-        self._data = outer
+            self._key(out, b'"value":')
+            self._well_known(out, layout, data, at, end)
 
-
-def _get(table: Table, index: i64, data: bytes, at: i64, end: i64) -> object:
-    field = table.fields[index]
-    body, stop = find_value(table, field.number, data, at, end)
-    return field.default if body < 0 else scalar(field, data, body, stop)
-
-
-def _strings(field: Field, data: bytes, at: i64, end: i64) -> list[str]:
-    found: list[str] = []
-    while at < end:
-        _tag, body, stop, at = record(data, at)
-        found.append(cast(str, scalar(field, data, body, stop)))
-    return found
+    def _key(self, out: BytesWriter, key: bytes) -> None:
+        self._begin_member(out)
+        out.write(key)
+        if self._spaced:
+            out.append(ord(" "))

@@ -47,9 +47,7 @@ def _scaled(high: u64, low: u64, factor: u64) -> u64:
     carried = _high_word(low, factor)
     middle = high * factor + carried & ONES
     whole = _high_word(high, factor)
-    if middle < carried:
-        whole += 1
-    return whole | 1 if middle > 1 else whole
+    return whole + u64(middle < carried) | u64(middle > 1)
 
 
 def shortest(significand: u64, power: i64, lopsided: bool) -> tuple[u64, i64]:

@@ -4,63 +4,83 @@ from __future__ import annotations
 
 from typing import Final
 
-from librt.strings import BytesWriter, read_u16_le, write_u16_le, write_u32_le
+from librt.strings import (
+    BytesWriter,
+    read_u16_le,
+    write_u16_le,
+    write_u32_le,
+    write_u64_le,
+)
 from mypy_extensions import i64, u8, u16, u64
 
-from ..wire import HIGH_BITS, word
+from ..wire import EACH, HIGH_BITS, word
 from .escapes import lookup
-from .scanning import EACH, below, first_marked, in_ascii, matching, put_unmarked
+from .scanning import drop_last, first_marked
 
 _LETTERS: Final = b'btnfr"\\'
 _MEANINGS: Final = b'\b\t\n\f\r"\\'
-_BY_NUMBER: Final = bytes(range(32)) + b"<>&='\xe2"
+_BY_NUMBER: Final = bytes(range(32)) + b"<>&='"
 _LETTER_OF: Final = lookup(_BY_NUMBER + _MEANINGS, b"u" * len(_BY_NUMBER) + _LETTERS)
 MEANING_OF: Final = lookup(_LETTERS + b"/", _MEANINGS + b"/")
-_HEX: Final = b"0123456789abcdef"
+_CLOSE: Final = 2  # escapes this near each other are not worth a search by words
+_HEX: Final = bytes(range(64)).hex().encode()
 
 
 def _suspects(bits: u64) -> u64:
     """Mark what may need an escape. Java escapes `<>&='` for HTML's sake."""
-    marks = below(bits, 0x20) | matching(bits, ord("\\"))
-    marks |= matching(bits & 0xFA * EACH, ord('"'))  # or # & '
-    marks |= matching(bits & 0xFC * EACH, ord("<"))  # or = > ?
-    separators = matching(bits, 0xE2) & bits & HIGH_BITS  # U+2028 and U+2029
-    return in_ascii(bits, marks) | separators
+    marks = (bits ^ 0x06 * EACH) - 0x25 * EACH  # controls, and " $ % & '
+    marks |= (bits & 0xFC * EACH ^ 0x3C * EACH) - EACH  # < = > ?
+    marks |= (bits ^ 0x5C * EACH) - EACH  # a backslash
+    return marks & (bits ^ HIGH_BITS) & HIGH_BITS
 
 
-def put_quoted(buffer: BytesWriter, data: bytes, at: i64, end: i64) -> None:
-    """Quote valid UTF-8."""
-    letters = _LETTER_OF
-    buffer.append(ord('"'))
+def put_text(buffer: BytesWriter, data: bytes, at: i64, end: i64) -> None:
+    """Write a string's bytes as they stand between quotes."""
+    size: i64 = len(data)
     while at < end:
-        bits = word(data, at, len(data))
-        found = _suspects(bits)
-        if not found or at + first_marked(found) >= end:
-            put_unmarked(buffer, bits, 0, end - at)
+        bits = word(data, at, size)
+        write_u64_le(buffer, bits)
+        found, left = _suspects(bits), end - at
+        if left < 8:
+            found &= (u64(1) << u64(8 * left & 63)) - 1
+        if found:
+            count = first_marked(found)
+            drop_last(buffer, 8 - count)
+            at = _put_escapes(buffer, data, at + count, end)
+        elif left < 8:
+            drop_last(buffer, 8 - left)
+            return
+        else:
             at += 8
+
+
+def _put_escapes(buffer: BytesWriter, data: bytes, at: i64, end: i64) -> i64:
+    """Go byte by byte while escapes are close together. Return where that stops."""
+    letters = _LETTER_OF
+    stop = at + 1
+    while at < stop:
+        byte: i64 = data[at]
+        letter: i64 = letters[byte]
+        at += 1
+        if not letter:
+            buffer.append(u8(byte))
             continue
-        stop = min(at + 8, end)
-        while at < stop:
-            byte: i64 = data[at]
-            letter: i64 = letters[byte]
-            at += 1
-            if not letter:
-                buffer.append(u8(byte))
-            elif letter != ord("u"):
-                write_u16_le(buffer, u16(letter << 8 | ord("\\")))
-            elif byte != 0xE2:
-                write_u32_le(buffer, 0x3030755C)  # \u00
-                buffer.append(_HEX[byte >> 4])
-                buffer.append(_HEX[byte & 15])
-            elif read_u16_le(data, at) | 0x100 == 0xA980:
-                buffer.write(b"\\u2028" if data[at + 1] == 0xA8 else b"\\u2029")
-                at += 2
-            else:
-                buffer.append(0xE2)
+        if letter != ord("u"):
+            write_u16_le(buffer, u16(letter << 8 | ord("\\")))
+        else:
+            write_u32_le(buffer, 0x3030755C)  # \u00
+            write_u16_le(buffer, read_u16_le(_HEX, 2 * byte))
+        stop = min(at + _CLOSE, end)
+    return at
+
+
+def put_quoted(buffer: BytesWriter, data: bytes) -> None:
+    buffer.append(ord('"'))
+    put_text(buffer, data, 0, len(data))
     buffer.append(ord('"'))
 
 
 def quoted(text: str) -> bytes:
-    buffer, data = BytesWriter(), text.encode()
-    put_quoted(buffer, data, 0, len(data))
+    buffer = BytesWriter()
+    put_quoted(buffer, text.encode())
     return buffer.getvalue()

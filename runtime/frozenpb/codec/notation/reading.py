@@ -12,8 +12,7 @@ from .. import kinds
 from ..normalise import sort_key
 from ..spans import NO_EXTENSIONS, Scope, next_field
 from ..table import Field, Table
-from ..wire import record
-from .scanning import EACH
+from ..wire import EACH, record
 
 # Returns the table of the type that has a full name, if an Any may hold it.
 FindType: TypeAlias = Callable[[str], Table | None]

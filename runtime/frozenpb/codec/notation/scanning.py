@@ -7,9 +7,8 @@ from typing import Final
 from librt.strings import BytesWriter, write_u64_le
 from mypy_extensions import i64, u64
 
-from ..wire import HIGH_BITS, ONES
+from ..wire import EACH, HIGH_BITS, ONES
 
-EACH: Final[u64] = 0x0101010101010101
 END: Final = -1  # in place of the byte after the last
 
 
@@ -35,13 +34,17 @@ def first_marked(found: u64) -> i64:
     return i64(((lowest >> 7) * 0x0001020304050607 & ONES) >> 56)
 
 
+def drop_last(buffer: BytesWriter, count: i64) -> None:
+    buffer.truncate(i64(len(buffer)) - count)
+
+
 def put_unmarked(buffer: BytesWriter, bits: u64, found: u64, left: i64) -> i64:
     """Write up to `left` of eight bytes, until the first mark. Return how many."""
     write_u64_le(buffer, bits)
     if not found and left >= 8:
         return 8
     count = min(first_marked(found), left) if found else left
-    buffer.truncate(i64(len(buffer)) - 8 + count)
+    drop_last(buffer, 8 - count)
     return count
 
 

@@ -4,14 +4,15 @@ from __future__ import annotations
 
 from typing import Any, Final, final
 
+from librt.strings import BytesWriter
 from librt.vecs import vec
 from mypy_extensions import i64
 
 from .. import kinds
-from ..scalars import encoded
 from ..table import CHILD, LIST, MAP, SCALAR, EnumTable, Field, Table
-from ..wire import DELIMITED, signed, varint
 from .names import Names
+from .numbers import put_signed
+from .phrases import Phrase
 from .quoting import quoted
 
 # The forms of a type. JSON writes all but the first in ways of their own.
@@ -58,6 +59,8 @@ def _form(table: Table) -> i64:
     form, wanted = _WELL_KNOWN.get(table.name[len(_PACKAGE) :], (PLAIN, []))
     found = [(int(field.shape), int(field.kind)) for field in table.fields]
     numbered = all(field.number == field.index + 1 for field in table.fields)
+    if form == VALUE and any(len(each.members) != len(found) for each in table.fields):
+        return PLAIN
     return form if numbered and found == wanted and not table.extendable else PLAIN
 
 
@@ -71,6 +74,7 @@ class TypeSpelling:
         spoken: dict[str, object] = {f.descriptor.spoken_name: f for f in fields}
         self.in_json = Names(own | json)
         self.in_text = Names(spoken | own)
+        self.layouts: dict[int, object] = {}  # in JSON, by style
 
 
 def of_type(table: Table) -> TypeSpelling:
@@ -92,22 +96,12 @@ def extension_name(extension: Any) -> str:
 class FieldSpelling:
     def __init__(self, field: Field) -> None:
         declared = field.descriptor
-        own = json = f"[{declared.full_name}]"
-        label = f"[{extension_name(declared)}]"
-        if not field.extension:
-            own, json, label = declared.name, declared.json_name, declared.spoken_name
-        self.json_key = quoted(json) + b":"
-        self.proto_key = quoted(own) + b":"
-        self.label = label.encode() + (b" {" if field.holds_messages else b": ")
+        label = declared.spoken_name
+        if field.extension:
+            label = f"[{extension_name(declared)}]"
+        self.label: bytes = label.encode() + (b" {" if field.holds_messages else b": ")
         self.closed: bool = declared.closed  # also as the value of a map
-        self.has_presence: bool = declared.has_presence
-        self.is_optional = field.shape == CHILD or bool(declared.getContainingOneof())
-        self.default = _default(field) if field.shape == SCALAR else b""
-
-
-def _default(field: Field) -> bytes:
-    data = encoded(field, field.default)
-    return data[varint(data, 0)[1] :] if field.wire_type == DELIMITED else data
+        self.members: dict[int, object] = {}  # of an extension in JSON, by style
 
 
 def of_field(field: Field) -> FieldSpelling:
@@ -121,17 +115,23 @@ def of_field(field: Field) -> FieldSpelling:
 @final
 class NameByNumber:
     def __init__(self, names: dict[int, bytes]) -> None:
-        self._names = names
-        self._dense = vec[bytes | None]([names.get(n) for n in range(2 * len(names))])
+        self.names = names
+        self._phrases = phrases = {n: Phrase(name) for n, name in names.items()}
+        self._dense = vec[Phrase | None](
+            [phrases.get(n) for n in range(2 * len(names))]
+        )
 
-    def find(self, data: bytes, at: i64) -> bytes | None:
-        """Return the name of the varint at a position."""
-        return self.get(signed(varint(data, at)[0]))
+    def put(self, buffer: BytesWriter, number: i64) -> None:
+        """Print a number's name, or the number if it has none."""
+        is_dense = 0 <= number < len(self._dense)
+        name = self._dense[number] if is_dense else self._sparse(number)
+        if name is None:
+            put_signed(buffer, number)
+        else:
+            name.put(buffer)
 
-    def get(self, number: i64) -> bytes | None:
-        if 0 <= number < len(self._dense):
-            return self._dense[number]
-        return self._names.get(number)
+    def _sparse(self, number: i64) -> Phrase | None:
+        return self._phrases.get(number)
 
 
 @final

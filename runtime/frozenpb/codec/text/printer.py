@@ -16,7 +16,7 @@ from ..freeze import frozen
 from ..normalise import entry_key
 from ..notation import spelling
 from ..notation.escapes import escape, put_escaped
-from ..notation.numbers import put_number, put_unsigned
+from ..notation.numbers import put_integer, put_real, put_unsigned
 from ..notation.reading import (
     FindType,
     by_key,
@@ -244,14 +244,14 @@ class Printing:
             if field.loose:
                 data, at, end = readable(data, at, end)
             self._quoted(data, at, end, self._only_ascii or field.kind == kinds.BYTES)
-        elif field.kind == kinds.ENUM:
-            name = spelling.of_enum(field.enum).text.find(data, at)
-            if name is None:
-                put_number(self._out, field, data, at)
-            else:
-                self._out.write(name)
         else:
-            put_number(self._out, field, data, at)
+            bits, _after = wire.numeric(field.wire_type, data, at)
+            if field.kind == kinds.ENUM:
+                spelling.of_enum(field.enum).text.put(self._out, wire.signed(bits))
+            elif field.kind <= kinds.FLOAT:
+                put_real(self._out, field.kind, bits)
+            else:
+                put_integer(self._out, field.kind, bits)
 
     def _quoted(self, data: bytes, at: i64, end: i64, only_ascii: bool) -> None:
         self._out.append(ord('"'))
