@@ -110,6 +110,16 @@ def test_a_well_known_name_with_other_fields_is_a_plain_message(name):
     )
 
 
+def test_a_value_without_its_oneof_is_a_plain_message():
+    file = wkt.Value.getDescriptor().getFile().toProto().toBuilder()
+    value = file.getMessageTypeBuilder(1).clearOneofDecl()
+    for index in range(value.getFieldCount()):
+        value.getFieldBuilder(index).clearOneofIndex()
+    descriptor = Descriptors.FileDescriptor.buildFrom(file.build()).getMessageTypes()[1]
+    both = DynamicMessage.parseFrom(descriptor, b"\x1a\x01a\x20\x01")
+    assert JsonFormat.printer().toDict(both) == {"stringValue": "a", "boolValue": True}
+
+
 def test_a_limit_has_a_ceiling():
     for choose in (
         JsonFormat.parser().usingRecursionLimit,

@@ -194,6 +194,31 @@ def test_strings_are_escaped_as_in_java(text):
         assert JsonFormat.parser().parse(written, wkt.StringValue) == message
 
 
+def test_keys_of_every_length_are_printed():
+    names = ["k" * number for number in range(1, 40)]
+    fields = "".join(
+        f'field {{ name: "{name}" number: {len(name)} type: TYPE_INT32 }}'
+        for name in names
+    )
+    schema = f'name: "k.proto" message_type {{ name: "M" {fields} }}'
+    file = TextFormat.parse(schema, wkt.FileDescriptorProto)
+    descriptor = Descriptors.FileDescriptor.buildFrom(file).getMessageTypes()[0]
+    values = dict.fromkeys(names, 7)
+    builder = DynamicMessage.newBuilder(descriptor)
+    JsonFormat.parser().mergeDict(values, builder)
+    assert COMPACT.print(builder) == json.dumps(values, separators=(",", ":"))
+    assert JsonFormat.printer().print(builder) == json.dumps(values, indent=2)
+
+
+@given(
+    st.lists(st.sampled_from(list(b'a"\x80\xa0\xa8\xc3\xe2\xed\xf0\xff')), max_size=9)
+)
+def test_malformed_text_is_printed_as_its_getter_gives_it(raw):
+    message = Legacy.newBuilder().setTextBytes(bytes(raw)).build()
+    printed = COMPACT.print(message)
+    assert type(printed) is str and json.loads(printed) == {"text": message.text}
+
+
 def test_plain_values_that_json_text_lacks():
     parser = JsonFormat.parser()
     values = {"aDouble": (math.inf, Decimal("1.5"), 10**30), "aInt64": [2.0**62 + 1024]}

@@ -132,6 +132,19 @@ def test_json_integers_are_exact(written, value):
         assert JsonFormat.parser().parse(text, Plain).a_uint64 == value
 
 
+@pytest.mark.parametrize("bits", [32, 64])
+@pytest.mark.parametrize("kind", ["int", "uint", "sint", "fixed", "sfixed"])
+def test_integers_of_every_length_are_printed(kind, bits):
+    low = 0 if kind in ("uint", "fixed") else -(2 ** (bits - 1))
+    high = low + 2**bits - 1
+    edges = [base**n + step for base in (2, 10) for n in range(65) for step in (-1, 0)]
+    values = [n for n in (low, *edges, *(-n for n in edges)) if low <= n <= high]
+    message = Lists(**{f"a_{kind}{bits}": values})
+    assert printed(message) == list(map(str, values))
+    (listed,) = COMPACT.toDict(message).values()
+    assert listed == (values if bits == 32 else list(map(str, values)))
+
+
 def test_text_integers_in_every_base():
     text = "a_sint64: [-0x8000000000000000, 0777, - 5, 0, 0X1f] a_fixed32: 0xFFFFFFFF"
     expected = Lists(a_sint64=[-(2**63), 511, -5, 0, 31], a_fixed32=[2**32 - 1])
