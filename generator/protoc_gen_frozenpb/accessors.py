@@ -20,7 +20,7 @@ Kind = Literal["singular", "repeated", "map"]
 class Accessor:
     pattern: str  # its name, with a blank for the field's
     signature: str
-    call: str  # of a method of the runtime, with a blank for the field's index
+    call: str  # of the runtime, with blanks for the field's index and an imported name
     on_builder: bool = False
     documented: bool = False  # it carries the schema's comment
     overloads: tuple[str, ...] = ()
@@ -54,104 +54,145 @@ _INDEX = "index: {int}"
 _KEY = "key: {KeyIn}"
 _NUMBER = "value: {SupportsIndex}"
 _BUILDER = "{T}.Builder"
-_CLEAR = _edit("clear{}", "", "_clear({})")
+_CLEAR = _edit("clear{}", "", "_rt.clear_field(self, {index})")
 
-_HAS = (Accessor("has{}", " -> {bool}", "_has({})"),)
+_HAS = (Accessor("has{}", " -> {bool}", "{has_field}(self, {index})"),)
 _SINGULAR = (
-    Accessor("get{}", " -> {T}", "_get({})", documented=True),
-    _edit("set{}", "value: {In}", "_set({}, value)", documented=True),
+    Accessor("get{}", " -> {T}", "{get_field}(self, {index})", documented=True),
+    _edit("set{}", "value: {In}", "{set_field}(self, {index}, value)", documented=True),
 )
 _SINGULAR_STRING = (
-    Accessor("get{}Bytes", " -> {bytes}", "_get_bytes({})"),
-    _edit("set{}Bytes", "value: _rt.Buffer", "_set_raw({}, value)"),
+    Accessor("get{}Bytes", " -> {bytes}", "_rt.get_bytes(self, {index})"),
+    _edit("set{}Bytes", "value: _rt.Buffer", "_rt.set_raw(self, {index}, value)"),
 )
 _SINGULAR_OPEN_ENUM = (
-    Accessor("get{}Value", " -> {int}", "_get_raw({})"),
-    _edit("set{}Value", _NUMBER, "_set_raw({}, value)"),
+    Accessor("get{}Value", " -> {int}", "_rt.get_raw(self, {index})"),
+    _edit("set{}Value", _NUMBER, "_rt.set_raw(self, {index}, value)"),
 )
 _SINGULAR_MESSAGE = (
-    Accessor("get{}OrBuilder", " -> {OrBuilder}", "_or_builder({})"),
-    _edit("merge{}", "value: {T}", "_merge({}, value)"),
-    _edit("get{}Builder", "", "_builder({})", _BUILDER),
+    Accessor("get{}OrBuilder", " -> {OrBuilder}", "_rt.get_or_builder(self, {index})"),
+    _edit("merge{}", "value: {T}", "_rt.merge_field(self, {index}, value)"),
+    _edit("get{}Builder", "", "{get_builder}(self, {index})", _BUILDER),
 )
 
 _REPEATED = (
-    Accessor("get{}List", " -> {tuple}[{T}, ...]", "_get({})", documented=True),
-    Accessor("get{}Count", " -> {int}", "_count({})"),
-    Accessor("get{}", _INDEX + " -> {T}", "_at({}, index)"),
-    _edit("set{}", _INDEX + ", value: {In}", "_set_at({}, index, value)"),
-    _edit("addAll{}", "values: {Several}", "_add_all({}, values)"),
+    Accessor(
+        "get{}List",
+        " -> {tuple}[{T}, ...]",
+        "{get_field}(self, {index})",
+        documented=True,
+    ),
+    Accessor("get{}Count", " -> {int}", "_rt.get_count(self, {index})"),
+    Accessor("get{}", _INDEX + " -> {T}", "_rt.get_at(self, {index}, index)"),
+    _edit("set{}", _INDEX + ", value: {In}", "_rt.set_at(self, {index}, index, value)"),
+    _edit("addAll{}", "values: {Several}", "_rt.add_all(self, {index}, values)"),
 )
-_REPEATED_SCALAR = (_edit("add{}", "value: {In}", "_add({}, value)", documented=True),)
-_ADD_RAW = "_add({}, value, raw=True)"
+_REPEATED_SCALAR = (
+    _edit("add{}", "value: {In}", "{add_value}(self, {index}, value)", documented=True),
+)
+_ADD_RAW = "{add_value}(self, {index}, value, raw=True)"
 _REPEATED_STRING = (
-    Accessor("get{}Bytes", _INDEX + " -> {bytes}", "_bytes_at({}, index)"),
+    Accessor(
+        "get{}Bytes", _INDEX + " -> {bytes}", "_rt.get_bytes_at(self, {index}, index)"
+    ),
     _edit("add{}Bytes", "value: _rt.Buffer", _ADD_RAW),
 )
 _REPEATED_OPEN_ENUM = (
-    Accessor("get{}ValueList", " -> {tuple}[{int}, ...]", "_get_raw({})"),
-    Accessor("get{}Value", _INDEX + " -> {int}", "_held_at({}, index)"),
-    _edit("set{}Value", f"{_INDEX}, {_NUMBER}", "_set_at({}, index, value, raw=True)"),
+    Accessor("get{}ValueList", " -> {tuple}[{int}, ...]", "_rt.get_raw(self, {index})"),
+    Accessor(
+        "get{}Value", _INDEX + " -> {int}", "_rt.get_held_at(self, {index}, index)"
+    ),
+    _edit(
+        "set{}Value",
+        f"{_INDEX}, {_NUMBER}",
+        "_rt.set_at(self, {index}, index, value, raw=True)",
+    ),
     _edit("add{}Value", _NUMBER, _ADD_RAW),
     _edit(
         "addAll{}Value",
         "values: {Iterable}[{SupportsIndex}]",
-        "_add_all({}, values, raw=True)",
+        "_rt.add_all(self, {index}, values, raw=True)",
     ),
 )
 _REPEATED_MESSAGE = (
-    Accessor("get{}OrBuilderList", " -> {tuple}[{OrBuilder}, ...]", "_or_builders({})"),
-    Accessor("get{}OrBuilder", _INDEX + " -> {OrBuilder}", "_held_at({}, index)"),
+    Accessor(
+        "get{}OrBuilderList",
+        " -> {tuple}[{OrBuilder}, ...]",
+        "_rt.get_or_builders(self, {index})",
+    ),
+    Accessor(
+        "get{}OrBuilder",
+        _INDEX + " -> {OrBuilder}",
+        "_rt.get_held_at(self, {index}, index)",
+    ),
     Accessor(
         "add{}",
         "first: {object}, second: {object} = _rt.OMITTED, / -> {Self}",
-        "_add_or_insert({}, first, second)",
+        "_rt.add_or_insert(self, {index}, first, second)",
         on_builder=True,
         documented=True,
         overloads=("value: {In}, / -> {Self}", _INDEX + ", value: {In}, / -> {Self}"),
     ),
-    _edit("remove{}", _INDEX, "_remove_at({}, index)"),
-    _edit("get{}Builder", _INDEX, "_builder_at({}, index)", _BUILDER),
+    _edit("remove{}", _INDEX, "_rt.remove_at(self, {index}, index)"),
+    _edit("get{}Builder", _INDEX, "_rt.get_builder_at(self, {index}, index)", _BUILDER),
     _edit(
-        "add{}Builder", _INDEX + " = _rt.OMITTED", "_add_builder({}, index)", _BUILDER
+        "add{}Builder",
+        _INDEX + " = _rt.OMITTED",
+        "{add_builder}(self, {index}, index)",
+        _BUILDER,
     ),
-    _edit("get{}BuilderList", "", "_builders({})", "{Sequence}[{T}.Builder]"),
+    _edit(
+        "get{}BuilderList",
+        "",
+        "_rt.get_builders(self, {index})",
+        "{Sequence}[{T}.Builder]",
+    ),
 )
 
 # Not Java's, so it gives way to any name that is.
-BUFFER = Accessor("get{}Buffer", " -> {memoryview}[{T}]", "_buffer({})")
+BUFFER = Accessor(
+    "get{}Buffer", " -> {memoryview}[{T}]", "_rt.get_buffer(self, {index})"
+)
 
 
 def _map_accessors(name: str, read: str, taken: str, raw: bool) -> tuple[Accessor, ...]:
     """The accessors that a map of open enums has twice, for constants and numbers."""
     mapping = f"[{{K}}, {read}]"
-    get, end = ("_get_raw({})", ", raw=True)") if raw else ("_get({})", ")")
+    get, end = (
+        ("_rt.get_raw(self, {index})", ", raw=True)")
+        if raw
+        else ("{get_field}(self, {index})", ")")
+    )
     return (
         Accessor(f"get{name}Map", " -> {Mapping}" + mapping, get, documented=not raw),
         Accessor(
             f"get{name}OrDefault",
             f"{_KEY}, default: _rt.Fallback -> {read} | _rt.Fallback",
-            "_or_default({}, key, default" + end,
+            "_rt.get_or_default(self, {index}, key, default" + end,
         ),
-        Accessor(f"get{name}OrThrow", f"{_KEY} -> {read}", "_or_throw({}, key" + end),
+        Accessor(
+            f"get{name}OrThrow",
+            f"{_KEY} -> {read}",
+            "_rt.get_or_throw(self, {index}, key" + end,
+        ),
         Accessor(
             f"get{name}", " -> {Mapping}" + mapping, get, deprecated=f"get{name}Map"
         ),
         _edit(
             f"put{name}",
             f"{_KEY}, value: {taken}",
-            "_put({}, key, value" + end,
+            "{put_entry}(self, {index}, key, value" + end,
             documented=not raw,
         ),
         _edit(
             f"putAll{name}",
             f"values: {{Mapping}}[{{K}}, {taken}]",
-            "_put_all({}, values" + end,
+            "_rt.put_all(self, {index}, values" + end,
         ),
         Accessor(
             f"getMutable{name}",
             " -> {MutableMapping}" + mapping,
-            "_mutable({}" + end,
+            "_rt.get_mutable(self, {index}" + end,
             on_builder=True,
             deprecated=f"put{name}",
         ),
@@ -160,17 +201,21 @@ def _map_accessors(name: str, read: str, taken: str, raw: bool) -> tuple[Accesso
 
 _MAP = (
     *_map_accessors("{}", "{T}", "{In}", raw=False),
-    Accessor("get{}Count", " -> {int}", "_count({})"),
-    Accessor("contains{}", _KEY + " -> {bool}", "_contains({}, key)"),
-    _edit("remove{}", _KEY, "_remove({}, key)"),
+    Accessor("get{}Count", " -> {int}", "_rt.get_count(self, {index})"),
+    Accessor("contains{}", _KEY + " -> {bool}", "_rt.contains_key(self, {index}, key)"),
+    _edit("remove{}", _KEY, "_rt.remove_key(self, {index}, key)"),
 )
 _MAP_OPEN_ENUM = _map_accessors("{}Value", "{int}", "{SupportsIndex}", raw=True)
-_MAP_MESSAGE = (_edit("put{}BuilderIfAbsent", _KEY, "_builder_for({}, key)", _BUILDER),)
+_MAP_MESSAGE = (
+    _edit(
+        "put{}BuilderIfAbsent", _KEY, "_rt.put_builder(self, {index}, key)", _BUILDER
+    ),
+)
 
 # A oneof goes by the index of any of its members.
 ONEOF = (
-    Accessor("get{}Case", " -> {T}", "_case({})", documented=True),
-    _edit("clear{}", "", "_clear_oneof({})"),
+    Accessor("get{}Case", " -> {T}", "_rt.get_case(self, {index})", documented=True),
+    _edit("clear{}", "", "_rt.clear_oneof(self, {index})"),
 )
 
 

@@ -33,6 +33,12 @@ _STANDARD = {
 }
 
 
+# The runtime's most frequent calls are imported by name, which saves each a lookup.
+_FREQUENT = frozenset(
+    "add_builder add_value get_builder get_field has_field put_entry set_field".split()
+)
+
+
 def _isort_order(name: str) -> tuple[bool, bool, str]:
     return not name.isupper(), name[0].islower(), name
 
@@ -62,18 +68,27 @@ class Imports:
         self._options = options
         self._standard: dict[str, set[str]] = defaultdict(set)
         self._whole: set[str] = set()
+        self._frequent: set[str] = set()
         self._modules: dict[Module, str] = {}
 
     def runtime(self, name: str, alias: str) -> None:
         self._modules[modules.runtime_module(self._options, name)] = alias
 
     def standard(self, name: str, hidden: bool) -> str:
+        if name in _FREQUENT:
+            return self._frequent_call(name, hidden)
         module = _STANDARD.get(name, "builtins")
         if hidden:
             self._whole.add(module)
             return f"_{module.rpartition('.')[2]}.{name}"
         if module != "builtins":
             self._standard[module].add(name)
+        return name
+
+    def _frequent_call(self, name: str, hidden: bool) -> str:
+        if hidden:
+            return f"_rt.{name}"
+        self._frequent.add(name)
         return name
 
     def module_of(self, file: FileDescriptor) -> str:
@@ -88,7 +103,9 @@ class Imports:
 
     def dotted_name(self, proto_path: str) -> str:
         """Name a module for `importlib`, without importing it."""
-        target = modules.imported_module(proto_path, self._options)
+        return self._dotted(modules.imported_module(proto_path, self._options))
+
+    def _dotted(self, target: Module) -> str:
         package = modules.package_as_seen(target, self._module, self._options)
         return f"{package}{'.' if package.strip('.') else ''}{target.parts[-1]}"
 
@@ -126,6 +143,10 @@ class Imports:
         found += [
             (package, bracketed(sorted(names), "")) for package, names in plain.items()
         ]
+        if self._frequent:
+            runtime = modules.runtime_module(self._options, "gencode")
+            calls = bracketed(sorted(self._frequent), "")
+            found.insert(1, (self._dotted(runtime), calls))
         if not self.keeps_order:
             found.sort(key=lambda each: (len(each[0].lstrip(".")) - len(each[0]), each))
         return [
@@ -146,7 +167,7 @@ class Scope:
         self._type_names: dict[Type, str] = {}
 
     def __getitem__(self, name: str) -> str:
-        """Spell a builtin, or a name from the standard library."""
+        """Spell a builtin, a name from the standard library, or a frequent call."""
         hidden = name in self.hiding or name in self.imports.top_level
         return self.imports.standard(name, hidden)
 

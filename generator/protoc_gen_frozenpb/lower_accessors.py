@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections import defaultdict
+from collections import ChainMap, defaultdict
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cache
@@ -137,7 +137,9 @@ class AccessorPlan:
         spell = _positional if self._is_shared(claim.name, True) else signature
         return views.Method(
             name=claim.defined_as,
-            call=accessor.call.format(self.indices[member]),
+            call=accessor.call.format_map(
+                ChainMap({"index": self.indices[member]}, blanks)
+            ),
             signature=spell(accessor.signature, blanks),
             overloads=tuple(signature(each, blanks) for each in accessor.overloads),
             deprecation=deprecation,

@@ -1,6 +1,6 @@
 """All that generated code may use. FORMAT changes when this contract does.
 
-An accessor's body is one call of a method in `codec/bases.py`.
+An accessor's body is one call of a function in `codec/getters.py` or `codec/setters.py`.
 """
 
 from __future__ import annotations
@@ -17,8 +17,44 @@ from typing import (
     TypeVar,
 )
 
-from .codec.bases import Getter
 from .codec.edit import OMITTED
+from .codec.getters import (
+    Getter,
+    contains_key,
+    get_at,
+    get_buffer,
+    get_bytes,
+    get_bytes_at,
+    get_case,
+    get_count,
+    get_field,
+    get_held_at,
+    get_or_builder,
+    get_or_builders,
+    get_or_default,
+    get_or_throw,
+    get_raw,
+    has_field,
+)
+from .codec.setters import (
+    add_all,
+    add_builder,
+    add_or_insert,
+    add_value,
+    clear_field,
+    clear_oneof,
+    get_builder,
+    get_builder_at,
+    merge_field,
+    put_all,
+    put_builder,
+    put_entry,
+    remove_at,
+    remove_key,
+    set_at,
+    set_field,
+    set_raw,
+)
 from .core import inputs
 from .core.any_message import AnyMessage
 from .core.enums import NumberedEnum, ProtocolMessageEnum
@@ -34,6 +70,7 @@ from .core.generated_file import GeneratedFile, OuterClass
 from .core.message import GeneratedBuilder, GeneratedMessage, Message
 from .core.readable import MessageOrBuilder
 from .core.registry import ExtensionRegistry
+from .core.views import get_builders, get_mutable
 from .core.wrapper_message import WrapperMessage
 from .schema.descriptors import FieldDescriptor, OneofDescriptor
 from .streams.files import Readable
@@ -66,11 +103,45 @@ __all__ = [
     "RepeatedExtension",
     "Strings",
     "WrapperMessage",
+    "add_all",
+    "add_builder",
+    "add_or_insert",
+    "add_value",
+    "clear_field",
+    "clear_oneof",
+    "contains_key",
     "deprecated",
+    "get_at",
+    "get_buffer",
+    "get_builder",
+    "get_builder_at",
+    "get_builders",
+    "get_bytes",
+    "get_bytes_at",
+    "get_case",
+    "get_count",
+    "get_field",
+    "get_held_at",
+    "get_mutable",
+    "get_or_builder",
+    "get_or_builders",
+    "get_or_default",
+    "get_or_throw",
+    "get_raw",
     "getter",
+    "has_field",
     "is_reflective",
     "is_several",
+    "merge_field",
+    "put_all",
+    "put_builder",
+    "put_entry",
+    "remove_at",
+    "remove_key",
     "require_format",
+    "set_at",
+    "set_field",
+    "set_raw",
 ]
 
 FORMAT: Final = 3

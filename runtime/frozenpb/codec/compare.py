@@ -12,7 +12,7 @@ from .normalise import deterministic
 from .read import entries, single, value_in, values
 from .slots import extensions_of, slots_of
 from .spans import NO_EXTENSIONS, Scope
-from .state import EXACT, EXTENDED, Run, State
+from .state import EXACT, EXTENDED, HAS_BYTES, Run, State
 from .table import ABSENT, CHILD, LIST, Field
 from .unknown import unknown_bytes
 from .wire import record, same_bytes
@@ -68,10 +68,9 @@ def _alike(ours: Scope, theirs: Scope) -> bool:
 
 
 def _bytes_at_hand(message: State) -> tuple[bytes, i64, i64]:
-    if message._flags & EXACT:
+    if message._flags & HAS_BYTES:
         return message._data, i64(message._start), i64(message._end)
-    data = message._wire
-    return (b"", 0, -1) if data is None else (data, 0, len(data))
+    return b"", 0, -1
 
 
 def _may_be_equal(ours: State, theirs: State, pending: list[object]) -> bool:

@@ -61,17 +61,20 @@ def _frozen_slots(builder: State, depth: i64) -> list[object]:
         raise too_deep("build through nested builders")
     slots = builder._slots.copy()
     table = builder._table
-    for index in range(table.unknown_slot + 1):
-        held = slots[index]
-        if held is not ABSENT and (
-            index == table.unknown_slot or table.fields[index].shape != SCALAR
-        ):
-            slots[index] = _frozen(builder, held, depth)
+    for field in table.containers:
+        held = slots[field.index]
+        if held is not ABSENT:
+            slots[field.index] = _frozen(builder, held, depth)
+    if isinstance(unknown := slots[table.unknown_slot], Items):
+        unknown.editable = False
     if table.extendable and isinstance(bounds := slots[-1], list):
         copies: list[Bound] = []
         slots[-1] = copies
         for bound in cast(list[Bound], bounds):
-            copies.append(Bound(bound.field, _frozen(builder, bound.held, depth)))
+            held = bound.held
+            if bound.field.shape != SCALAR:
+                held = _frozen(builder, held, depth)
+            copies.append(Bound(bound.field, held))
     return slots
 
 
@@ -85,32 +88,36 @@ def _frozen(builder: State, held: object, depth: i64) -> object:
         if not held.live:
             held.editable = False
             return held
-        items = Items(held.parts.copy(), held.count, False)
-        items.has_runs = held.has_runs
-        for index, part in enumerate(held.parts):
-            if _is_live(part):
-                items.parts[index] = _adopt(
-                    builder, freeze(cast(State, part), depth + 1)
-                )
+        parts = held.parts.copy()
+        index: i64 = 0
+        for part in held.parts:
+            if (live := _live(part)) is not None:
+                parts[index] = _adopt(builder, freeze(live, depth + 1))
+            index += 1
+        if not held.has_runs:
+            return tuple(parts)
+        items = Items(parts, held.count, False)
+        items.has_runs = True
         return items
     if not isinstance(held, Entries):
-        if _is_live(held):
-            return _adopt(builder, freeze(cast(State, held), depth + 1))
-        return held
+        live = _live(held)
+        return held if live is None else _adopt(builder, freeze(live, depth + 1))
     if not held.live:
         held.editable = False
         return held
     mapping = held.mapping.copy()
     for key, value in held.mapping.items():
-        if _is_live(value):
-            mapping[key] = _adopt(builder, freeze(cast(State, value), depth + 1))
+        if (live := _live(value)) is not None:
+            mapping[key] = _adopt(builder, freeze(live, depth + 1))
     return Entries(mapping, False)
 
 
-def _is_live(held: object) -> bool:
-    if isinstance(held, Run):  # quicker to rule out than a class with subclasses
-        return False
-    return isinstance(held, State) and bool(held._flags & BUILDER)
+def _live(held: object) -> State | None:
+    """Return what a field that is no scalar holds, if that is a builder."""
+    if isinstance(held, (Run, tuple)):
+        return None
+    state = cast(State, held)
+    return state if state._flags & BUILDER else None
 
 
 def _adopt(builder: State, child: State) -> State:

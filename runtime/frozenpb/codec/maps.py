@@ -22,12 +22,18 @@ def look_up(message: State, field: Field, key: object) -> object:
 
 def editable(builder: State, field: Field) -> Entries:
     """Return the builder's own map. The caller must not leave it empty."""
+    held = held_by(builder, field)
+    return (
+        held if isinstance(held, Entries) and held.editable else _thaw(builder, field)
+    )
+
+
+def _thaw(builder: State, field: Field) -> Entries:
     found = entries(builder, field)
-    if found is None or not found.editable:
-        found = Entries({} if found is None else found.mapping.copy(), True)
-        store(builder, field, found)
-        builder._flags |= THAWED
-    return found
+    own = Entries({} if found is None else found.mapping.copy(), True)
+    store(builder, field, own)
+    builder._flags |= THAWED
+    return own
 
 
 def put(builder: State, field: Field, key: object, value: object, raw: bool) -> None:

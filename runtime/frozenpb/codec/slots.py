@@ -12,8 +12,8 @@ from .spans import next_field
 from .state import (
     BLANK,
     BUILDER,
-    EXACT,
     EXTENDED,
+    HAS_BYTES,
     INHERITED,
     SHARED,
     Bound,
@@ -124,7 +124,7 @@ def keep(message: State, field: Field, held: object) -> None:
 def own_slots(builder: State) -> list[object]:
     if builder._flags & SHARED:
         builder._slots = builder._slots.copy()
-        builder._flags &= 0xFF ^ (SHARED | EXACT | BLANK)
+        builder._flags &= 0xFF ^ (SHARED | HAS_BYTES | BLANK)
     return builder._slots
 
 
@@ -132,20 +132,28 @@ def store(builder: State, field: Field, held: object) -> None:
     """Change a field. A member of a oneof displaces the others."""
     slots = own_slots(builder)
     if field.index < 0:
-        bounds = extensions_of(builder).copy()
-        place = _place(bounds, field.number)
-        if place < len(bounds) and bounds[place].field.number == field.number:
-            del bounds[place]
-        if held is not ABSENT:
-            bounds.insert(place, Bound(field, held))
-        slots[-1] = bounds if bounds else ABSENT
-        builder._flags |= EXTENDED
+        _store_extension(builder, field, held)
         return
     if field.oneof >= 0 and held is not ABSENT:
-        for member in field.members:
-            if slots[member.index] is not ABSENT:
-                slots[member.index] = ABSENT
+        _displace(slots, field)
     slots[field.index] = held
+
+
+def _displace(slots: list[object], field: Field) -> None:
+    for member in field.members:
+        if slots[member.index] is not ABSENT:
+            slots[member.index] = ABSENT
+
+
+def _store_extension(builder: State, field: Field, held: object) -> None:
+    bounds = extensions_of(builder).copy()
+    place = _place(bounds, field.number)
+    if place < len(bounds) and bounds[place].field.number == field.number:
+        del bounds[place]
+    if held is not ABSENT:
+        bounds.insert(place, Bound(field, held))
+    builder._slots[-1] = bounds if bounds else ABSENT
+    builder._flags |= EXTENDED
 
 
 def to_builder(message: State) -> State:

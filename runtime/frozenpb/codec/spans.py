@@ -117,6 +117,17 @@ def next_field(
 
     None means that this record and all after it are unknown fields.
     """
+    tag, body, stop, after = record(data, at)
+    field = table.find(tag >> 3)
+    if field is None or field.tag != tag or field.closed:
+        return _doubtful_field(table, scope, data, at)
+    return field, body, stop, after
+
+
+def _doubtful_field(
+    table: Table, scope: Scope, data: bytes, at: i64
+) -> tuple[Field | None, i64, i64, i64]:
+    """The same, for a record that its tag alone does not explain."""
     tag, body, stop, after = field_record(table, data, at)
     field = scope.find(table, tag >> 3, at)
     if field is None or field.tag != tag:

@@ -18,6 +18,8 @@ PARTIAL: Final = 16  # a required field may be missing
 EXTENDED: Final = 32  # an extension may be set
 INHERITED: Final = PARTIAL | EXTENDED
 BLANK: Final = 64  # a builder that nothing has been done to
+WRITTEN: Final = 128  # its span is what its slots were written as, and has no scope
+HAS_BYTES: Final = EXACT | WRITTEN
 
 # The slots of a message that is still only its span.
 UNREAD: Final[list[object]] = []
@@ -41,7 +43,6 @@ class State:
         "_slots",
         "_start",
         "_table",
-        "_wire",
     )
 
     _TABLE: ClassVar[Table]
@@ -51,7 +52,6 @@ class State:
     _data: bytes
     _scope: Scope
     # What a message works out once. The numbers are 0 until then.
-    _wire: bytes | None
     _hash: i64  # in a builder, the lease of its mutable maps, which a build ends
     _size: i32
     _start: i32
@@ -132,7 +132,6 @@ def fill(
     state._slots = slots
     state._data = data
     state._scope = scope
-    state._wire = None
     state._hash = 0
     state._size = 0
     state._start = i32(start)

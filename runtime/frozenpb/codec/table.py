@@ -46,6 +46,7 @@ class EnumTable:
         self.enum_class = enum_class
         self.unrecognized = unrecognized
         self._constants = constants
+        self.numbers: dict[object, object] = {c: n for n, c in constants.items()}
         count = min(max(constants, default=-1) + 1, 4 * len(constants))
         self._dense: list[object] = [constants.get(n) for n in range(count)]
         self.spelling: object = None  # in JSON and text, once either asks
@@ -76,6 +77,7 @@ class Table:
         self.map_entry = False
         self.fields: vec[Field] = vec[Field]()  # by number, which is the order of slots
         self.required: vec[Field] = vec[Field]()
+        self.containers: vec[Field] = vec[Field]()  # all but the scalars
         self.steps: vec[i64] = vec[i64]()  # by tag
         self.needed: i64 = 0  # the marks of a complete message
         self.children: vec[Table] = vec[Table]()  # by number
@@ -123,6 +125,7 @@ class Table:
                 member.members = together
                 member.contested = contested
         self.fields = vec[Field](fields)
+        self.containers = vec[Field]([f for f in fields if f.shape != SCALAR])
         self.children = vec[Table]([each.child if each else self for each in dense])
         self.steps = vec[i64](by_tag)
         self._dense = vec[Field | None](dense)
@@ -149,7 +152,10 @@ class Table:
     def find(self, number: i64) -> Field | None:
         if number < len(self._dense):
             return self._dense[number]
-        return self._sparse.get(number) if number >= _DENSE else None
+        return self._find_sparse(number) if number >= _DENSE else None
+
+    def _find_sparse(self, number: i64) -> Field | None:
+        return self._sparse.get(number)
 
 
 NO_ENUM: Final = EnumTable(None, None, {}, None)
@@ -223,6 +229,10 @@ class Field:
         self.low = low
         self.high = high
         self.wide = high >= 2**32
+        self.integral = high > 0
+        # The type of the values that it stores as they are given.
+        is_converted = kind == kinds.FLOAT or kind == kinds.ENUM or self.holds_messages
+        self.plain_type: object = None if is_converted else type(kinds.zero_of(kind))
         self.tag: i64 = number << 3 | (wire.DELIMITED if packed else wire_type)
         # A list of numbers is also read with the packing that it is not written with.
         self.other_tag: i64 = -1

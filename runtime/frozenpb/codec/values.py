@@ -10,7 +10,7 @@ from mypy_extensions import i64
 
 from ..errors import REDACTED, show, wrong_type
 from ..wire.text import MalformedText, decode, utf8
-from . import kinds, wire
+from . import kinds
 from .freeze import freeze
 from .required import complete
 from .scalars import narrow
@@ -23,8 +23,12 @@ def checked(builder: State, field: Field, value: object, raw: bool) -> object:
 
     If `raw`, an enum is given as its number and a string as its bytes.
     """
-    if not field.holds_messages:
-        return checked_scalar(field, value, raw)
+    if field.holds_messages:
+        return _checked_message(builder, field, value)
+    return checked_scalar(field, value, raw)
+
+
+def _checked_message(builder: State, field: Field, value: object) -> object:
     child = field.child
     if type(value) is not child.message_class:
         if type(value) is not child.prepared().builder_class:
@@ -37,40 +41,47 @@ def checked(builder: State, field: Field, value: object, raw: bool) -> object:
 
 
 def checked_scalar(field: Field, value: object, raw: bool) -> object:
+    if type(value) is field.plain_type and not raw and _is_ordinary(field, value):
+        return value
+    if field.kind == kinds.ENUM and not raw:
+        return _enum_number(field, value)
+    return _converted(field, value, raw)
+
+
+def _is_ordinary(field: Field, value: object) -> bool:
+    """Tell whether a value of the right type can do without a closer look."""
+    if field.kind == kinds.STRING:
+        return cast(str, value).isascii()
+    # Python compares with the ends of a 64-bit range slowly, as they are so long.
+    return not field.integral or 0 <= cast(int, value) <= (
+        2**61 if field.wide else 0x7FFFFFFF
+    )
+
+
+def _converted(field: Field, value: object, raw: bool) -> object:
     kind = field.kind
     if kind == kinds.STRING:
-        if raw:
-            return _from_utf8(field, value)
-        if type(value) is str and value.isascii():
-            return value
-        return _text(field, value)
-    if kind == kinds.ENUM and not raw:
-        return _enum_number(field, value)
-    if field.high:
-        whole = value if type(value) is int else _integer(field, value)
-        number = cast(int, whole)
-        # Python compares with the ends of a 64-bit range slowly, as they are so long.
-        is_small = 0 <= number <= (2**61 if field.wide else 0x7FFFFFFF)
-        if not (is_small or field.low <= number <= field.high):
+        return _from_utf8(field, value) if raw else _text(field, value)
+    if field.integral:
+        number = _integer(field, value)
+        if not field.low <= number <= field.high:
             raise _out_of_range(field, value)
-        return whole
+        return number
     if kind == kinds.BYTES:
-        return value if type(value) is bytes else _bytes(field, value)
+        return _bytes(field, value)
     if kind == kinds.BOOL:
-        if type(value) is bool:
-            return value
-        if _numpy_kind(value) != "b":
+        if type(value) is not bool and _numpy_kind(value) != "b":
             raise refused(field, "bool", value)
         return bool(value)
-    if kind == kinds.FLOAT:
-        return narrow(real(field, value))
-    return value if type(value) is float else real(field, value)
+    return narrow(real(field, value)) if kind == kinds.FLOAT else real(field, value)
 
 
 def is_zero(field: Field, value: object) -> bool:
     if field.kind == kinds.STRING:
         return not cast(str, value)
-    if field.wire_type == wire.DELIMITED or field.kind > kinds.FLOAT:
+    if field.integral:
+        return cast(int, value) == 0
+    if field.kind > kinds.FLOAT:
         return not value
     number = cast(float, value)
     return number == 0.0 and copysign(1.0, number) > 0.0
@@ -111,8 +122,7 @@ def _wrong_message(field: Field, value: object) -> TypeError:
 def _enum_number(field: Field, value: object) -> object:
     if type(value) is not field.enum.enum_class:
         raise _wrong_class(field, field.enum.enum_class, value)
-    member: Any = value
-    number: object = member._value_
+    number = field.enum.numbers.get(value)
     if number is None:
         raise ValueError(f"{field.where}: {value!r} has no number to store")
     return number
@@ -149,7 +159,9 @@ def _from_utf8(field: Field, value: object) -> object:
     return text
 
 
-def _integer(field: Field, value: Any) -> object:
+def _integer(field: Field, value: Any) -> int:
+    if type(value) is int:
+        return value
     if not isinstance(value, bool):
         try:
             return int(operator.index(value))
@@ -172,6 +184,8 @@ def real(field: Field, value: Any) -> float:
 
 
 def _bytes(field: Field, value: Any) -> bytes:
+    if type(value) is bytes:
+        return value
     # A numpy number is a buffer too, but nobody means its memory.
     if _numpy_kind(value) not in ("b", "i", "u", "f", "c", "U"):
         try:
@@ -192,11 +206,12 @@ def _numpy_kind(value: Any) -> str:
 
 def checked_index(field: Field, index: object, size: i64, spare: i64) -> i64:
     """Return the index of an element, or with `spare` of the place after the last."""
-    if type(index) is not int:
-        index = _integer(Field(f"index of {field.where}", kinds.INT64), index)
-    number = cast(int, index)
+    is_int = type(index) is int
+    number = _integer(
+        field if is_int else Field(f"index of {field.where}", kinds.INT64), index
+    )
     if not 0 <= number < int(size + spare):
         raise IndexError(
-            f"{field.where}: index {show(index)} is out of range for size {size}"
+            f"{field.where}: index {show(number)} is out of range for size {size}"
         )
     return number

@@ -10,19 +10,20 @@ from ..errors import too_deep
 from .output import Output
 from .scalars import put_scalar
 from .slots import extensions_of
-from .state import EXACT, Entries, Items, Run, State
+from .state import EXACT, HAS_BYTES, WRITTEN, Entries, Items, Run, State
 from .table import ABSENT, CHILD, LIST, Field
 from .wire import MAX_DEPTH, sliced
 
 
 def to_bytes(message: State) -> bytes:
-    if message._flags & EXACT:
+    if message._flags & HAS_BYTES:
         return sliced(message._data, i64(message._start), i64(message._end))
-    data = message._wire
-    if data is None:
-        out = Output()
-        _put_message(out, message, 0)
-        data = message._wire = out.finish()
+    out = Output()
+    _put_message(out, message, 0)
+    data = message._data = out.finish()
+    message._start = 0
+    message._end = i32(len(data))
+    message._flags |= WRITTEN
     return data
 
 
@@ -36,27 +37,25 @@ def size_of(message: State) -> i64:
 
 
 def _put_message(out: Output, message: State, depth: i64) -> None:
-    if message._flags & EXACT:
-        out.span(message._data, i64(message._start), i64(message._end))
-        return
-    if depth > MAX_DEPTH:
+    flags = message._flags
+    if depth > MAX_DEPTH and not flags & EXACT:
         raise too_deep("write")
-    data = message._wire
-    if data is not None:
-        out.span(data, 0, len(data))
-        return
-    table, slots = message._table, message._slots
-    if table.extendable and slots[-1] is not ABSENT:
+    if flags & HAS_BYTES:
+        out.span(message._data, i64(message._start), i64(message._end))
+    elif message._table.extendable and message._slots[-1] is not ABSENT:
         _put_with_extensions(out, message, depth)
     else:
-        fields = table.fields
-        for index in range(i64(len(fields))):
-            held = slots[index]
+        fields = message._table.fields
+        index: i64 = 0
+        for held in message._slots:
             if held is not ABSENT:
-                _put_field(out, fields[index], held, depth)
-    held = slots[table.unknown_slot]
-    if held is not ABSENT:
-        put_runs(out, held)
+                if index == len(fields):
+                    put_runs(out, held)
+                elif fields[index].shape <= CHILD:
+                    _put_record(out, fields[index], held, depth)
+                else:
+                    _put_several(out, fields[index], held, depth)
+            index += 1
 
 
 def put_runs(out: Output, held: object) -> None:
@@ -80,14 +79,16 @@ def _put_with_extensions(out: Output, message: State, depth: i64) -> None:
         else:
             field, held = bounds[place].field, bounds[place].held
             place += 1
-        if held is not ABSENT:
-            _put_field(out, field, held, depth)
+        if held is not ABSENT and field.shape <= CHILD:
+            _put_record(out, field, held, depth)
+        elif held is not ABSENT:
+            _put_several(out, field, held, depth)
+    if (held := slots[len(fields)]) is not ABSENT:
+        put_runs(out, held)
 
 
-def _put_field(out: Output, field: Field, held: object, depth: i64) -> None:
-    if field.shape <= CHILD:
-        _put_record(out, field, held, depth)
-    elif field.shape == LIST:
+def _put_several(out: Output, field: Field, held: object, depth: i64) -> None:
+    if field.shape == LIST:
         mark: i64 = 0
         if field.packed:
             out.varint(u64(field.tag))

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from typing import Any, Self, TypeVar
 
+from ..codec.getters import get_field
 from ..errors import InvalidProtocolBufferException, wrong_type
 from .message import GeneratedMessage, Message
 from .registry import ExtensionRegistry
@@ -28,7 +29,7 @@ class AnyMessage(GeneratedMessage):
         return cls._of((url, message.toByteArray()))
 
     def _type_url(self) -> str:
-        return self._get(_TYPE_URL)
+        return get_field(self, _TYPE_URL)
 
     def is_(self, messageClass: type[Message]) -> bool:
         """Java's `is`: whether the packed message is of this type."""
@@ -47,7 +48,7 @@ class AnyMessage(GeneratedMessage):
                 f"The Any holds {url!r}, not {_full_name(messageClass)}"
             )
         parser = messageClass._default_instance().getParserForType()
-        data: bytes = self._get(_VALUE)
+        data: bytes = get_field(self, _VALUE)
         return parser.parseFrom(data, registry)
 
     def unpackSameTypeAs(self, message: M) -> M:

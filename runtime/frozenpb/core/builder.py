@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import MutableMapping, Sequence
 from typing import TYPE_CHECKING, Any, Protocol, Self, TypeVar, cast, overload
 
 from ..codec import edit, lists, merge, reflect
 from ..codec.bases import Edits
+from ..codec.edit import OMITTED
 from ..codec.freeze import freeze
 from ..codec.parse import parse_partial
+from ..codec.setters import merge_at_once
 from ..codec.slots import to_builder
 from ..codec.spans import NO_EXTENSIONS, Scope
 from ..codec.state import BUILDER
@@ -23,7 +24,6 @@ from .readable import MessageOrBuilder
 from .registry import ExtensionRegistry, scope_of
 from .tables import field_in
 from .unknown import UnknownFieldSet, checked_set
-from .views import BuilderList, MutableMap
 
 if TYPE_CHECKING:
     from typing_extensions import Buffer
@@ -48,12 +48,6 @@ class BuilderBase(MessageOrBuilder, Edits):
 
         def build(self) -> Message:
             """Return the message. The builder can go on, and will not change it."""
-
-    def _builders(self, index: int) -> Sequence[Any]:
-        return BuilderList(self, self._table.fields[index])
-
-    def _mutable(self, index: int, raw: bool = False) -> MutableMapping[Any, Any]:
-        return MutableMap(self, self._table.fields[index], raw)
 
     def getDefaultInstanceForType(self: _Builds[M]) -> M:
         builder: Any = self
@@ -85,11 +79,19 @@ class BuilderBase(MessageOrBuilder, Edits):
         /,
     ) -> Self: ...
 
-    def mergeFrom(self, source: Any, second: Any = None, /, *rest: Any) -> Self:
+    def mergeFrom(
+        self,
+        source: Any,
+        second: Any = None,
+        third: Any = OMITTED,
+        fourth: Any = OMITTED,
+        /,
+    ) -> Self:
         """From a message or bytes: overwrite scalars, append lists, merge children."""
-        if not rest and self._merge_at_once(source, second):
+        if third is OMITTED and merge_at_once(self, source, second):
             return self
-        if isinstance(source, MessageOrBuilder) and second is None:
+        rest = [each for each in (third, fourth) if each is not OMITTED]
+        if isinstance(source, MessageOrBuilder) and second is None and not rest:
             self._merge_checked(source)
         else:
             given, registry = parsing.sliced((source, second, *rest))

@@ -7,6 +7,8 @@ from typing import TYPE_CHECKING, Any, ClassVar, Self
 
 from ..codec import edit, kinds, read, reflect
 from ..codec.entrance import Entrance
+from ..codec.getters import get_raw
+from ..codec.setters import clear_field, set_field, set_raw
 from ..codec.table import Table
 from ..errors import wrong_type
 from ..schema.descriptors import Descriptor
@@ -84,11 +86,11 @@ class _MapEntryOrBuilder(MessageOrBuilder):
     __slots__ = ()
 
     def getKey(self) -> Any:
-        return self._get_raw(0)
+        return get_raw(self, 0)
 
     def getValue(self) -> Any:
         """Return the value; for an enum its number, as Java does."""
-        return self._get_raw(1)
+        return get_raw(self, 1)
 
 
 class MapEntry(_MapEntryOrBuilder, DynamicMessage):
@@ -104,13 +106,13 @@ class MapEntry(_MapEntryOrBuilder, DynamicMessage):
             self.clearKey().clearValue()
 
         def setKey(self, key: Any) -> Self:
-            return self._set(0, key)
+            return set_field(self, 0, key)
 
         def setValue(self, value: Any) -> Self:
             field = self._table.fields[1]
             if field.kind == kinds.ENUM:
-                return self._set_raw(1, value)
-            return self._set(1, reflect.taken(field, value))
+                return set_raw(self, 1, value)
+            return set_field(self, 1, reflect.taken(field, value))
 
         def clearKey(self) -> Self:
             return self._set_default(0)
@@ -120,7 +122,7 @@ class MapEntry(_MapEntryOrBuilder, DynamicMessage):
 
         def _set_default(self, index: int) -> Self:
             field = self._table.fields[index]
-            default = read.get(self._clear(index), field, True)
+            default = read.get(clear_field(self, index), field, True)
             edit.set_value(self, field, default, field.kind == kinds.ENUM)
             return self
 

@@ -7,9 +7,9 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Any, Generic, Self, TypeVar, cast, overload
 
 from ..codec import edit, lists, read
-from ..codec.bases import exposed
 from ..codec.edit import OMITTED
 from ..codec.extensions import EITHER, REPEATED, SINGULAR, handled, holder
+from ..codec.getters import exposed, get_extension
 from ..codec.slots import held_by
 from ..codec.state import default_of
 from ..codec.table import ABSENT, Field
@@ -103,7 +103,7 @@ class ExtendableMessageOrBuilder(MessageOrBuilder):
 
     def getExtension(self, extension: object, index: int = OMITTED, /) -> Any:
         if index is OMITTED:
-            return self._get_extension(extension)
+            return get_extension(self, extension)
         field = handled(self, extension, REPEATED)
         return exposed(field, lists.element(holder(self, field), field, index), False)
 

@@ -7,9 +7,9 @@ from types import MappingProxyType
 from typing import TYPE_CHECKING, Any, ClassVar
 
 from ..codec import read, reflect, required
-from ..codec.bases import Reads
 from ..codec.freeze import frozen
 from ..codec.slots import held_by
+from ..codec.state import State
 from ..codec.table import ABSENT, Field
 from ..codec.unknown import unknown_bytes, unknown_items
 from ..errors import UnsupportedOperationException, foreign, wrong_type
@@ -22,7 +22,7 @@ if TYPE_CHECKING:
     from .generated_file import GeneratedFile
 
 
-class MessageOrBuilder(Reads):
+class MessageOrBuilder(State):
     """The base of every `XOrBuilder`."""
 
     __slots__ = ()

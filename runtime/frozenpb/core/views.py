@@ -74,3 +74,13 @@ class MutableMap(MutableMapping[Any, Any]):
 
     def __len__(self) -> int:
         return len(self._current())
+
+
+def get_builders(builder: State, index: int) -> Sequence[Any]:
+    return BuilderList(builder, builder._table.fields[index])
+
+
+def get_mutable(
+    builder: State, index: int, raw: bool = False
+) -> MutableMapping[Any, Any]:
+    return MutableMap(builder, builder._table.fields[index], raw)

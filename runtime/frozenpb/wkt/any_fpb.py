@@ -7,6 +7,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING, Final, Self, final
 
 from .. import gencode as _rt
+from ..gencode import get_field, set_field
 
 _rt.require_format(3, __name__)
 
@@ -19,13 +20,13 @@ class AnyOrBuilder(_rt.MessageOrBuilder):
     __slots__ = ()
 
     def getTypeUrl(self) -> str:
-        return self._get(0)
+        return get_field(self, 0)
 
     def getTypeUrlBytes(self) -> bytes:
-        return self._get_bytes(0)
+        return _rt.get_bytes(self, 0)
 
     def getValue(self) -> bytes:
-        return self._get(1)
+        return get_field(self, 1)
 
     type_url = _rt.getter(getTypeUrl, 0)
     value = _rt.getter(getValue, 1)
@@ -63,19 +64,19 @@ class Any(AnyOrBuilder, _rt.AnyMessage):
             def buildPartial(self) -> Any: ...
 
         def setTypeUrl(self, value: str) -> Self:
-            return self._set(0, value)
+            return set_field(self, 0, value)
 
         def setTypeUrlBytes(self, value: _rt.Buffer) -> Self:
-            return self._set_raw(0, value)
+            return _rt.set_raw(self, 0, value)
 
         def clearTypeUrl(self) -> Self:
-            return self._clear(0)
+            return _rt.clear_field(self, 0)
 
         def setValue(self, value: _rt.Buffer) -> Self:
-            return self._set(1, value)
+            return set_field(self, 1, value)
 
         def clearValue(self) -> Self:
-            return self._clear(1)
+            return _rt.clear_field(self, 1)
 
 
 class AnyProto(_rt.OuterClass):

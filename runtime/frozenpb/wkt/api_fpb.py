@@ -8,6 +8,7 @@ from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING, Final, Self, SupportsIndex, final, overload
 
 from .. import gencode as _rt
+from ..gencode import add_builder, get_builder, get_field, has_field, set_field
 from . import source_context_fpb, type_fpb
 
 _rt.require_format(3, __name__)
@@ -29,82 +30,82 @@ class ApiOrBuilder(_rt.MessageOrBuilder):
     __slots__ = ()
 
     def getName(self) -> str:
-        return self._get(0)
+        return get_field(self, 0)
 
     def getNameBytes(self) -> bytes:
-        return self._get_bytes(0)
+        return _rt.get_bytes(self, 0)
 
     def getMethodsList(self) -> tuple[Method, ...]:
-        return self._get(1)
+        return get_field(self, 1)
 
     def getMethodsCount(self) -> int:
-        return self._count(1)
+        return _rt.get_count(self, 1)
 
     def getMethods(self, index: int) -> Method:
-        return self._at(1, index)
+        return _rt.get_at(self, 1, index)
 
     def getMethodsOrBuilderList(self) -> tuple[MethodOrBuilder, ...]:
-        return self._or_builders(1)
+        return _rt.get_or_builders(self, 1)
 
     def getMethodsOrBuilder(self, index: int) -> MethodOrBuilder:
-        return self._held_at(1, index)
+        return _rt.get_held_at(self, 1, index)
 
     def getOptionsList(self) -> tuple[type_fpb.Option, ...]:
-        return self._get(2)
+        return get_field(self, 2)
 
     def getOptionsCount(self) -> int:
-        return self._count(2)
+        return _rt.get_count(self, 2)
 
     def getOptions(self, index: int) -> type_fpb.Option:
-        return self._at(2, index)
+        return _rt.get_at(self, 2, index)
 
     def getOptionsOrBuilderList(self) -> tuple[type_fpb.OptionOrBuilder, ...]:
-        return self._or_builders(2)
+        return _rt.get_or_builders(self, 2)
 
     def getOptionsOrBuilder(self, index: int) -> type_fpb.OptionOrBuilder:
-        return self._held_at(2, index)
+        return _rt.get_held_at(self, 2, index)
 
     def getVersion(self) -> str:
-        return self._get(3)
+        return get_field(self, 3)
 
     def getVersionBytes(self) -> bytes:
-        return self._get_bytes(3)
+        return _rt.get_bytes(self, 3)
 
     def hasSourceContext(self) -> bool:
-        return self._has(4)
+        return has_field(self, 4)
 
     def getSourceContext(self) -> source_context_fpb.SourceContext:
-        return self._get(4)
+        return get_field(self, 4)
 
     def getSourceContextOrBuilder(self) -> source_context_fpb.SourceContextOrBuilder:
-        return self._or_builder(4)
+        return _rt.get_or_builder(self, 4)
 
     def getMixinsList(self) -> tuple[Mixin, ...]:
-        return self._get(5)
+        return get_field(self, 5)
 
     def getMixinsCount(self) -> int:
-        return self._count(5)
+        return _rt.get_count(self, 5)
 
     def getMixins(self, index: int) -> Mixin:
-        return self._at(5, index)
+        return _rt.get_at(self, 5, index)
 
     def getMixinsOrBuilderList(self) -> tuple[MixinOrBuilder, ...]:
-        return self._or_builders(5)
+        return _rt.get_or_builders(self, 5)
 
     def getMixinsOrBuilder(self, index: int) -> MixinOrBuilder:
-        return self._held_at(5, index)
+        return _rt.get_held_at(self, 5, index)
 
     def getSyntax(self) -> type_fpb.Syntax:
-        return self._get(6)
+        return get_field(self, 6)
 
     def getSyntaxValue(self) -> int:
-        return self._get_raw(6)
+        return _rt.get_raw(self, 6)
 
     def getEdition(self) -> str:
-        return self._get(7)
+        return get_field(self, 7)
 
     def getEditionBytes(self) -> bytes:
-        return self._get_bytes(7)
+        return _rt.get_bytes(self, 7)
 
     name = _rt.getter(getName, 0)
     methods = _rt.getter(getMethodsList, 1)
@@ -169,19 +170,19 @@ class Api(ApiOrBuilder, _rt.GeneratedMessage):
             def buildPartial(self) -> Api: ...
 
         def setName(self, value: str) -> Self:
-            return self._set(0, value)
+            return set_field(self, 0, value)
 
         def setNameBytes(self, value: _rt.Buffer) -> Self:
-            return self._set_raw(0, value)
+            return _rt.set_raw(self, 0, value)
 
         def clearName(self) -> Self:
-            return self._clear(0)
+            return _rt.clear_field(self, 0)
 
         def setMethods(self, index: int, value: _rt.OrBuilder[Method]) -> Self:
-            return self._set_at(1, index, value)
+            return _rt.set_at(self, 1, index, value)
 
         def addAllMethods(self, values: Iterable[_rt.OrBuilder[Method]]) -> Self:
-            return self._add_all(1, values)
+            return _rt.add_all(self, 1, values)
 
         @overload
         def addMethods(self, value: _rt.OrBuilder[Method], /) -> Self: ...
@@ -190,31 +191,31 @@ class Api(ApiOrBuilder, _rt.GeneratedMessage):
         def addMethods(self, index: int, value: _rt.OrBuilder[Method], /) -> Self: ...
 
         def addMethods(self, first: object, second: object = _rt.OMITTED, /) -> Self:
-            return self._add_or_insert(1, first, second)
+            return _rt.add_or_insert(self, 1, first, second)
 
         def removeMethods(self, index: int) -> Self:
-            return self._remove_at(1, index)
+            return _rt.remove_at(self, 1, index)
 
         def getMethodsBuilder(self, index: int) -> Method.Builder:
-            return self._builder_at(1, index)
+            return _rt.get_builder_at(self, 1, index)
 
         def addMethodsBuilder(self, index: int = _rt.OMITTED) -> Method.Builder:
-            return self._add_builder(1, index)
+            return add_builder(self, 1, index)
 
         def getMethodsBuilderList(self) -> Sequence[Method.Builder]:
-            return self._builders(1)
+            return _rt.get_builders(self, 1)
 
         def clearMethods(self) -> Self:
-            return self._clear(1)
+            return _rt.clear_field(self, 1)
 
         def setOptions(self, index: int, value: _rt.OrBuilder[type_fpb.Option]) -> Self:
-            return self._set_at(2, index, value)
+            return _rt.set_at(self, 2, index, value)
 
         def addAllOptions(
             self,
             values: Iterable[_rt.OrBuilder[type_fpb.Option]],
         ) -> Self:
-            return self._add_all(2, values)
+            return _rt.add_all(self, 2, values)
 
         @overload
         def addOptions(self, value: _rt.OrBuilder[type_fpb.Option], /) -> Self: ...
@@ -228,55 +229,55 @@ class Api(ApiOrBuilder, _rt.GeneratedMessage):
         ) -> Self: ...
 
         def addOptions(self, first: object, second: object = _rt.OMITTED, /) -> Self:
-            return self._add_or_insert(2, first, second)
+            return _rt.add_or_insert(self, 2, first, second)
 
         def removeOptions(self, index: int) -> Self:
-            return self._remove_at(2, index)
+            return _rt.remove_at(self, 2, index)
 
         def getOptionsBuilder(self, index: int) -> type_fpb.Option.Builder:
-            return self._builder_at(2, index)
+            return _rt.get_builder_at(self, 2, index)
 
         def addOptionsBuilder(
             self,
             index: int = _rt.OMITTED,
         ) -> type_fpb.Option.Builder:
-            return self._add_builder(2, index)
+            return add_builder(self, 2, index)
 
         def getOptionsBuilderList(self) -> Sequence[type_fpb.Option.Builder]:
-            return self._builders(2)
+            return _rt.get_builders(self, 2)
 
         def clearOptions(self) -> Self:
-            return self._clear(2)
+            return _rt.clear_field(self, 2)
 
         def setVersion(self, value: str) -> Self:
-            return self._set(3, value)
+            return set_field(self, 3, value)
 
         def setVersionBytes(self, value: _rt.Buffer) -> Self:
-            return self._set_raw(3, value)
+            return _rt.set_raw(self, 3, value)
 
         def clearVersion(self) -> Self:
-            return self._clear(3)
+            return _rt.clear_field(self, 3)
 
         def setSourceContext(
             self,
             value: _rt.OrBuilder[source_context_fpb.SourceContext],
         ) -> Self:
-            return self._set(4, value)
+            return set_field(self, 4, value)
 
         def mergeSourceContext(self, value: source_context_fpb.SourceContext) -> Self:
-            return self._merge(4, value)
+            return _rt.merge_field(self, 4, value)
 
         def getSourceContextBuilder(self) -> source_context_fpb.SourceContext.Builder:
-            return self._builder(4)
+            return get_builder(self, 4)
 
         def clearSourceContext(self) -> Self:
-            return self._clear(4)
+            return _rt.clear_field(self, 4)
 
         def setMixins(self, index: int, value: _rt.OrBuilder[Mixin]) -> Self:
-            return self._set_at(5, index, value)
+            return _rt.set_at(self, 5, index, value)
 
         def addAllMixins(self, values: Iterable[_rt.OrBuilder[Mixin]]) -> Self:
-            return self._add_all(5, values)
+            return _rt.add_all(self, 5, values)
 
         @overload
         def addMixins(self, value: _rt.OrBuilder[Mixin], /) -> Self: ...
@@ -285,40 +286,40 @@ class Api(ApiOrBuilder, _rt.GeneratedMessage):
         def addMixins(self, index: int, value: _rt.OrBuilder[Mixin], /) -> Self: ...
 
         def addMixins(self, first: object, second: object = _rt.OMITTED, /) -> Self:
-            return self._add_or_insert(5, first, second)
+            return _rt.add_or_insert(self, 5, first, second)
 
         def removeMixins(self, index: int) -> Self:
-            return self._remove_at(5, index)
+            return _rt.remove_at(self, 5, index)
 
         def getMixinsBuilder(self, index: int) -> Mixin.Builder:
-            return self._builder_at(5, index)
+            return _rt.get_builder_at(self, 5, index)
 
         def addMixinsBuilder(self, index: int = _rt.OMITTED) -> Mixin.Builder:
-            return self._add_builder(5, index)
+            return add_builder(self, 5, index)
 
         def getMixinsBuilderList(self) -> Sequence[Mixin.Builder]:
-            return self._builders(5)
+            return _rt.get_builders(self, 5)
 
         def clearMixins(self) -> Self:
-            return self._clear(5)
+            return _rt.clear_field(self, 5)
 
         def setSyntax(self, value: type_fpb.Syntax) -> Self:
-            return self._set(6, value)
+            return set_field(self, 6, value)
 
         def setSyntaxValue(self, value: SupportsIndex) -> Self:
-            return self._set_raw(6, value)
+            return _rt.set_raw(self, 6, value)
 
         def clearSyntax(self) -> Self:
-            return self._clear(6)
+            return _rt.clear_field(self, 6)
 
         def setEdition(self, value: str) -> Self:
-            return self._set(7, value)
+            return set_field(self, 7, value)
 
         def setEditionBytes(self, value: _rt.Buffer) -> Self:
-            return self._set_raw(7, value)
+            return _rt.set_raw(self, 7, value)
 
         def clearEdition(self) -> Self:
-            return self._clear(7)
+            return _rt.clear_field(self, 7)
 
 
 class MethodOrBuilder(_rt.MessageOrBuilder):
@@ -327,59 +328,59 @@ class MethodOrBuilder(_rt.MessageOrBuilder):
     __slots__ = ()
 
     def getName(self) -> str:
-        return self._get(0)
+        return get_field(self, 0)
 
     def getNameBytes(self) -> bytes:
-        return self._get_bytes(0)
+        return _rt.get_bytes(self, 0)
 
     def getRequestTypeUrl(self) -> str:
-        return self._get(1)
+        return get_field(self, 1)
 
     def getRequestTypeUrlBytes(self) -> bytes:
-        return self._get_bytes(1)
+        return _rt.get_bytes(self, 1)
 
     def getRequestStreaming(self) -> bool:
-        return self._get(2)
+        return get_field(self, 2)
 
     def getResponseTypeUrl(self) -> str:
-        return self._get(3)
+        return get_field(self, 3)
 
     def getResponseTypeUrlBytes(self) -> bytes:
-        return self._get_bytes(3)
+        return _rt.get_bytes(self, 3)
 
     def getResponseStreaming(self) -> bool:
-        return self._get(4)
+        return get_field(self, 4)
 
     def getOptionsList(self) -> tuple[type_fpb.Option, ...]:
-        return self._get(5)
+        return get_field(self, 5)
 
     def getOptionsCount(self) -> int:
-        return self._count(5)
+        return _rt.get_count(self, 5)
 
     def getOptions(self, index: int) -> type_fpb.Option:
-        return self._at(5, index)
+        return _rt.get_at(self, 5, index)
 
     def getOptionsOrBuilderList(self) -> tuple[type_fpb.OptionOrBuilder, ...]:
-        return self._or_builders(5)
+        return _rt.get_or_builders(self, 5)
 
     def getOptionsOrBuilder(self, index: int) -> type_fpb.OptionOrBuilder:
-        return self._held_at(5, index)
+        return _rt.get_held_at(self, 5, index)
 
     @_rt.deprecated("The schema deprecates it.")
     def getSyntax(self) -> type_fpb.Syntax:
-        return self._get(6)
+        return get_field(self, 6)
 
     @_rt.deprecated("The schema deprecates it.")
     def getSyntaxValue(self) -> int:
-        return self._get_raw(6)
+        return _rt.get_raw(self, 6)
 
     @_rt.deprecated("The schema deprecates it.")
     def getEdition(self) -> str:
-        return self._get(7)
+        return get_field(self, 7)
 
     @_rt.deprecated("The schema deprecates it.")
     def getEditionBytes(self) -> bytes:
-        return self._get_bytes(7)
+        return _rt.get_bytes(self, 7)
 
     name = _rt.getter(getName, 0)
     request_type_url = _rt.getter(getRequestTypeUrl, 1)
@@ -391,12 +392,12 @@ class MethodOrBuilder(_rt.MessageOrBuilder):
     @property
     @_rt.deprecated("The schema deprecates it.")
     def syntax(self) -> type_fpb.Syntax:
-        return self._get(6)
+        return get_field(self, 6)
 
     @property
     @_rt.deprecated("The schema deprecates it.")
     def edition(self) -> str:
-        return self._get(7)
+        return get_field(self, 7)
 
 
 @final
@@ -452,52 +453,52 @@ class Method(MethodOrBuilder, _rt.GeneratedMessage):
             def buildPartial(self) -> Method: ...
 
         def setName(self, value: str) -> Self:
-            return self._set(0, value)
+            return set_field(self, 0, value)
 
         def setNameBytes(self, value: _rt.Buffer) -> Self:
-            return self._set_raw(0, value)
+            return _rt.set_raw(self, 0, value)
 
         def clearName(self) -> Self:
-            return self._clear(0)
+            return _rt.clear_field(self, 0)
 
         def setRequestTypeUrl(self, value: str) -> Self:
-            return self._set(1, value)
+            return set_field(self, 1, value)
 
         def setRequestTypeUrlBytes(self, value: _rt.Buffer) -> Self:
-            return self._set_raw(1, value)
+            return _rt.set_raw(self, 1, value)
 
         def clearRequestTypeUrl(self) -> Self:
-            return self._clear(1)
+            return _rt.clear_field(self, 1)
 
         def setRequestStreaming(self, value: _rt.Boolean) -> Self:
-            return self._set(2, value)
+            return set_field(self, 2, value)
 
         def clearRequestStreaming(self) -> Self:
-            return self._clear(2)
+            return _rt.clear_field(self, 2)
 
         def setResponseTypeUrl(self, value: str) -> Self:
-            return self._set(3, value)
+            return set_field(self, 3, value)
 
         def setResponseTypeUrlBytes(self, value: _rt.Buffer) -> Self:
-            return self._set_raw(3, value)
+            return _rt.set_raw(self, 3, value)
 
         def clearResponseTypeUrl(self) -> Self:
-            return self._clear(3)
+            return _rt.clear_field(self, 3)
 
         def setResponseStreaming(self, value: _rt.Boolean) -> Self:
-            return self._set(4, value)
+            return set_field(self, 4, value)
 
         def clearResponseStreaming(self) -> Self:
-            return self._clear(4)
+            return _rt.clear_field(self, 4)
 
         def setOptions(self, index: int, value: _rt.OrBuilder[type_fpb.Option]) -> Self:
-            return self._set_at(5, index, value)
+            return _rt.set_at(self, 5, index, value)
 
         def addAllOptions(
             self,
             values: Iterable[_rt.OrBuilder[type_fpb.Option]],
         ) -> Self:
-            return self._add_all(5, values)
+            return _rt.add_all(self, 5, values)
 
         @overload
         def addOptions(self, value: _rt.OrBuilder[type_fpb.Option], /) -> Self: ...
@@ -511,49 +512,49 @@ class Method(MethodOrBuilder, _rt.GeneratedMessage):
         ) -> Self: ...
 
         def addOptions(self, first: object, second: object = _rt.OMITTED, /) -> Self:
-            return self._add_or_insert(5, first, second)
+            return _rt.add_or_insert(self, 5, first, second)
 
         def removeOptions(self, index: int) -> Self:
-            return self._remove_at(5, index)
+            return _rt.remove_at(self, 5, index)
 
         def getOptionsBuilder(self, index: int) -> type_fpb.Option.Builder:
-            return self._builder_at(5, index)
+            return _rt.get_builder_at(self, 5, index)
 
         def addOptionsBuilder(
             self,
             index: int = _rt.OMITTED,
         ) -> type_fpb.Option.Builder:
-            return self._add_builder(5, index)
+            return add_builder(self, 5, index)
 
         def getOptionsBuilderList(self) -> Sequence[type_fpb.Option.Builder]:
-            return self._builders(5)
+            return _rt.get_builders(self, 5)
 
         def clearOptions(self) -> Self:
-            return self._clear(5)
+            return _rt.clear_field(self, 5)
 
         @_rt.deprecated("The schema deprecates it.")
         def setSyntax(self, value: type_fpb.Syntax) -> Self:
-            return self._set(6, value)
+            return set_field(self, 6, value)
 
         @_rt.deprecated("The schema deprecates it.")
         def setSyntaxValue(self, value: SupportsIndex) -> Self:
-            return self._set_raw(6, value)
+            return _rt.set_raw(self, 6, value)
 
         @_rt.deprecated("The schema deprecates it.")
         def clearSyntax(self) -> Self:
-            return self._clear(6)
+            return _rt.clear_field(self, 6)
 
         @_rt.deprecated("The schema deprecates it.")
         def setEdition(self, value: str) -> Self:
-            return self._set(7, value)
+            return set_field(self, 7, value)
 
         @_rt.deprecated("The schema deprecates it.")
         def setEditionBytes(self, value: _rt.Buffer) -> Self:
-            return self._set_raw(7, value)
+            return _rt.set_raw(self, 7, value)
 
         @_rt.deprecated("The schema deprecates it.")
         def clearEdition(self) -> Self:
-            return self._clear(7)
+            return _rt.clear_field(self, 7)
 
 
 class MixinOrBuilder(_rt.MessageOrBuilder):
@@ -562,16 +563,16 @@ class MixinOrBuilder(_rt.MessageOrBuilder):
     __slots__ = ()
 
     def getName(self) -> str:
-        return self._get(0)
+        return get_field(self, 0)
 
     def getNameBytes(self) -> bytes:
-        return self._get_bytes(0)
+        return _rt.get_bytes(self, 0)
 
     def getRoot(self) -> str:
-        return self._get(1)
+        return get_field(self, 1)
 
     def getRootBytes(self) -> bytes:
-        return self._get_bytes(1)
+        return _rt.get_bytes(self, 1)
 
     name = _rt.getter(getName, 0)
     root = _rt.getter(getRoot, 1)
@@ -604,22 +605,22 @@ class Mixin(MixinOrBuilder, _rt.GeneratedMessage):
             def buildPartial(self) -> Mixin: ...
 
         def setName(self, value: str) -> Self:
-            return self._set(0, value)
+            return set_field(self, 0, value)
 
         def setNameBytes(self, value: _rt.Buffer) -> Self:
-            return self._set_raw(0, value)
+            return _rt.set_raw(self, 0, value)
 
         def clearName(self) -> Self:
-            return self._clear(0)
+            return _rt.clear_field(self, 0)
 
         def setRoot(self, value: str) -> Self:
-            return self._set(1, value)
+            return set_field(self, 1, value)
 
         def setRootBytes(self, value: _rt.Buffer) -> Self:
-            return self._set_raw(1, value)
+            return _rt.set_raw(self, 1, value)
 
         def clearRoot(self) -> Self:
-            return self._clear(1)
+            return _rt.clear_field(self, 1)
 
 
 class ApiProto(_rt.OuterClass):

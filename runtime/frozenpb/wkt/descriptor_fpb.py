@@ -19,6 +19,14 @@ from typing import (
 )
 
 from .. import gencode as _rt
+from ..gencode import (
+    add_builder,
+    add_value,
+    get_builder,
+    get_field,
+    has_field,
+    set_field,
+)
 
 _rt.require_format(3, __name__)
 
@@ -123,19 +131,19 @@ class FileDescriptorSetOrBuilder(_rt.ExtendableMessageOrBuilder):
     __slots__ = ()
 
     def getFileList(self) -> tuple[FileDescriptorProto, ...]:
-        return self._get(0)
+        return get_field(self, 0)
 
     def getFileCount(self) -> int:
-        return self._count(0)
+        return _rt.get_count(self, 0)
 
     def getFile(self, index: int) -> FileDescriptorProto:
-        return self._at(0, index)
+        return _rt.get_at(self, 0, index)
 
     def getFileOrBuilderList(self) -> tuple[FileDescriptorProtoOrBuilder, ...]:
-        return self._or_builders(0)
+        return _rt.get_or_builders(self, 0)
 
     def getFileOrBuilder(self, index: int) -> FileDescriptorProtoOrBuilder:
-        return self._held_at(0, index)
+        return _rt.get_held_at(self, 0, index)
 
     file = _rt.getter(getFileList, 0)
 
@@ -173,13 +181,13 @@ class FileDescriptorSet(FileDescriptorSetOrBuilder, _rt.ExtendableMessage):
             index: int,
             value: _rt.OrBuilder[FileDescriptorProto],
         ) -> Self:
-            return self._set_at(0, index, value)
+            return _rt.set_at(self, 0, index, value)
 
         def addAllFile(
             self,
             values: Iterable[_rt.OrBuilder[FileDescriptorProto]],
         ) -> Self:
-            return self._add_all(0, values)
+            return _rt.add_all(self, 0, values)
 
         @overload
         def addFile(self, value: _rt.OrBuilder[FileDescriptorProto], /) -> Self: ...
@@ -193,25 +201,25 @@ class FileDescriptorSet(FileDescriptorSetOrBuilder, _rt.ExtendableMessage):
         ) -> Self: ...
 
         def addFile(self, first: object, second: object = _rt.OMITTED, /) -> Self:
-            return self._add_or_insert(0, first, second)
+            return _rt.add_or_insert(self, 0, first, second)
 
         def removeFile(self, index: int) -> Self:
-            return self._remove_at(0, index)
+            return _rt.remove_at(self, 0, index)
 
         def getFileBuilder(self, index: int) -> FileDescriptorProto.Builder:
-            return self._builder_at(0, index)
+            return _rt.get_builder_at(self, 0, index)
 
         def addFileBuilder(
             self,
             index: int = _rt.OMITTED,
         ) -> FileDescriptorProto.Builder:
-            return self._add_builder(0, index)
+            return add_builder(self, 0, index)
 
         def getFileBuilderList(self) -> Sequence[FileDescriptorProto.Builder]:
-            return self._builders(0)
+            return _rt.get_builders(self, 0)
 
         def clearFile(self) -> Self:
-            return self._clear(0)
+            return _rt.clear_field(self, 0)
 
 
 class FileDescriptorProtoOrBuilder(_rt.MessageOrBuilder):
@@ -220,163 +228,163 @@ class FileDescriptorProtoOrBuilder(_rt.MessageOrBuilder):
     __slots__ = ()
 
     def hasName(self) -> bool:
-        return self._has(0)
+        return has_field(self, 0)
 
     def getName(self) -> str:
-        return self._get(0)
+        return get_field(self, 0)
 
     def getNameBytes(self) -> bytes:
-        return self._get_bytes(0)
+        return _rt.get_bytes(self, 0)
 
     def hasPackage(self) -> bool:
-        return self._has(1)
+        return has_field(self, 1)
 
     def getPackage(self) -> str:
-        return self._get(1)
+        return get_field(self, 1)
 
     def getPackageBytes(self) -> bytes:
-        return self._get_bytes(1)
+        return _rt.get_bytes(self, 1)
 
     def getDependencyList(self) -> tuple[str, ...]:
-        return self._get(2)
+        return get_field(self, 2)
 
     def getDependencyCount(self) -> int:
-        return self._count(2)
+        return _rt.get_count(self, 2)
 
     def getDependency(self, index: int) -> str:
-        return self._at(2, index)
+        return _rt.get_at(self, 2, index)
 
     def getDependencyBytes(self, index: int) -> bytes:
-        return self._bytes_at(2, index)
+        return _rt.get_bytes_at(self, 2, index)
 
     def getPublicDependencyList(self) -> tuple[int, ...]:
-        return self._get(9)
+        return get_field(self, 9)
 
     def getPublicDependencyCount(self) -> int:
-        return self._count(9)
+        return _rt.get_count(self, 9)
 
     def getPublicDependency(self, index: int) -> int:
-        return self._at(9, index)
+        return _rt.get_at(self, 9, index)
 
     def getPublicDependencyBuffer(self) -> memoryview[int]:
-        return self._buffer(9)
+        return _rt.get_buffer(self, 9)
 
     def getWeakDependencyList(self) -> tuple[int, ...]:
-        return self._get(10)
+        return get_field(self, 10)
 
     def getWeakDependencyCount(self) -> int:
-        return self._count(10)
+        return _rt.get_count(self, 10)
 
     def getWeakDependency(self, index: int) -> int:
-        return self._at(10, index)
+        return _rt.get_at(self, 10, index)
 
     def getWeakDependencyBuffer(self) -> memoryview[int]:
-        return self._buffer(10)
+        return _rt.get_buffer(self, 10)
 
     def getOptionDependencyList(self) -> tuple[str, ...]:
-        return self._get(13)
+        return get_field(self, 13)
 
     def getOptionDependencyCount(self) -> int:
-        return self._count(13)
+        return _rt.get_count(self, 13)
 
     def getOptionDependency(self, index: int) -> str:
-        return self._at(13, index)
+        return _rt.get_at(self, 13, index)
 
     def getOptionDependencyBytes(self, index: int) -> bytes:
-        return self._bytes_at(13, index)
+        return _rt.get_bytes_at(self, 13, index)
 
     def getMessageTypeList(self) -> tuple[DescriptorProto, ...]:
-        return self._get(3)
+        return get_field(self, 3)
 
     def getMessageTypeCount(self) -> int:
-        return self._count(3)
+        return _rt.get_count(self, 3)
 
     def getMessageType(self, index: int) -> DescriptorProto:
-        return self._at(3, index)
+        return _rt.get_at(self, 3, index)
 
     def getMessageTypeOrBuilderList(self) -> tuple[DescriptorProtoOrBuilder, ...]:
-        return self._or_builders(3)
+        return _rt.get_or_builders(self, 3)
 
     def getMessageTypeOrBuilder(self, index: int) -> DescriptorProtoOrBuilder:
-        return self._held_at(3, index)
+        return _rt.get_held_at(self, 3, index)
 
     def getEnumTypeList(self) -> tuple[EnumDescriptorProto, ...]:
-        return self._get(4)
+        return get_field(self, 4)
 
     def getEnumTypeCount(self) -> int:
-        return self._count(4)
+        return _rt.get_count(self, 4)
 
     def getEnumType(self, index: int) -> EnumDescriptorProto:
-        return self._at(4, index)
+        return _rt.get_at(self, 4, index)
 
     def getEnumTypeOrBuilderList(self) -> tuple[EnumDescriptorProtoOrBuilder, ...]:
-        return self._or_builders(4)
+        return _rt.get_or_builders(self, 4)
 
     def getEnumTypeOrBuilder(self, index: int) -> EnumDescriptorProtoOrBuilder:
-        return self._held_at(4, index)
+        return _rt.get_held_at(self, 4, index)
 
     def getServiceList(self) -> tuple[ServiceDescriptorProto, ...]:
-        return self._get(5)
+        return get_field(self, 5)
 
     def getServiceCount(self) -> int:
-        return self._count(5)
+        return _rt.get_count(self, 5)
 
     def getService(self, index: int) -> ServiceDescriptorProto:
-        return self._at(5, index)
+        return _rt.get_at(self, 5, index)
 
     def getServiceOrBuilderList(self) -> tuple[ServiceDescriptorProtoOrBuilder, ...]:
-        return self._or_builders(5)
+        return _rt.get_or_builders(self, 5)
 
     def getServiceOrBuilder(self, index: int) -> ServiceDescriptorProtoOrBuilder:
-        return self._held_at(5, index)
+        return _rt.get_held_at(self, 5, index)
 
     def getExtensionList(self) -> tuple[FieldDescriptorProto, ...]:
-        return self._get(6)
+        return get_field(self, 6)
 
     def getExtensionCount(self) -> int:
-        return self._count(6)
+        return _rt.get_count(self, 6)
 
     def getExtension(self, index: int) -> FieldDescriptorProto:
-        return self._at(6, index)
+        return _rt.get_at(self, 6, index)
 
     def getExtensionOrBuilderList(self) -> tuple[FieldDescriptorProtoOrBuilder, ...]:
-        return self._or_builders(6)
+        return _rt.get_or_builders(self, 6)
 
     def getExtensionOrBuilder(self, index: int) -> FieldDescriptorProtoOrBuilder:
-        return self._held_at(6, index)
+        return _rt.get_held_at(self, 6, index)
 
     def hasOptions(self) -> bool:
-        return self._has(7)
+        return has_field(self, 7)
 
     def getOptions(self) -> FileOptions:
-        return self._get(7)
+        return get_field(self, 7)
 
     def getOptionsOrBuilder(self) -> FileOptionsOrBuilder:
-        return self._or_builder(7)
+        return _rt.get_or_builder(self, 7)
 
     def hasSourceCodeInfo(self) -> bool:
-        return self._has(8)
+        return has_field(self, 8)
 
     def getSourceCodeInfo(self) -> SourceCodeInfo:
-        return self._get(8)
+        return get_field(self, 8)
 
     def getSourceCodeInfoOrBuilder(self) -> SourceCodeInfoOrBuilder:
-        return self._or_builder(8)
+        return _rt.get_or_builder(self, 8)
 
     def hasSyntax(self) -> bool:
-        return self._has(11)
+        return has_field(self, 11)
 
     def getSyntax(self) -> str:
-        return self._get(11)
+        return get_field(self, 11)
 
     def getSyntaxBytes(self) -> bytes:
-        return self._get_bytes(11)
+        return _rt.get_bytes(self, 11)
 
     def hasEdition(self) -> bool:
-        return self._has(12)
+        return has_field(self, 12)
 
     def getEdition(self) -> Edition:
-        return self._get(12)
+        return get_field(self, 12)
 
     name = _rt.getter(getName, 0)
     package = _rt.getter(getPackage, 1)
@@ -465,89 +473,89 @@ class FileDescriptorProto(FileDescriptorProtoOrBuilder, _rt.GeneratedMessage):
             def buildPartial(self) -> FileDescriptorProto: ...
 
         def setName(self, value: str) -> Self:
-            return self._set(0, value)
+            return set_field(self, 0, value)
 
         def setNameBytes(self, value: _rt.Buffer) -> Self:
-            return self._set_raw(0, value)
+            return _rt.set_raw(self, 0, value)
 
         def clearName(self) -> Self:
-            return self._clear(0)
+            return _rt.clear_field(self, 0)
 
         def setPackage(self, value: str) -> Self:
-            return self._set(1, value)
+            return set_field(self, 1, value)
 
         def setPackageBytes(self, value: _rt.Buffer) -> Self:
-            return self._set_raw(1, value)
+            return _rt.set_raw(self, 1, value)
 
         def clearPackage(self) -> Self:
-            return self._clear(1)
+            return _rt.clear_field(self, 1)
 
         def setDependency(self, index: int, value: str) -> Self:
-            return self._set_at(2, index, value)
+            return _rt.set_at(self, 2, index, value)
 
         def addAllDependency(self, values: _rt.Strings) -> Self:
-            return self._add_all(2, values)
+            return _rt.add_all(self, 2, values)
 
         def addDependency(self, value: str) -> Self:
-            return self._add(2, value)
+            return add_value(self, 2, value)
 
         def addDependencyBytes(self, value: _rt.Buffer) -> Self:
-            return self._add(2, value, raw=True)
+            return add_value(self, 2, value, raw=True)
 
         def clearDependency(self) -> Self:
-            return self._clear(2)
+            return _rt.clear_field(self, 2)
 
         def setPublicDependency(self, index: int, value: SupportsIndex) -> Self:
-            return self._set_at(9, index, value)
+            return _rt.set_at(self, 9, index, value)
 
         def addAllPublicDependency(self, values: Iterable[SupportsIndex]) -> Self:
-            return self._add_all(9, values)
+            return _rt.add_all(self, 9, values)
 
         def addPublicDependency(self, value: SupportsIndex) -> Self:
-            return self._add(9, value)
+            return add_value(self, 9, value)
 
         def clearPublicDependency(self) -> Self:
-            return self._clear(9)
+            return _rt.clear_field(self, 9)
 
         def setWeakDependency(self, index: int, value: SupportsIndex) -> Self:
-            return self._set_at(10, index, value)
+            return _rt.set_at(self, 10, index, value)
 
         def addAllWeakDependency(self, values: Iterable[SupportsIndex]) -> Self:
-            return self._add_all(10, values)
+            return _rt.add_all(self, 10, values)
 
         def addWeakDependency(self, value: SupportsIndex) -> Self:
-            return self._add(10, value)
+            return add_value(self, 10, value)
 
         def clearWeakDependency(self) -> Self:
-            return self._clear(10)
+            return _rt.clear_field(self, 10)
 
         def setOptionDependency(self, index: int, value: str) -> Self:
-            return self._set_at(13, index, value)
+            return _rt.set_at(self, 13, index, value)
 
         def addAllOptionDependency(self, values: _rt.Strings) -> Self:
-            return self._add_all(13, values)
+            return _rt.add_all(self, 13, values)
 
         def addOptionDependency(self, value: str) -> Self:
-            return self._add(13, value)
+            return add_value(self, 13, value)
 
         def addOptionDependencyBytes(self, value: _rt.Buffer) -> Self:
-            return self._add(13, value, raw=True)
+            return add_value(self, 13, value, raw=True)
 
         def clearOptionDependency(self) -> Self:
-            return self._clear(13)
+            return _rt.clear_field(self, 13)
 
         def setMessageType(
             self,
             index: int,
             value: _rt.OrBuilder[DescriptorProto],
         ) -> Self:
-            return self._set_at(3, index, value)
+            return _rt.set_at(self, 3, index, value)
 
         def addAllMessageType(
             self,
             values: Iterable[_rt.OrBuilder[DescriptorProto]],
         ) -> Self:
-            return self._add_all(3, values)
+            return _rt.add_all(self, 3, values)
 
         @overload
         def addMessageType(self, value: _rt.OrBuilder[DescriptorProto], /) -> Self: ...
@@ -566,38 +574,38 @@ class FileDescriptorProto(FileDescriptorProtoOrBuilder, _rt.GeneratedMessage):
             second: object = _rt.OMITTED,
             /,
         ) -> Self:
-            return self._add_or_insert(3, first, second)
+            return _rt.add_or_insert(self, 3, first, second)
 
         def removeMessageType(self, index: int) -> Self:
-            return self._remove_at(3, index)
+            return _rt.remove_at(self, 3, index)
 
         def getMessageTypeBuilder(self, index: int) -> DescriptorProto.Builder:
-            return self._builder_at(3, index)
+            return _rt.get_builder_at(self, 3, index)
 
         def addMessageTypeBuilder(
             self,
             index: int = _rt.OMITTED,
         ) -> DescriptorProto.Builder:
-            return self._add_builder(3, index)
+            return add_builder(self, 3, index)
 
         def getMessageTypeBuilderList(self) -> Sequence[DescriptorProto.Builder]:
-            return self._builders(3)
+            return _rt.get_builders(self, 3)
 
         def clearMessageType(self) -> Self:
-            return self._clear(3)
+            return _rt.clear_field(self, 3)
 
         def setEnumType(
             self,
             index: int,
             value: _rt.OrBuilder[EnumDescriptorProto],
         ) -> Self:
-            return self._set_at(4, index, value)
+            return _rt.set_at(self, 4, index, value)
 
         def addAllEnumType(
             self,
             values: Iterable[_rt.OrBuilder[EnumDescriptorProto]],
         ) -> Self:
-            return self._add_all(4, values)
+            return _rt.add_all(self, 4, values)
 
         @overload
         def addEnumType(self, value: _rt.OrBuilder[EnumDescriptorProto], /) -> Self: ...
@@ -611,38 +619,38 @@ class FileDescriptorProto(FileDescriptorProtoOrBuilder, _rt.GeneratedMessage):
         ) -> Self: ...
 
         def addEnumType(self, first: object, second: object = _rt.OMITTED, /) -> Self:
-            return self._add_or_insert(4, first, second)
+            return _rt.add_or_insert(self, 4, first, second)
 
         def removeEnumType(self, index: int) -> Self:
-            return self._remove_at(4, index)
+            return _rt.remove_at(self, 4, index)
 
         def getEnumTypeBuilder(self, index: int) -> EnumDescriptorProto.Builder:
-            return self._builder_at(4, index)
+            return _rt.get_builder_at(self, 4, index)
 
         def addEnumTypeBuilder(
             self,
             index: int = _rt.OMITTED,
         ) -> EnumDescriptorProto.Builder:
-            return self._add_builder(4, index)
+            return add_builder(self, 4, index)
 
         def getEnumTypeBuilderList(self) -> Sequence[EnumDescriptorProto.Builder]:
-            return self._builders(4)
+            return _rt.get_builders(self, 4)
 
         def clearEnumType(self) -> Self:
-            return self._clear(4)
+            return _rt.clear_field(self, 4)
 
         def setService(
             self,
             index: int,
             value: _rt.OrBuilder[ServiceDescriptorProto],
         ) -> Self:
-            return self._set_at(5, index, value)
+            return _rt.set_at(self, 5, index, value)
 
         def addAllService(
             self,
             values: Iterable[_rt.OrBuilder[ServiceDescriptorProto]],
         ) -> Self:
-            return self._add_all(5, values)
+            return _rt.add_all(self, 5, values)
 
         @overload
         def addService(
@@ -660,38 +668,38 @@ class FileDescriptorProto(FileDescriptorProtoOrBuilder, _rt.GeneratedMessage):
         ) -> Self: ...
 
         def addService(self, first: object, second: object = _rt.OMITTED, /) -> Self:
-            return self._add_or_insert(5, first, second)
+            return _rt.add_or_insert(self, 5, first, second)
 
         def removeService(self, index: int) -> Self:
-            return self._remove_at(5, index)
+            return _rt.remove_at(self, 5, index)
 
         def getServiceBuilder(self, index: int) -> ServiceDescriptorProto.Builder:
-            return self._builder_at(5, index)
+            return _rt.get_builder_at(self, 5, index)
 
         def addServiceBuilder(
             self,
             index: int = _rt.OMITTED,
         ) -> ServiceDescriptorProto.Builder:
-            return self._add_builder(5, index)
+            return add_builder(self, 5, index)
 
         def getServiceBuilderList(self) -> Sequence[ServiceDescriptorProto.Builder]:
-            return self._builders(5)
+            return _rt.get_builders(self, 5)
 
         def clearService(self) -> Self:
-            return self._clear(5)
+            return _rt.clear_field(self, 5)
 
         def setExtension(
             self,
             index: int,
             value: _rt.OrBuilder[FieldDescriptorProto],
         ) -> Self:
-            return self._set_at(6, index, value)
+            return _rt.set_at(self, 6, index, value)
 
         def addAllExtension(
             self,
             values: Iterable[_rt.OrBuilder[FieldDescriptorProto]],
         ) -> Self:
-            return self._add_all(6, values)
+            return _rt.add_all(self, 6, values)
 
         @overload
         def addExtension(
@@ -709,64 +717,64 @@ class FileDescriptorProto(FileDescriptorProtoOrBuilder, _rt.GeneratedMessage):
         ) -> Self: ...
 
         def addExtension(self, first: object, second: object = _rt.OMITTED, /) -> Self:
-            return self._add_or_insert(6, first, second)
+            return _rt.add_or_insert(self, 6, first, second)
 
         def removeExtension(self, index: int) -> Self:
-            return self._remove_at(6, index)
+            return _rt.remove_at(self, 6, index)
 
         def getExtensionBuilder(self, index: int) -> FieldDescriptorProto.Builder:
-            return self._builder_at(6, index)
+            return _rt.get_builder_at(self, 6, index)
 
         def addExtensionBuilder(
             self,
             index: int = _rt.OMITTED,
         ) -> FieldDescriptorProto.Builder:
-            return self._add_builder(6, index)
+            return add_builder(self, 6, index)
 
         def getExtensionBuilderList(self) -> Sequence[FieldDescriptorProto.Builder]:
-            return self._builders(6)
+            return _rt.get_builders(self, 6)
 
         def clearExtension(self) -> Self:
-            return self._clear(6)
+            return _rt.clear_field(self, 6)
 
         def setOptions(self, value: _rt.OrBuilder[FileOptions]) -> Self:
-            return self._set(7, value)
+            return set_field(self, 7, value)
 
         def mergeOptions(self, value: FileOptions) -> Self:
-            return self._merge(7, value)
+            return _rt.merge_field(self, 7, value)
 
         def getOptionsBuilder(self) -> FileOptions.Builder:
-            return self._builder(7)
+            return get_builder(self, 7)
 
         def clearOptions(self) -> Self:
-            return self._clear(7)
+            return _rt.clear_field(self, 7)
 
         def setSourceCodeInfo(self, value: _rt.OrBuilder[SourceCodeInfo]) -> Self:
-            return self._set(8, value)
+            return set_field(self, 8, value)
 
         def mergeSourceCodeInfo(self, value: SourceCodeInfo) -> Self:
-            return self._merge(8, value)
+            return _rt.merge_field(self, 8, value)
 
         def getSourceCodeInfoBuilder(self) -> SourceCodeInfo.Builder:
-            return self._builder(8)
+            return get_builder(self, 8)
 
         def clearSourceCodeInfo(self) -> Self:
-            return self._clear(8)
+            return _rt.clear_field(self, 8)
 
         def setSyntax(self, value: str) -> Self:
-            return self._set(11, value)
+            return set_field(self, 11, value)
 
         def setSyntaxBytes(self, value: _rt.Buffer) -> Self:
-            return self._set_raw(11, value)
+            return _rt.set_raw(self, 11, value)
 
         def clearSyntax(self) -> Self:
-            return self._clear(11)
+            return _rt.clear_field(self, 11)
 
         def setEdition(self, value: Edition) -> Self:
-            return self._set(12, value)
+            return set_field(self, 12, value)
 
         def clearEdition(self) -> Self:
-            return self._clear(12)
+            return _rt.clear_field(self, 12)
 
 
 class DescriptorProtoOrBuilder(_rt.MessageOrBuilder):
@@ -775,155 +783,155 @@ class DescriptorProtoOrBuilder(_rt.MessageOrBuilder):
     __slots__ = ()
 
     def hasName(self) -> bool:
-        return self._has(0)
+        return has_field(self, 0)
 
     def getName(self) -> str:
-        return self._get(0)
+        return get_field(self, 0)
 
     def getNameBytes(self) -> bytes:
-        return self._get_bytes(0)
+        return _rt.get_bytes(self, 0)
 
     def getFieldList(self) -> tuple[FieldDescriptorProto, ...]:
-        return self._get(1)
+        return get_field(self, 1)
 
     def getFieldCount(self) -> int:
-        return self._count(1)
+        return _rt.get_count(self, 1)
 
     def _getField_for_field(self, index: int, /) -> FieldDescriptorProto:
-        return self._at(1, index)
+        return _rt.get_at(self, 1, index)
 
     def getFieldOrBuilderList(self) -> tuple[FieldDescriptorProtoOrBuilder, ...]:
-        return self._or_builders(1)
+        return _rt.get_or_builders(self, 1)
 
     def getFieldOrBuilder(self, index: int) -> FieldDescriptorProtoOrBuilder:
-        return self._held_at(1, index)
+        return _rt.get_held_at(self, 1, index)
 
     def getExtensionList(self) -> tuple[FieldDescriptorProto, ...]:
-        return self._get(5)
+        return get_field(self, 5)
 
     def getExtensionCount(self) -> int:
-        return self._count(5)
+        return _rt.get_count(self, 5)
 
     def getExtension(self, index: int) -> FieldDescriptorProto:
-        return self._at(5, index)
+        return _rt.get_at(self, 5, index)
 
     def getExtensionOrBuilderList(self) -> tuple[FieldDescriptorProtoOrBuilder, ...]:
-        return self._or_builders(5)
+        return _rt.get_or_builders(self, 5)
 
     def getExtensionOrBuilder(self, index: int) -> FieldDescriptorProtoOrBuilder:
-        return self._held_at(5, index)
+        return _rt.get_held_at(self, 5, index)
 
     def getNestedTypeList(self) -> tuple[DescriptorProto, ...]:
-        return self._get(2)
+        return get_field(self, 2)
 
     def getNestedTypeCount(self) -> int:
-        return self._count(2)
+        return _rt.get_count(self, 2)
 
     def getNestedType(self, index: int) -> DescriptorProto:
-        return self._at(2, index)
+        return _rt.get_at(self, 2, index)
 
     def getNestedTypeOrBuilderList(self) -> tuple[DescriptorProtoOrBuilder, ...]:
-        return self._or_builders(2)
+        return _rt.get_or_builders(self, 2)
 
     def getNestedTypeOrBuilder(self, index: int) -> DescriptorProtoOrBuilder:
-        return self._held_at(2, index)
+        return _rt.get_held_at(self, 2, index)
 
     def getEnumTypeList(self) -> tuple[EnumDescriptorProto, ...]:
-        return self._get(3)
+        return get_field(self, 3)
 
     def getEnumTypeCount(self) -> int:
-        return self._count(3)
+        return _rt.get_count(self, 3)
 
     def getEnumType(self, index: int) -> EnumDescriptorProto:
-        return self._at(3, index)
+        return _rt.get_at(self, 3, index)
 
     def getEnumTypeOrBuilderList(self) -> tuple[EnumDescriptorProtoOrBuilder, ...]:
-        return self._or_builders(3)
+        return _rt.get_or_builders(self, 3)
 
     def getEnumTypeOrBuilder(self, index: int) -> EnumDescriptorProtoOrBuilder:
-        return self._held_at(3, index)
+        return _rt.get_held_at(self, 3, index)
 
     def getExtensionRangeList(self) -> tuple[DescriptorProto.ExtensionRange, ...]:
-        return self._get(4)
+        return get_field(self, 4)
 
     def getExtensionRangeCount(self) -> int:
-        return self._count(4)
+        return _rt.get_count(self, 4)
 
     def getExtensionRange(self, index: int) -> DescriptorProto.ExtensionRange:
-        return self._at(4, index)
+        return _rt.get_at(self, 4, index)
 
     def getExtensionRangeOrBuilderList(
         self,
     ) -> tuple[DescriptorProto.ExtensionRangeOrBuilder, ...]:
-        return self._or_builders(4)
+        return _rt.get_or_builders(self, 4)
 
     def getExtensionRangeOrBuilder(
         self,
         index: int,
     ) -> DescriptorProto.ExtensionRangeOrBuilder:
-        return self._held_at(4, index)
+        return _rt.get_held_at(self, 4, index)
 
     def getOneofDeclList(self) -> tuple[OneofDescriptorProto, ...]:
-        return self._get(7)
+        return get_field(self, 7)
 
     def getOneofDeclCount(self) -> int:
-        return self._count(7)
+        return _rt.get_count(self, 7)
 
     def getOneofDecl(self, index: int) -> OneofDescriptorProto:
-        return self._at(7, index)
+        return _rt.get_at(self, 7, index)
 
     def getOneofDeclOrBuilderList(self) -> tuple[OneofDescriptorProtoOrBuilder, ...]:
-        return self._or_builders(7)
+        return _rt.get_or_builders(self, 7)
 
     def getOneofDeclOrBuilder(self, index: int) -> OneofDescriptorProtoOrBuilder:
-        return self._held_at(7, index)
+        return _rt.get_held_at(self, 7, index)
 
     def hasOptions(self) -> bool:
-        return self._has(6)
+        return has_field(self, 6)
 
     def getOptions(self) -> MessageOptions:
-        return self._get(6)
+        return get_field(self, 6)
 
     def getOptionsOrBuilder(self) -> MessageOptionsOrBuilder:
-        return self._or_builder(6)
+        return _rt.get_or_builder(self, 6)
 
     def getReservedRangeList(self) -> tuple[DescriptorProto.ReservedRange, ...]:
-        return self._get(8)
+        return get_field(self, 8)
 
     def getReservedRangeCount(self) -> int:
-        return self._count(8)
+        return _rt.get_count(self, 8)
 
     def getReservedRange(self, index: int) -> DescriptorProto.ReservedRange:
-        return self._at(8, index)
+        return _rt.get_at(self, 8, index)
 
     def getReservedRangeOrBuilderList(
         self,
     ) -> tuple[DescriptorProto.ReservedRangeOrBuilder, ...]:
-        return self._or_builders(8)
+        return _rt.get_or_builders(self, 8)
 
     def getReservedRangeOrBuilder(
         self,
         index: int,
     ) -> DescriptorProto.ReservedRangeOrBuilder:
-        return self._held_at(8, index)
+        return _rt.get_held_at(self, 8, index)
 
     def getReservedNameList(self) -> tuple[str, ...]:
-        return self._get(9)
+        return get_field(self, 9)
 
     def getReservedNameCount(self) -> int:
-        return self._count(9)
+        return _rt.get_count(self, 9)
 
     def getReservedName(self, index: int) -> str:
-        return self._at(9, index)
+        return _rt.get_at(self, 9, index)
 
     def getReservedNameBytes(self, index: int) -> bytes:
-        return self._bytes_at(9, index)
+        return _rt.get_bytes_at(self, 9, index)
 
     def hasVisibility(self) -> bool:
-        return self._has(10)
+        return has_field(self, 10)
 
     def getVisibility(self) -> SymbolVisibility:
-        return self._get(10)
+        return get_field(self, 10)
 
     @overload
     def getField(self, field: _rt.FieldDescriptor, /) -> Any: ...
@@ -955,25 +963,25 @@ class _DescriptorProto_ExtensionRangeOrBuilder(_rt.MessageOrBuilder):
     __slots__ = ()
 
     def hasStart(self) -> bool:
-        return self._has(0)
+        return has_field(self, 0)
 
     def getStart(self) -> int:
-        return self._get(0)
+        return get_field(self, 0)
 
     def hasEnd(self) -> bool:
-        return self._has(1)
+        return has_field(self, 1)
 
     def getEnd(self) -> int:
-        return self._get(1)
+        return get_field(self, 1)
 
     def hasOptions(self) -> bool:
-        return self._has(2)
+        return has_field(self, 2)
 
     def getOptions(self) -> ExtensionRangeOptions:
-        return self._get(2)
+        return get_field(self, 2)
 
     def getOptionsOrBuilder(self) -> ExtensionRangeOptionsOrBuilder:
-        return self._or_builder(2)
+        return _rt.get_or_builder(self, 2)
 
     start = _rt.getter(getStart, 0)
     end = _rt.getter(getEnd, 1)
@@ -986,16 +994,16 @@ class _DescriptorProto_ReservedRangeOrBuilder(_rt.MessageOrBuilder):
     __slots__ = ()
 
     def hasStart(self) -> bool:
-        return self._has(0)
+        return has_field(self, 0)
 
     def getStart(self) -> int:
-        return self._get(0)
+        return get_field(self, 0)
 
     def hasEnd(self) -> bool:
-        return self._has(1)
+        return has_field(self, 1)
 
     def getEnd(self) -> int:
-        return self._get(1)
+        return get_field(self, 1)
 
     start = _rt.getter(getStart, 0)
     end = _rt.getter(getEnd, 1)
@@ -1059,28 +1067,28 @@ class DescriptorProto(DescriptorProtoOrBuilder, _rt.GeneratedMessage):
                 def buildPartial(self) -> DescriptorProto.ExtensionRange: ...
 
             def setStart(self, value: SupportsIndex) -> Self:
-                return self._set(0, value)
+                return set_field(self, 0, value)
 
             def clearStart(self) -> Self:
-                return self._clear(0)
+                return _rt.clear_field(self, 0)
 
             def setEnd(self, value: SupportsIndex) -> Self:
-                return self._set(1, value)
+                return set_field(self, 1, value)
 
             def clearEnd(self) -> Self:
-                return self._clear(1)
+                return _rt.clear_field(self, 1)
 
             def setOptions(self, value: _rt.OrBuilder[ExtensionRangeOptions]) -> Self:
-                return self._set(2, value)
+                return set_field(self, 2, value)
 
             def mergeOptions(self, value: ExtensionRangeOptions) -> Self:
-                return self._merge(2, value)
+                return _rt.merge_field(self, 2, value)
 
             def getOptionsBuilder(self) -> ExtensionRangeOptions.Builder:
-                return self._builder(2)
+                return get_builder(self, 2)
 
             def clearOptions(self) -> Self:
-                return self._clear(2)
+                return _rt.clear_field(self, 2)
 
     ReservedRangeOrBuilder: TypeAlias = _DescriptorProto_ReservedRangeOrBuilder
 
@@ -1119,16 +1127,16 @@ class DescriptorProto(DescriptorProtoOrBuilder, _rt.GeneratedMessage):
                 def buildPartial(self) -> DescriptorProto.ReservedRange: ...
 
             def setStart(self, value: SupportsIndex) -> Self:
-                return self._set(0, value)
+                return set_field(self, 0, value)
 
             def clearStart(self) -> Self:
-                return self._clear(0)
+                return _rt.clear_field(self, 0)
 
             def setEnd(self, value: SupportsIndex) -> Self:
-                return self._set(1, value)
+                return set_field(self, 1, value)
 
             def clearEnd(self) -> Self:
-                return self._clear(1)
+                return _rt.clear_field(self, 1)
 
     def __new__(
         cls,
@@ -1180,13 +1188,13 @@ class DescriptorProto(DescriptorProtoOrBuilder, _rt.GeneratedMessage):
             def buildPartial(self) -> DescriptorProto: ...
 
         def setName(self, value: str) -> Self:
-            return self._set(0, value)
+            return set_field(self, 0, value)
 
         def setNameBytes(self, value: _rt.Buffer) -> Self:
-            return self._set_raw(0, value)
+            return _rt.set_raw(self, 0, value)
 
         def clearName(self) -> Self:
-            return self._clear(0)
+            return _rt.clear_field(self, 0)
 
         def _setField_for_field(
             self,
@@ -1194,13 +1202,13 @@ class DescriptorProto(DescriptorProtoOrBuilder, _rt.GeneratedMessage):
             value: _rt.OrBuilder[FieldDescriptorProto],
             /,
         ) -> Self:
-            return self._set_at(1, index, value)
+            return _rt.set_at(self, 1, index, value)
 
         def addAllField(
             self,
             values: Iterable[_rt.OrBuilder[FieldDescriptorProto]],
         ) -> Self:
-            return self._add_all(1, values)
+            return _rt.add_all(self, 1, values)
 
         @overload
         def addField(self, value: _rt.OrBuilder[FieldDescriptorProto], /) -> Self: ...
@@ -1214,42 +1222,42 @@ class DescriptorProto(DescriptorProtoOrBuilder, _rt.GeneratedMessage):
         ) -> Self: ...
 
         def addField(self, first: object, second: object = _rt.OMITTED, /) -> Self:
-            return self._add_or_insert(1, first, second)
+            return _rt.add_or_insert(self, 1, first, second)
 
         def removeField(self, index: int) -> Self:
-            return self._remove_at(1, index)
+            return _rt.remove_at(self, 1, index)
 
         def _getFieldBuilder_for_field(
             self,
             index: int,
             /,
         ) -> FieldDescriptorProto.Builder:
-            return self._builder_at(1, index)
+            return _rt.get_builder_at(self, 1, index)
 
         def addFieldBuilder(
             self,
             index: int = _rt.OMITTED,
         ) -> FieldDescriptorProto.Builder:
-            return self._add_builder(1, index)
+            return add_builder(self, 1, index)
 
         def getFieldBuilderList(self) -> Sequence[FieldDescriptorProto.Builder]:
-            return self._builders(1)
+            return _rt.get_builders(self, 1)
 
         def _clearField_for_field(self) -> Self:
-            return self._clear(1)
+            return _rt.clear_field(self, 1)
 
         def setExtension(
             self,
             index: int,
             value: _rt.OrBuilder[FieldDescriptorProto],
         ) -> Self:
-            return self._set_at(5, index, value)
+            return _rt.set_at(self, 5, index, value)
 
         def addAllExtension(
             self,
             values: Iterable[_rt.OrBuilder[FieldDescriptorProto]],
         ) -> Self:
-            return self._add_all(5, values)
+            return _rt.add_all(self, 5, values)
 
         @overload
         def addExtension(
@@ -1267,38 +1275,38 @@ class DescriptorProto(DescriptorProtoOrBuilder, _rt.GeneratedMessage):
         ) -> Self: ...
 
         def addExtension(self, first: object, second: object = _rt.OMITTED, /) -> Self:
-            return self._add_or_insert(5, first, second)
+            return _rt.add_or_insert(self, 5, first, second)
 
         def removeExtension(self, index: int) -> Self:
-            return self._remove_at(5, index)
+            return _rt.remove_at(self, 5, index)
 
         def getExtensionBuilder(self, index: int) -> FieldDescriptorProto.Builder:
-            return self._builder_at(5, index)
+            return _rt.get_builder_at(self, 5, index)
 
         def addExtensionBuilder(
             self,
             index: int = _rt.OMITTED,
         ) -> FieldDescriptorProto.Builder:
-            return self._add_builder(5, index)
+            return add_builder(self, 5, index)
 
         def getExtensionBuilderList(self) -> Sequence[FieldDescriptorProto.Builder]:
-            return self._builders(5)
+            return _rt.get_builders(self, 5)
 
         def clearExtension(self) -> Self:
-            return self._clear(5)
+            return _rt.clear_field(self, 5)
 
         def setNestedType(
             self,
             index: int,
             value: _rt.OrBuilder[DescriptorProto],
         ) -> Self:
-            return self._set_at(2, index, value)
+            return _rt.set_at(self, 2, index, value)
 
         def addAllNestedType(
             self,
             values: Iterable[_rt.OrBuilder[DescriptorProto]],
         ) -> Self:
-            return self._add_all(2, values)
+            return _rt.add_all(self, 2, values)
 
         @overload
         def addNestedType(self, value: _rt.OrBuilder[DescriptorProto], /) -> Self: ...
@@ -1312,38 +1320,38 @@ class DescriptorProto(DescriptorProtoOrBuilder, _rt.GeneratedMessage):
         ) -> Self: ...
 
         def addNestedType(self, first: object, second: object = _rt.OMITTED, /) -> Self:
-            return self._add_or_insert(2, first, second)
+            return _rt.add_or_insert(self, 2, first, second)
 
         def removeNestedType(self, index: int) -> Self:
-            return self._remove_at(2, index)
+            return _rt.remove_at(self, 2, index)
 
         def getNestedTypeBuilder(self, index: int) -> DescriptorProto.Builder:
-            return self._builder_at(2, index)
+            return _rt.get_builder_at(self, 2, index)
 
         def addNestedTypeBuilder(
             self,
             index: int = _rt.OMITTED,
         ) -> DescriptorProto.Builder:
-            return self._add_builder(2, index)
+            return add_builder(self, 2, index)
 
         def getNestedTypeBuilderList(self) -> Sequence[DescriptorProto.Builder]:
-            return self._builders(2)
+            return _rt.get_builders(self, 2)
 
         def clearNestedType(self) -> Self:
-            return self._clear(2)
+            return _rt.clear_field(self, 2)
 
         def setEnumType(
             self,
             index: int,
             value: _rt.OrBuilder[EnumDescriptorProto],
         ) -> Self:
-            return self._set_at(3, index, value)
+            return _rt.set_at(self, 3, index, value)
 
         def addAllEnumType(
             self,
             values: Iterable[_rt.OrBuilder[EnumDescriptorProto]],
         ) -> Self:
-            return self._add_all(3, values)
+            return _rt.add_all(self, 3, values)
 
         @overload
         def addEnumType(self, value: _rt.OrBuilder[EnumDescriptorProto], /) -> Self: ...
@@ -1357,38 +1365,38 @@ class DescriptorProto(DescriptorProtoOrBuilder, _rt.GeneratedMessage):
         ) -> Self: ...
 
         def addEnumType(self, first: object, second: object = _rt.OMITTED, /) -> Self:
-            return self._add_or_insert(3, first, second)
+            return _rt.add_or_insert(self, 3, first, second)
 
         def removeEnumType(self, index: int) -> Self:
-            return self._remove_at(3, index)
+            return _rt.remove_at(self, 3, index)
 
         def getEnumTypeBuilder(self, index: int) -> EnumDescriptorProto.Builder:
-            return self._builder_at(3, index)
+            return _rt.get_builder_at(self, 3, index)
 
         def addEnumTypeBuilder(
             self,
             index: int = _rt.OMITTED,
         ) -> EnumDescriptorProto.Builder:
-            return self._add_builder(3, index)
+            return add_builder(self, 3, index)
 
         def getEnumTypeBuilderList(self) -> Sequence[EnumDescriptorProto.Builder]:
-            return self._builders(3)
+            return _rt.get_builders(self, 3)
 
         def clearEnumType(self) -> Self:
-            return self._clear(3)
+            return _rt.clear_field(self, 3)
 
         def setExtensionRange(
             self,
             index: int,
             value: _rt.OrBuilder[DescriptorProto.ExtensionRange],
         ) -> Self:
-            return self._set_at(4, index, value)
+            return _rt.set_at(self, 4, index, value)
 
         def addAllExtensionRange(
             self,
             values: Iterable[_rt.OrBuilder[DescriptorProto.ExtensionRange]],
         ) -> Self:
-            return self._add_all(4, values)
+            return _rt.add_all(self, 4, values)
 
         @overload
         def addExtensionRange(
@@ -1411,43 +1419,43 @@ class DescriptorProto(DescriptorProtoOrBuilder, _rt.GeneratedMessage):
             second: object = _rt.OMITTED,
             /,
         ) -> Self:
-            return self._add_or_insert(4, first, second)
+            return _rt.add_or_insert(self, 4, first, second)
 
         def removeExtensionRange(self, index: int) -> Self:
-            return self._remove_at(4, index)
+            return _rt.remove_at(self, 4, index)
 
         def getExtensionRangeBuilder(
             self,
             index: int,
         ) -> DescriptorProto.ExtensionRange.Builder:
-            return self._builder_at(4, index)
+            return _rt.get_builder_at(self, 4, index)
 
         def addExtensionRangeBuilder(
             self,
             index: int = _rt.OMITTED,
         ) -> DescriptorProto.ExtensionRange.Builder:
-            return self._add_builder(4, index)
+            return add_builder(self, 4, index)
 
         def getExtensionRangeBuilderList(
             self,
         ) -> Sequence[DescriptorProto.ExtensionRange.Builder]:
-            return self._builders(4)
+            return _rt.get_builders(self, 4)
 
         def clearExtensionRange(self) -> Self:
-            return self._clear(4)
+            return _rt.clear_field(self, 4)
 
         def setOneofDecl(
             self,
             index: int,
             value: _rt.OrBuilder[OneofDescriptorProto],
         ) -> Self:
-            return self._set_at(7, index, value)
+            return _rt.set_at(self, 7, index, value)
 
         def addAllOneofDecl(
             self,
             values: Iterable[_rt.OrBuilder[OneofDescriptorProto]],
         ) -> Self:
-            return self._add_all(7, values)
+            return _rt.add_all(self, 7, values)
 
         @overload
         def addOneofDecl(
@@ -1465,50 +1473,50 @@ class DescriptorProto(DescriptorProtoOrBuilder, _rt.GeneratedMessage):
         ) -> Self: ...
 
         def addOneofDecl(self, first: object, second: object = _rt.OMITTED, /) -> Self:
-            return self._add_or_insert(7, first, second)
+            return _rt.add_or_insert(self, 7, first, second)
 
         def removeOneofDecl(self, index: int) -> Self:
-            return self._remove_at(7, index)
+            return _rt.remove_at(self, 7, index)
 
         def getOneofDeclBuilder(self, index: int) -> OneofDescriptorProto.Builder:
-            return self._builder_at(7, index)
+            return _rt.get_builder_at(self, 7, index)
 
         def addOneofDeclBuilder(
             self,
             index: int = _rt.OMITTED,
         ) -> OneofDescriptorProto.Builder:
-            return self._add_builder(7, index)
+            return add_builder(self, 7, index)
 
         def getOneofDeclBuilderList(self) -> Sequence[OneofDescriptorProto.Builder]:
-            return self._builders(7)
+            return _rt.get_builders(self, 7)
 
         def clearOneofDecl(self) -> Self:
-            return self._clear(7)
+            return _rt.clear_field(self, 7)
 
         def setOptions(self, value: _rt.OrBuilder[MessageOptions]) -> Self:
-            return self._set(6, value)
+            return set_field(self, 6, value)
 
         def mergeOptions(self, value: MessageOptions) -> Self:
-            return self._merge(6, value)
+            return _rt.merge_field(self, 6, value)
 
         def getOptionsBuilder(self) -> MessageOptions.Builder:
-            return self._builder(6)
+            return get_builder(self, 6)
 
         def clearOptions(self) -> Self:
-            return self._clear(6)
+            return _rt.clear_field(self, 6)
 
         def setReservedRange(
             self,
             index: int,
             value: _rt.OrBuilder[DescriptorProto.ReservedRange],
         ) -> Self:
-            return self._set_at(8, index, value)
+            return _rt.set_at(self, 8, index, value)
 
         def addAllReservedRange(
             self,
             values: Iterable[_rt.OrBuilder[DescriptorProto.ReservedRange]],
         ) -> Self:
-            return self._add_all(8, values)
+            return _rt.add_all(self, 8, values)
 
         @overload
         def addReservedRange(
@@ -1531,51 +1539,51 @@ class DescriptorProto(DescriptorProtoOrBuilder, _rt.GeneratedMessage):
             second: object = _rt.OMITTED,
             /,
         ) -> Self:
-            return self._add_or_insert(8, first, second)
+            return _rt.add_or_insert(self, 8, first, second)
 
         def removeReservedRange(self, index: int) -> Self:
-            return self._remove_at(8, index)
+            return _rt.remove_at(self, 8, index)
 
         def getReservedRangeBuilder(
             self,
             index: int,
         ) -> DescriptorProto.ReservedRange.Builder:
-            return self._builder_at(8, index)
+            return _rt.get_builder_at(self, 8, index)
 
         def addReservedRangeBuilder(
             self,
             index: int = _rt.OMITTED,
         ) -> DescriptorProto.ReservedRange.Builder:
-            return self._add_builder(8, index)
+            return add_builder(self, 8, index)
 
         def getReservedRangeBuilderList(
             self,
         ) -> Sequence[DescriptorProto.ReservedRange.Builder]:
-            return self._builders(8)
+            return _rt.get_builders(self, 8)
 
         def clearReservedRange(self) -> Self:
-            return self._clear(8)
+            return _rt.clear_field(self, 8)
 
         def setReservedName(self, index: int, value: str) -> Self:
-            return self._set_at(9, index, value)
+            return _rt.set_at(self, 9, index, value)
 
         def addAllReservedName(self, values: _rt.Strings) -> Self:
-            return self._add_all(9, values)
+            return _rt.add_all(self, 9, values)
 
         def addReservedName(self, value: str) -> Self:
-            return self._add(9, value)
+            return add_value(self, 9, value)
 
         def addReservedNameBytes(self, value: _rt.Buffer) -> Self:
-            return self._add(9, value, raw=True)
+            return add_value(self, 9, value, raw=True)
 
         def clearReservedName(self) -> Self:
-            return self._clear(9)
+            return _rt.clear_field(self, 9)
 
         def setVisibility(self, value: SymbolVisibility) -> Self:
-            return self._set(10, value)
+            return set_field(self, 10, value)
 
         def clearVisibility(self) -> Self:
-            return self._clear(10)
+            return _rt.clear_field(self, 10)
 
         @overload
         def setField(self, field: _rt.FieldDescriptor, value: Any, /) -> Self: ...
@@ -1626,59 +1634,59 @@ class ExtensionRangeOptionsOrBuilder(_rt.ExtendableMessageOrBuilder):
     __slots__ = ()
 
     def getUninterpretedOptionList(self) -> tuple[UninterpretedOption, ...]:
-        return self._get(3)
+        return get_field(self, 3)
 
     def getUninterpretedOptionCount(self) -> int:
-        return self._count(3)
+        return _rt.get_count(self, 3)
 
     def getUninterpretedOption(self, index: int) -> UninterpretedOption:
-        return self._at(3, index)
+        return _rt.get_at(self, 3, index)
 
     def getUninterpretedOptionOrBuilderList(
         self,
     ) -> tuple[UninterpretedOptionOrBuilder, ...]:
-        return self._or_builders(3)
+        return _rt.get_or_builders(self, 3)
 
     def getUninterpretedOptionOrBuilder(
         self,
         index: int,
     ) -> UninterpretedOptionOrBuilder:
-        return self._held_at(3, index)
+        return _rt.get_held_at(self, 3, index)
 
     def getDeclarationList(self) -> tuple[ExtensionRangeOptions.Declaration, ...]:
-        return self._get(0)
+        return get_field(self, 0)
 
     def getDeclarationCount(self) -> int:
-        return self._count(0)
+        return _rt.get_count(self, 0)
 
     def getDeclaration(self, index: int) -> ExtensionRangeOptions.Declaration:
-        return self._at(0, index)
+        return _rt.get_at(self, 0, index)
 
     def getDeclarationOrBuilderList(
         self,
     ) -> tuple[ExtensionRangeOptions.DeclarationOrBuilder, ...]:
-        return self._or_builders(0)
+        return _rt.get_or_builders(self, 0)
 
     def getDeclarationOrBuilder(
         self,
         index: int,
     ) -> ExtensionRangeOptions.DeclarationOrBuilder:
-        return self._held_at(0, index)
+        return _rt.get_held_at(self, 0, index)
 
     def hasFeatures(self) -> bool:
-        return self._has(2)
+        return has_field(self, 2)
 
     def getFeatures(self) -> FeatureSet:
-        return self._get(2)
+        return get_field(self, 2)
 
     def getFeaturesOrBuilder(self) -> FeatureSetOrBuilder:
-        return self._or_builder(2)
+        return _rt.get_or_builder(self, 2)
 
     def hasVerification(self) -> bool:
-        return self._has(1)
+        return has_field(self, 1)
 
     def getVerification(self) -> ExtensionRangeOptions.VerificationState:
-        return self._get(1)
+        return get_field(self, 1)
 
     uninterpreted_option = _rt.getter(getUninterpretedOptionList, 3)
     declaration = _rt.getter(getDeclarationList, 0)
@@ -1692,40 +1700,40 @@ class _ExtensionRangeOptions_DeclarationOrBuilder(_rt.MessageOrBuilder):
     __slots__ = ()
 
     def hasNumber(self) -> bool:
-        return self._has(0)
+        return has_field(self, 0)
 
     def getNumber(self) -> int:
-        return self._get(0)
+        return get_field(self, 0)
 
     def hasFullName(self) -> bool:
-        return self._has(1)
+        return has_field(self, 1)
 
     def getFullName(self) -> str:
-        return self._get(1)
+        return get_field(self, 1)
 
     def getFullNameBytes(self) -> bytes:
-        return self._get_bytes(1)
+        return _rt.get_bytes(self, 1)
 
     def hasType(self) -> bool:
-        return self._has(2)
+        return has_field(self, 2)
 
     def getType(self) -> str:
-        return self._get(2)
+        return get_field(self, 2)
 
     def getTypeBytes(self) -> bytes:
-        return self._get_bytes(2)
+        return _rt.get_bytes(self, 2)
 
     def hasReserved(self) -> bool:
-        return self._has(3)
+        return has_field(self, 3)
 
     def getReserved(self) -> bool:
-        return self._get(3)
+        return get_field(self, 3)
 
     def hasRepeated(self) -> bool:
-        return self._has(4)
+        return has_field(self, 4)
 
     def getRepeated(self) -> bool:
-        return self._get(4)
+        return get_field(self, 4)
 
     number = _rt.getter(getNumber, 0)
     full_name = _rt.getter(getFullName, 1)
@@ -1799,40 +1807,40 @@ class ExtensionRangeOptions(ExtensionRangeOptionsOrBuilder, _rt.ExtendableMessag
                 def buildPartial(self) -> ExtensionRangeOptions.Declaration: ...
 
             def setNumber(self, value: SupportsIndex) -> Self:
-                return self._set(0, value)
+                return set_field(self, 0, value)
 
             def clearNumber(self) -> Self:
-                return self._clear(0)
+                return _rt.clear_field(self, 0)
 
             def setFullName(self, value: str) -> Self:
-                return self._set(1, value)
+                return set_field(self, 1, value)
 
             def setFullNameBytes(self, value: _rt.Buffer) -> Self:
-                return self._set_raw(1, value)
+                return _rt.set_raw(self, 1, value)
 
             def clearFullName(self) -> Self:
-                return self._clear(1)
+                return _rt.clear_field(self, 1)
 
             def setType(self, value: str) -> Self:
-                return self._set(2, value)
+                return set_field(self, 2, value)
 
             def setTypeBytes(self, value: _rt.Buffer) -> Self:
-                return self._set_raw(2, value)
+                return _rt.set_raw(self, 2, value)
 
             def clearType(self) -> Self:
-                return self._clear(2)
+                return _rt.clear_field(self, 2)
 
             def setReserved(self, value: _rt.Boolean) -> Self:
-                return self._set(3, value)
+                return set_field(self, 3, value)
 
             def clearReserved(self) -> Self:
-                return self._clear(3)
+                return _rt.clear_field(self, 3)
 
             def setRepeated(self, value: _rt.Boolean) -> Self:
-                return self._set(4, value)
+                return set_field(self, 4, value)
 
             def clearRepeated(self) -> Self:
-                return self._clear(4)
+                return _rt.clear_field(self, 4)
 
     def __new__(
         cls,
@@ -1869,13 +1877,13 @@ class ExtensionRangeOptions(ExtensionRangeOptionsOrBuilder, _rt.ExtendableMessag
             index: int,
             value: _rt.OrBuilder[UninterpretedOption],
         ) -> Self:
-            return self._set_at(3, index, value)
+            return _rt.set_at(self, 3, index, value)
 
         def addAllUninterpretedOption(
             self,
             values: Iterable[_rt.OrBuilder[UninterpretedOption]],
         ) -> Self:
-            return self._add_all(3, values)
+            return _rt.add_all(self, 3, values)
 
         @overload
         def addUninterpretedOption(
@@ -1898,43 +1906,43 @@ class ExtensionRangeOptions(ExtensionRangeOptionsOrBuilder, _rt.ExtendableMessag
             second: object = _rt.OMITTED,
             /,
         ) -> Self:
-            return self._add_or_insert(3, first, second)
+            return _rt.add_or_insert(self, 3, first, second)
 
         def removeUninterpretedOption(self, index: int) -> Self:
-            return self._remove_at(3, index)
+            return _rt.remove_at(self, 3, index)
 
         def getUninterpretedOptionBuilder(
             self,
             index: int,
         ) -> UninterpretedOption.Builder:
-            return self._builder_at(3, index)
+            return _rt.get_builder_at(self, 3, index)
 
         def addUninterpretedOptionBuilder(
             self,
             index: int = _rt.OMITTED,
         ) -> UninterpretedOption.Builder:
-            return self._add_builder(3, index)
+            return add_builder(self, 3, index)
 
         def getUninterpretedOptionBuilderList(
             self,
         ) -> Sequence[UninterpretedOption.Builder]:
-            return self._builders(3)
+            return _rt.get_builders(self, 3)
 
         def clearUninterpretedOption(self) -> Self:
-            return self._clear(3)
+            return _rt.clear_field(self, 3)
 
         def setDeclaration(
             self,
             index: int,
             value: _rt.OrBuilder[ExtensionRangeOptions.Declaration],
         ) -> Self:
-            return self._set_at(0, index, value)
+            return _rt.set_at(self, 0, index, value)
 
         def addAllDeclaration(
             self,
             values: Iterable[_rt.OrBuilder[ExtensionRangeOptions.Declaration]],
         ) -> Self:
-            return self._add_all(0, values)
+            return _rt.add_all(self, 0, values)
 
         @overload
         def addDeclaration(
@@ -1957,51 +1965,51 @@ class ExtensionRangeOptions(ExtensionRangeOptionsOrBuilder, _rt.ExtendableMessag
             second: object = _rt.OMITTED,
             /,
         ) -> Self:
-            return self._add_or_insert(0, first, second)
+            return _rt.add_or_insert(self, 0, first, second)
 
         def removeDeclaration(self, index: int) -> Self:
-            return self._remove_at(0, index)
+            return _rt.remove_at(self, 0, index)
 
         def getDeclarationBuilder(
             self,
             index: int,
         ) -> ExtensionRangeOptions.Declaration.Builder:
-            return self._builder_at(0, index)
+            return _rt.get_builder_at(self, 0, index)
 
         def addDeclarationBuilder(
             self,
             index: int = _rt.OMITTED,
         ) -> ExtensionRangeOptions.Declaration.Builder:
-            return self._add_builder(0, index)
+            return add_builder(self, 0, index)
 
         def getDeclarationBuilderList(
             self,
         ) -> Sequence[ExtensionRangeOptions.Declaration.Builder]:
-            return self._builders(0)
+            return _rt.get_builders(self, 0)
 
         def clearDeclaration(self) -> Self:
-            return self._clear(0)
+            return _rt.clear_field(self, 0)
 
         def setFeatures(self, value: _rt.OrBuilder[FeatureSet]) -> Self:
-            return self._set(2, value)
+            return set_field(self, 2, value)
 
         def mergeFeatures(self, value: FeatureSet) -> Self:
-            return self._merge(2, value)
+            return _rt.merge_field(self, 2, value)
 
         def getFeaturesBuilder(self) -> FeatureSet.Builder:
-            return self._builder(2)
+            return get_builder(self, 2)
 
         def clearFeatures(self) -> Self:
-            return self._clear(2)
+            return _rt.clear_field(self, 2)
 
         def setVerification(
             self,
             value: ExtensionRangeOptions.VerificationState,
         ) -> Self:
-            return self._set(1, value)
+            return set_field(self, 1, value)
 
         def clearVerification(self) -> Self:
-            return self._clear(1)
+            return _rt.clear_field(self, 1)
 
 
 class FieldDescriptorProtoOrBuilder(_rt.MessageOrBuilder):
@@ -2010,88 +2018,88 @@ class FieldDescriptorProtoOrBuilder(_rt.MessageOrBuilder):
     __slots__ = ()
 
     def hasName(self) -> bool:
-        return self._has(0)
+        return has_field(self, 0)
 
     def getName(self) -> str:
-        return self._get(0)
+        return get_field(self, 0)
 
     def getNameBytes(self) -> bytes:
-        return self._get_bytes(0)
+        return _rt.get_bytes(self, 0)
 
     def hasNumber(self) -> bool:
-        return self._has(2)
+        return has_field(self, 2)
 
     def getNumber(self) -> int:
-        return self._get(2)
+        return get_field(self, 2)
 
     def hasLabel(self) -> bool:
-        return self._has(3)
+        return has_field(self, 3)
 
     def getLabel(self) -> FieldDescriptorProto.Label:
-        return self._get(3)
+        return get_field(self, 3)
 
     def hasType(self) -> bool:
-        return self._has(4)
+        return has_field(self, 4)
 
     def getType(self) -> FieldDescriptorProto.Type:
-        return self._get(4)
+        return get_field(self, 4)
 
     def hasTypeName(self) -> bool:
-        return self._has(5)
+        return has_field(self, 5)
 
     def getTypeName(self) -> str:
-        return self._get(5)
+        return get_field(self, 5)
 
     def getTypeNameBytes(self) -> bytes:
-        return self._get_bytes(5)
+        return _rt.get_bytes(self, 5)
 
     def hasExtendee(self) -> bool:
-        return self._has(1)
+        return has_field(self, 1)
 
     def getExtendee(self) -> str:
-        return self._get(1)
+        return get_field(self, 1)
 
     def getExtendeeBytes(self) -> bytes:
-        return self._get_bytes(1)
+        return _rt.get_bytes(self, 1)
 
     def hasDefaultValue(self) -> bool:
-        return self._has(6)
+        return has_field(self, 6)
 
     def getDefaultValue(self) -> str:
-        return self._get(6)
+        return get_field(self, 6)
 
     def getDefaultValueBytes(self) -> bytes:
-        return self._get_bytes(6)
+        return _rt.get_bytes(self, 6)
 
     def hasOneofIndex(self) -> bool:
-        return self._has(8)
+        return has_field(self, 8)
 
     def getOneofIndex(self) -> int:
-        return self._get(8)
+        return get_field(self, 8)
 
     def hasJsonName(self) -> bool:
-        return self._has(9)
+        return has_field(self, 9)
 
     def getJsonName(self) -> str:
-        return self._get(9)
+        return get_field(self, 9)
 
     def getJsonNameBytes(self) -> bytes:
-        return self._get_bytes(9)
+        return _rt.get_bytes(self, 9)
 
     def hasOptions(self) -> bool:
-        return self._has(7)
+        return has_field(self, 7)
 
     def getOptions(self) -> FieldOptions:
-        return self._get(7)
+        return get_field(self, 7)
 
     def getOptionsOrBuilder(self) -> FieldOptionsOrBuilder:
-        return self._or_builder(7)
+        return _rt.get_or_builder(self, 7)
 
     def hasProto3Optional(self) -> bool:
-        return self._has(10)
+        return has_field(self, 10)
 
     def getProto3Optional(self) -> bool:
-        return self._get(10)
+        return get_field(self, 10)
 
     name = _rt.getter(getName, 0)
     number = _rt.getter(getNumber, 2)
@@ -2216,91 +2224,91 @@ class FieldDescriptorProto(FieldDescriptorProtoOrBuilder, _rt.GeneratedMessage):
             def buildPartial(self) -> FieldDescriptorProto: ...
 
         def setName(self, value: str) -> Self:
-            return self._set(0, value)
+            return set_field(self, 0, value)
 
         def setNameBytes(self, value: _rt.Buffer) -> Self:
-            return self._set_raw(0, value)
+            return _rt.set_raw(self, 0, value)
 
         def clearName(self) -> Self:
-            return self._clear(0)
+            return _rt.clear_field(self, 0)
 
         def setNumber(self, value: SupportsIndex) -> Self:
-            return self._set(2, value)
+            return set_field(self, 2, value)
 
         def clearNumber(self) -> Self:
-            return self._clear(2)
+            return _rt.clear_field(self, 2)
 
         def setLabel(self, value: FieldDescriptorProto.Label) -> Self:
-            return self._set(3, value)
+            return set_field(self, 3, value)
 
         def clearLabel(self) -> Self:
-            return self._clear(3)
+            return _rt.clear_field(self, 3)
 
         def setType(self, value: FieldDescriptorProto.Type) -> Self:
-            return self._set(4, value)
+            return set_field(self, 4, value)
 
         def clearType(self) -> Self:
-            return self._clear(4)
+            return _rt.clear_field(self, 4)
 
         def setTypeName(self, value: str) -> Self:
-            return self._set(5, value)
+            return set_field(self, 5, value)
 
         def setTypeNameBytes(self, value: _rt.Buffer) -> Self:
-            return self._set_raw(5, value)
+            return _rt.set_raw(self, 5, value)
 
         def clearTypeName(self) -> Self:
-            return self._clear(5)
+            return _rt.clear_field(self, 5)
 
         def setExtendee(self, value: str) -> Self:
-            return self._set(1, value)
+            return set_field(self, 1, value)
 
         def setExtendeeBytes(self, value: _rt.Buffer) -> Self:
-            return self._set_raw(1, value)
+            return _rt.set_raw(self, 1, value)
 
         def clearExtendee(self) -> Self:
-            return self._clear(1)
+            return _rt.clear_field(self, 1)
 
         def setDefaultValue(self, value: str) -> Self:
-            return self._set(6, value)
+            return set_field(self, 6, value)
 
         def setDefaultValueBytes(self, value: _rt.Buffer) -> Self:
-            return self._set_raw(6, value)
+            return _rt.set_raw(self, 6, value)
 
         def clearDefaultValue(self) -> Self:
-            return self._clear(6)
+            return _rt.clear_field(self, 6)
 
         def setOneofIndex(self, value: SupportsIndex) -> Self:
-            return self._set(8, value)
+            return set_field(self, 8, value)
 
         def clearOneofIndex(self) -> Self:
-            return self._clear(8)
+            return _rt.clear_field(self, 8)
 
         def setJsonName(self, value: str) -> Self:
-            return self._set(9, value)
+            return set_field(self, 9, value)
 
         def setJsonNameBytes(self, value: _rt.Buffer) -> Self:
-            return self._set_raw(9, value)
+            return _rt.set_raw(self, 9, value)
 
         def clearJsonName(self) -> Self:
-            return self._clear(9)
+            return _rt.clear_field(self, 9)
 
         def setOptions(self, value: _rt.OrBuilder[FieldOptions]) -> Self:
-            return self._set(7, value)
+            return set_field(self, 7, value)
 
         def mergeOptions(self, value: FieldOptions) -> Self:
-            return self._merge(7, value)
+            return _rt.merge_field(self, 7, value)
 
         def getOptionsBuilder(self) -> FieldOptions.Builder:
-            return self._builder(7)
+            return get_builder(self, 7)
 
         def clearOptions(self) -> Self:
-            return self._clear(7)
+            return _rt.clear_field(self, 7)
 
         def setProto3Optional(self, value: _rt.Boolean) -> Self:
-            return self._set(10, value)
+            return set_field(self, 10, value)
 
         def clearProto3Optional(self) -> Self:
-            return self._clear(10)
+            return _rt.clear_field(self, 10)
 
 
 class OneofDescriptorProtoOrBuilder(_rt.MessageOrBuilder):
@@ -2309,22 +2317,22 @@ class OneofDescriptorProtoOrBuilder(_rt.MessageOrBuilder):
     __slots__ = ()
 
     def hasName(self) -> bool:
-        return self._has(0)
+        return has_field(self, 0)
 
     def getName(self) -> str:
-        return self._get(0)
+        return get_field(self, 0)
 
     def getNameBytes(self) -> bytes:
-        return self._get_bytes(0)
+        return _rt.get_bytes(self, 0)
 
     def hasOptions(self) -> bool:
-        return self._has(1)
+        return has_field(self, 1)
 
     def getOptions(self) -> OneofOptions:
-        return self._get(1)
+        return get_field(self, 1)
 
     def getOptionsOrBuilder(self) -> OneofOptionsOrBuilder:
-        return self._or_builder(1)
+        return _rt.get_or_builder(self, 1)
 
     name = _rt.getter(getName, 0)
     options = _rt.getter(getOptions, 1)
@@ -2362,25 +2370,25 @@ class OneofDescriptorProto(OneofDescriptorProtoOrBuilder, _rt.GeneratedMessage):
             def buildPartial(self) -> OneofDescriptorProto: ...
 
         def setName(self, value: str) -> Self:
-            return self._set(0, value)
+            return set_field(self, 0, value)
 
         def setNameBytes(self, value: _rt.Buffer) -> Self:
-            return self._set_raw(0, value)
+            return _rt.set_raw(self, 0, value)
 
         def clearName(self) -> Self:
-            return self._clear(0)
+            return _rt.clear_field(self, 0)
 
         def setOptions(self, value: _rt.OrBuilder[OneofOptions]) -> Self:
-            return self._set(1, value)
+            return set_field(self, 1, value)
 
         def mergeOptions(self, value: OneofOptions) -> Self:
-            return self._merge(1, value)
+            return _rt.merge_field(self, 1, value)
 
         def getOptionsBuilder(self) -> OneofOptions.Builder:
-            return self._builder(1)
+            return get_builder(self, 1)
 
         def clearOptions(self) -> Self:
-            return self._clear(1)
+            return _rt.clear_field(self, 1)
 
 
 class EnumDescriptorProtoOrBuilder(_rt.MessageOrBuilder):
@@ -2389,75 +2397,75 @@ class EnumDescriptorProtoOrBuilder(_rt.MessageOrBuilder):
     __slots__ = ()
 
     def hasName(self) -> bool:
-        return self._has(0)
+        return has_field(self, 0)
 
     def getName(self) -> str:
-        return self._get(0)
+        return get_field(self, 0)
 
     def getNameBytes(self) -> bytes:
-        return self._get_bytes(0)
+        return _rt.get_bytes(self, 0)
 
     def getValueList(self) -> tuple[EnumValueDescriptorProto, ...]:
-        return self._get(1)
+        return get_field(self, 1)
 
     def getValueCount(self) -> int:
-        return self._count(1)
+        return _rt.get_count(self, 1)
 
     def getValue(self, index: int) -> EnumValueDescriptorProto:
-        return self._at(1, index)
+        return _rt.get_at(self, 1, index)
 
     def getValueOrBuilderList(self) -> tuple[EnumValueDescriptorProtoOrBuilder, ...]:
-        return self._or_builders(1)
+        return _rt.get_or_builders(self, 1)
 
     def getValueOrBuilder(self, index: int) -> EnumValueDescriptorProtoOrBuilder:
-        return self._held_at(1, index)
+        return _rt.get_held_at(self, 1, index)
 
     def hasOptions(self) -> bool:
-        return self._has(2)
+        return has_field(self, 2)
 
     def getOptions(self) -> EnumOptions:
-        return self._get(2)
+        return get_field(self, 2)
 
     def getOptionsOrBuilder(self) -> EnumOptionsOrBuilder:
-        return self._or_builder(2)
+        return _rt.get_or_builder(self, 2)
 
     def getReservedRangeList(self) -> tuple[EnumDescriptorProto.EnumReservedRange, ...]:
-        return self._get(3)
+        return get_field(self, 3)
 
     def getReservedRangeCount(self) -> int:
-        return self._count(3)
+        return _rt.get_count(self, 3)
 
     def getReservedRange(self, index: int) -> EnumDescriptorProto.EnumReservedRange:
-        return self._at(3, index)
+        return _rt.get_at(self, 3, index)
 
     def getReservedRangeOrBuilderList(
         self,
     ) -> tuple[EnumDescriptorProto.EnumReservedRangeOrBuilder, ...]:
-        return self._or_builders(3)
+        return _rt.get_or_builders(self, 3)
 
     def getReservedRangeOrBuilder(
         self,
         index: int,
     ) -> EnumDescriptorProto.EnumReservedRangeOrBuilder:
-        return self._held_at(3, index)
+        return _rt.get_held_at(self, 3, index)
 
     def getReservedNameList(self) -> tuple[str, ...]:
-        return self._get(4)
+        return get_field(self, 4)
 
     def getReservedNameCount(self) -> int:
-        return self._count(4)
+        return _rt.get_count(self, 4)
 
     def getReservedName(self, index: int) -> str:
-        return self._at(4, index)
+        return _rt.get_at(self, 4, index)
 
     def getReservedNameBytes(self, index: int) -> bytes:
-        return self._bytes_at(4, index)
+        return _rt.get_bytes_at(self, 4, index)
 
     def hasVisibility(self) -> bool:
-        return self._has(5)
+        return has_field(self, 5)
 
     def getVisibility(self) -> SymbolVisibility:
-        return self._get(5)
+        return get_field(self, 5)
 
     name = _rt.getter(getName, 0)
     value = _rt.getter(getValueList, 1)
@@ -2473,16 +2481,16 @@ class _EnumDescriptorProto_EnumReservedRangeOrBuilder(_rt.MessageOrBuilder):
     __slots__ = ()
 
     def hasStart(self) -> bool:
-        return self._has(0)
+        return has_field(self, 0)
 
     def getStart(self) -> int:
-        return self._get(0)
+        return get_field(self, 0)
 
     def hasEnd(self) -> bool:
-        return self._has(1)
+        return has_field(self, 1)
 
     def getEnd(self) -> int:
-        return self._get(1)
+        return get_field(self, 1)
 
     start = _rt.getter(getStart, 0)
     end = _rt.getter(getEnd, 1)
@@ -2544,16 +2552,16 @@ class EnumDescriptorProto(EnumDescriptorProtoOrBuilder, _rt.GeneratedMessage):
                 def buildPartial(self) -> EnumDescriptorProto.EnumReservedRange: ...
 
             def setStart(self, value: SupportsIndex) -> Self:
-                return self._set(0, value)
+                return set_field(self, 0, value)
 
             def clearStart(self) -> Self:
-                return self._clear(0)
+                return _rt.clear_field(self, 0)
 
             def setEnd(self, value: SupportsIndex) -> Self:
-                return self._set(1, value)
+                return set_field(self, 1, value)
 
             def clearEnd(self) -> Self:
-                return self._clear(1)
+                return _rt.clear_field(self, 1)
 
     def __new__(
         cls,
@@ -2586,26 +2594,26 @@ class EnumDescriptorProto(EnumDescriptorProtoOrBuilder, _rt.GeneratedMessage):
             def buildPartial(self) -> EnumDescriptorProto: ...
 
         def setName(self, value: str) -> Self:
-            return self._set(0, value)
+            return set_field(self, 0, value)
 
         def setNameBytes(self, value: _rt.Buffer) -> Self:
-            return self._set_raw(0, value)
+            return _rt.set_raw(self, 0, value)
 
         def clearName(self) -> Self:
-            return self._clear(0)
+            return _rt.clear_field(self, 0)
 
         def setValue(
             self,
             index: int,
             value: _rt.OrBuilder[EnumValueDescriptorProto],
         ) -> Self:
-            return self._set_at(1, index, value)
+            return _rt.set_at(self, 1, index, value)
 
         def addAllValue(
             self,
             values: Iterable[_rt.OrBuilder[EnumValueDescriptorProto]],
         ) -> Self:
-            return self._add_all(1, values)
+            return _rt.add_all(self, 1, values)
 
         @overload
         def addValue(
@@ -2623,50 +2631,50 @@ class EnumDescriptorProto(EnumDescriptorProtoOrBuilder, _rt.GeneratedMessage):
         ) -> Self: ...
 
         def addValue(self, first: object, second: object = _rt.OMITTED, /) -> Self:
-            return self._add_or_insert(1, first, second)
+            return _rt.add_or_insert(self, 1, first, second)
 
         def removeValue(self, index: int) -> Self:
-            return self._remove_at(1, index)
+            return _rt.remove_at(self, 1, index)
 
         def getValueBuilder(self, index: int) -> EnumValueDescriptorProto.Builder:
-            return self._builder_at(1, index)
+            return _rt.get_builder_at(self, 1, index)
 
         def addValueBuilder(
             self,
             index: int = _rt.OMITTED,
         ) -> EnumValueDescriptorProto.Builder:
-            return self._add_builder(1, index)
+            return add_builder(self, 1, index)
 
         def getValueBuilderList(self) -> Sequence[EnumValueDescriptorProto.Builder]:
-            return self._builders(1)
+            return _rt.get_builders(self, 1)
 
         def clearValue(self) -> Self:
-            return self._clear(1)
+            return _rt.clear_field(self, 1)
 
         def setOptions(self, value: _rt.OrBuilder[EnumOptions]) -> Self:
-            return self._set(2, value)
+            return set_field(self, 2, value)
 
         def mergeOptions(self, value: EnumOptions) -> Self:
-            return self._merge(2, value)
+            return _rt.merge_field(self, 2, value)
 
         def getOptionsBuilder(self) -> EnumOptions.Builder:
-            return self._builder(2)
+            return get_builder(self, 2)
 
         def clearOptions(self) -> Self:
-            return self._clear(2)
+            return _rt.clear_field(self, 2)
 
         def setReservedRange(
             self,
             index: int,
             value: _rt.OrBuilder[EnumDescriptorProto.EnumReservedRange],
         ) -> Self:
-            return self._set_at(3, index, value)
+            return _rt.set_at(self, 3, index, value)
 
         def addAllReservedRange(
             self,
             values: Iterable[_rt.OrBuilder[EnumDescriptorProto.EnumReservedRange]],
         ) -> Self:
-            return self._add_all(3, values)
+            return _rt.add_all(self, 3, values)
 
         @overload
         def addReservedRange(
@@ -2689,51 +2697,51 @@ class EnumDescriptorProto(EnumDescriptorProtoOrBuilder, _rt.GeneratedMessage):
             second: object = _rt.OMITTED,
             /,
         ) -> Self:
-            return self._add_or_insert(3, first, second)
+            return _rt.add_or_insert(self, 3, first, second)
 
         def removeReservedRange(self, index: int) -> Self:
-            return self._remove_at(3, index)
+            return _rt.remove_at(self, 3, index)
 
         def getReservedRangeBuilder(
             self,
             index: int,
         ) -> EnumDescriptorProto.EnumReservedRange.Builder:
-            return self._builder_at(3, index)
+            return _rt.get_builder_at(self, 3, index)
 
         def addReservedRangeBuilder(
             self,
             index: int = _rt.OMITTED,
         ) -> EnumDescriptorProto.EnumReservedRange.Builder:
-            return self._add_builder(3, index)
+            return add_builder(self, 3, index)
 
         def getReservedRangeBuilderList(
             self,
         ) -> Sequence[EnumDescriptorProto.EnumReservedRange.Builder]:
-            return self._builders(3)
+            return _rt.get_builders(self, 3)
 
         def clearReservedRange(self) -> Self:
-            return self._clear(3)
+            return _rt.clear_field(self, 3)
 
         def setReservedName(self, index: int, value: str) -> Self:
-            return self._set_at(4, index, value)
+            return _rt.set_at(self, 4, index, value)
 
         def addAllReservedName(self, values: _rt.Strings) -> Self:
-            return self._add_all(4, values)
+            return _rt.add_all(self, 4, values)
 
         def addReservedName(self, value: str) -> Self:
-            return self._add(4, value)
+            return add_value(self, 4, value)
 
         def addReservedNameBytes(self, value: _rt.Buffer) -> Self:
-            return self._add(4, value, raw=True)
+            return add_value(self, 4, value, raw=True)
 
         def clearReservedName(self) -> Self:
-            return self._clear(4)
+            return _rt.clear_field(self, 4)
 
         def setVisibility(self, value: SymbolVisibility) -> Self:
-            return self._set(5, value)
+            return set_field(self, 5, value)
 
         def clearVisibility(self) -> Self:
-            return self._clear(5)
+            return _rt.clear_field(self, 5)
 
 
 class EnumValueDescriptorProtoOrBuilder(_rt.MessageOrBuilder):
@@ -2742,28 +2750,28 @@ class EnumValueDescriptorProtoOrBuilder(_rt.MessageOrBuilder):
     __slots__ = ()
 
     def hasName(self) -> bool:
-        return self._has(0)
+        return has_field(self, 0)
 
     def getName(self) -> str:
-        return self._get(0)
+        return get_field(self, 0)
 
     def getNameBytes(self) -> bytes:
-        return self._get_bytes(0)
+        return _rt.get_bytes(self, 0)
 
     def hasNumber(self) -> bool:
-        return self._has(1)
+        return has_field(self, 1)
 
     def getNumber(self) -> int:
-        return self._get(1)
+        return get_field(self, 1)
 
     def hasOptions(self) -> bool:
-        return self._has(2)
+        return has_field(self, 2)
 
     def getOptions(self) -> EnumValueOptions:
-        return self._get(2)
+        return get_field(self, 2)
 
     def getOptionsOrBuilder(self) -> EnumValueOptionsOrBuilder:
-        return self._or_builder(2)
+        return _rt.get_or_builder(self, 2)
 
     name = _rt.getter(getName, 0)
     number = _rt.getter(getNumber, 1)
@@ -2807,31 +2815,31 @@ class EnumValueDescriptorProto(EnumValueDescriptorProtoOrBuilder, _rt.GeneratedM
             def buildPartial(self) -> EnumValueDescriptorProto: ...
 
         def setName(self, value: str) -> Self:
-            return self._set(0, value)
+            return set_field(self, 0, value)
 
         def setNameBytes(self, value: _rt.Buffer) -> Self:
-            return self._set_raw(0, value)
+            return _rt.set_raw(self, 0, value)
 
         def clearName(self) -> Self:
-            return self._clear(0)
+            return _rt.clear_field(self, 0)
 
         def setNumber(self, value: SupportsIndex) -> Self:
-            return self._set(1, value)
+            return set_field(self, 1, value)
 
         def clearNumber(self) -> Self:
-            return self._clear(1)
+            return _rt.clear_field(self, 1)
 
         def setOptions(self, value: _rt.OrBuilder[EnumValueOptions]) -> Self:
-            return self._set(2, value)
+            return set_field(self, 2, value)
 
         def mergeOptions(self, value: EnumValueOptions) -> Self:
-            return self._merge(2, value)
+            return _rt.merge_field(self, 2, value)
 
         def getOptionsBuilder(self) -> EnumValueOptions.Builder:
-            return self._builder(2)
+            return get_builder(self, 2)
 
         def clearOptions(self) -> Self:
-            return self._clear(2)
+            return _rt.clear_field(self, 2)
 
 
 class ServiceDescriptorProtoOrBuilder(_rt.MessageOrBuilder):
@@ -2840,37 +2848,37 @@ class ServiceDescriptorProtoOrBuilder(_rt.MessageOrBuilder):
     __slots__ = ()
 
     def hasName(self) -> bool:
-        return self._has(0)
+        return has_field(self, 0)
 
     def getName(self) -> str:
-        return self._get(0)
+        return get_field(self, 0)
 
     def getNameBytes(self) -> bytes:
-        return self._get_bytes(0)
+        return _rt.get_bytes(self, 0)
 
     def getMethodList(self) -> tuple[MethodDescriptorProto, ...]:
-        return self._get(1)
+        return get_field(self, 1)
 
     def getMethodCount(self) -> int:
-        return self._count(1)
+        return _rt.get_count(self, 1)
 
     def getMethod(self, index: int) -> MethodDescriptorProto:
-        return self._at(1, index)
+        return _rt.get_at(self, 1, index)
 
     def getMethodOrBuilderList(self) -> tuple[MethodDescriptorProtoOrBuilder, ...]:
-        return self._or_builders(1)
+        return _rt.get_or_builders(self, 1)
 
     def getMethodOrBuilder(self, index: int) -> MethodDescriptorProtoOrBuilder:
-        return self._held_at(1, index)
+        return _rt.get_held_at(self, 1, index)
 
     def hasOptions(self) -> bool:
-        return self._has(2)
+        return has_field(self, 2)
 
     def getOptions(self) -> ServiceOptions:
-        return self._get(2)
+        return get_field(self, 2)
 
     def getOptionsOrBuilder(self) -> ServiceOptionsOrBuilder:
-        return self._or_builder(2)
+        return _rt.get_or_builder(self, 2)
 
     name = _rt.getter(getName, 0)
     method = _rt.getter(getMethodList, 1)
@@ -2914,26 +2922,26 @@ class ServiceDescriptorProto(ServiceDescriptorProtoOrBuilder, _rt.GeneratedMessa
             def buildPartial(self) -> ServiceDescriptorProto: ...
 
         def setName(self, value: str) -> Self:
-            return self._set(0, value)
+            return set_field(self, 0, value)
 
         def setNameBytes(self, value: _rt.Buffer) -> Self:
-            return self._set_raw(0, value)
+            return _rt.set_raw(self, 0, value)
 
         def clearName(self) -> Self:
-            return self._clear(0)
+            return _rt.clear_field(self, 0)
 
         def setMethod(
             self,
             index: int,
             value: _rt.OrBuilder[MethodDescriptorProto],
         ) -> Self:
-            return self._set_at(1, index, value)
+            return _rt.set_at(self, 1, index, value)
 
         def addAllMethod(
             self,
             values: Iterable[_rt.OrBuilder[MethodDescriptorProto]],
         ) -> Self:
-            return self._add_all(1, values)
+            return _rt.add_all(self, 1, values)
 
         @overload
         def addMethod(self, value: _rt.OrBuilder[MethodDescriptorProto], /) -> Self: ...
@@ -2947,37 +2955,37 @@ class ServiceDescriptorProto(ServiceDescriptorProtoOrBuilder, _rt.GeneratedMessa
         ) -> Self: ...
 
         def addMethod(self, first: object, second: object = _rt.OMITTED, /) -> Self:
-            return self._add_or_insert(1, first, second)
+            return _rt.add_or_insert(self, 1, first, second)
 
         def removeMethod(self, index: int) -> Self:
-            return self._remove_at(1, index)
+            return _rt.remove_at(self, 1, index)
 
         def getMethodBuilder(self, index: int) -> MethodDescriptorProto.Builder:
-            return self._builder_at(1, index)
+            return _rt.get_builder_at(self, 1, index)
 
         def addMethodBuilder(
             self,
             index: int = _rt.OMITTED,
         ) -> MethodDescriptorProto.Builder:
-            return self._add_builder(1, index)
+            return add_builder(self, 1, index)
 
         def getMethodBuilderList(self) -> Sequence[MethodDescriptorProto.Builder]:
-            return self._builders(1)
+            return _rt.get_builders(self, 1)
 
         def clearMethod(self) -> Self:
-            return self._clear(1)
+            return _rt.clear_field(self, 1)
 
         def setOptions(self, value: _rt.OrBuilder[ServiceOptions]) -> Self:
-            return self._set(2, value)
+            return set_field(self, 2, value)
 
         def mergeOptions(self, value: ServiceOptions) -> Self:
-            return self._merge(2, value)
+            return _rt.merge_field(self, 2, value)
 
         def getOptionsBuilder(self) -> ServiceOptions.Builder:
-            return self._builder(2)
+            return get_builder(self, 2)
 
         def clearOptions(self) -> Self:
-            return self._clear(2)
+            return _rt.clear_field(self, 2)
 
 
 class MethodDescriptorProtoOrBuilder(_rt.MessageOrBuilder):
@@ -2986,52 +2994,52 @@ class MethodDescriptorProtoOrBuilder(_rt.MessageOrBuilder):
     __slots__ = ()
 
     def hasName(self) -> bool:
-        return self._has(0)
+        return has_field(self, 0)
 
     def getName(self) -> str:
-        return self._get(0)
+        return get_field(self, 0)
 
     def getNameBytes(self) -> bytes:
-        return self._get_bytes(0)
+        return _rt.get_bytes(self, 0)
 
     def hasInputType(self) -> bool:
-        return self._has(1)
+        return has_field(self, 1)
 
     def getInputType(self) -> str:
-        return self._get(1)
+        return get_field(self, 1)
 
     def getInputTypeBytes(self) -> bytes:
-        return self._get_bytes(1)
+        return _rt.get_bytes(self, 1)
 
     def hasOutputType(self) -> bool:
-        return self._has(2)
+        return has_field(self, 2)
 
     def getOutputType(self) -> str:
-        return self._get(2)
+        return get_field(self, 2)
 
     def getOutputTypeBytes(self) -> bytes:
-        return self._get_bytes(2)
+        return _rt.get_bytes(self, 2)
 
     def hasOptions(self) -> bool:
-        return self._has(3)
+        return has_field(self, 3)
 
     def getOptions(self) -> MethodOptions:
-        return self._get(3)
+        return get_field(self, 3)
 
     def getOptionsOrBuilder(self) -> MethodOptionsOrBuilder:
-        return self._or_builder(3)
+        return _rt.get_or_builder(self, 3)
 
     def hasClientStreaming(self) -> bool:
-        return self._has(4)
+        return has_field(self, 4)
 
     def getClientStreaming(self) -> bool:
-        return self._get(4)
+        return get_field(self, 4)
 
     def hasServerStreaming(self) -> bool:
-        return self._has(5)
+        return has_field(self, 5)
 
     def getServerStreaming(self) -> bool:
-        return self._get(5)
+        return get_field(self, 5)
 
     name = _rt.getter(getName, 0)
     input_type = _rt.getter(getInputType, 1)
@@ -3088,55 +3096,55 @@ class MethodDescriptorProto(MethodDescriptorProtoOrBuilder, _rt.GeneratedMessage
             def buildPartial(self) -> MethodDescriptorProto: ...
 
         def setName(self, value: str) -> Self:
-            return self._set(0, value)
+            return set_field(self, 0, value)
 
         def setNameBytes(self, value: _rt.Buffer) -> Self:
-            return self._set_raw(0, value)
+            return _rt.set_raw(self, 0, value)
 
         def clearName(self) -> Self:
-            return self._clear(0)
+            return _rt.clear_field(self, 0)
 
         def setInputType(self, value: str) -> Self:
-            return self._set(1, value)
+            return set_field(self, 1, value)
 
         def setInputTypeBytes(self, value: _rt.Buffer) -> Self:
-            return self._set_raw(1, value)
+            return _rt.set_raw(self, 1, value)
 
         def clearInputType(self) -> Self:
-            return self._clear(1)
+            return _rt.clear_field(self, 1)
 
         def setOutputType(self, value: str) -> Self:
-            return self._set(2, value)
+            return set_field(self, 2, value)
 
         def setOutputTypeBytes(self, value: _rt.Buffer) -> Self:
-            return self._set_raw(2, value)
+            return _rt.set_raw(self, 2, value)
 
         def clearOutputType(self) -> Self:
-            return self._clear(2)
+            return _rt.clear_field(self, 2)
 
         def setOptions(self, value: _rt.OrBuilder[MethodOptions]) -> Self:
-            return self._set(3, value)
+            return set_field(self, 3, value)
 
         def mergeOptions(self, value: MethodOptions) -> Self:
-            return self._merge(3, value)
+            return _rt.merge_field(self, 3, value)
 
         def getOptionsBuilder(self) -> MethodOptions.Builder:
-            return self._builder(3)
+            return get_builder(self, 3)
 
         def clearOptions(self) -> Self:
-            return self._clear(3)
+            return _rt.clear_field(self, 3)
 
         def setClientStreaming(self, value: _rt.Boolean) -> Self:
-            return self._set(4, value)
+            return set_field(self, 4, value)
 
         def clearClientStreaming(self) -> Self:
-            return self._clear(4)
+            return _rt.clear_field(self, 4)
 
         def setServerStreaming(self, value: _rt.Boolean) -> Self:
-            return self._set(5, value)
+            return set_field(self, 5, value)
 
         def clearServerStreaming(self) -> Self:
-            return self._clear(5)
+            return _rt.clear_field(self, 5)
 
 
 class FileOptionsOrBuilder(_rt.ExtendableMessageOrBuilder):
@@ -3145,179 +3153,179 @@ class FileOptionsOrBuilder(_rt.ExtendableMessageOrBuilder):
     __slots__ = ()
 
     def hasJavaPackage(self) -> bool:
-        return self._has(0)
+        return has_field(self, 0)
 
     def getJavaPackage(self) -> str:
-        return self._get(0)
+        return get_field(self, 0)
 
     def getJavaPackageBytes(self) -> bytes:
-        return self._get_bytes(0)
+        return _rt.get_bytes(self, 0)
 
     def hasJavaOuterClassname(self) -> bool:
-        return self._has(1)
+        return has_field(self, 1)
 
     def getJavaOuterClassname(self) -> str:
-        return self._get(1)
+        return get_field(self, 1)
 
     def getJavaOuterClassnameBytes(self) -> bytes:
-        return self._get_bytes(1)
+        return _rt.get_bytes(self, 1)
 
     def hasJavaMultipleFiles(self) -> bool:
-        return self._has(3)
+        return has_field(self, 3)
 
     def getJavaMultipleFiles(self) -> bool:
-        return self._get(3)
+        return get_field(self, 3)
 
     @_rt.deprecated("The schema deprecates it.")
     def hasJavaGenerateEqualsAndHash(self) -> bool:
-        return self._has(8)
+        return has_field(self, 8)
 
     @_rt.deprecated("The schema deprecates it.")
     def getJavaGenerateEqualsAndHash(self) -> bool:
-        return self._get(8)
+        return get_field(self, 8)
 
     def hasJavaStringCheckUtf8(self) -> bool:
-        return self._has(10)
+        return has_field(self, 10)
 
     def getJavaStringCheckUtf8(self) -> bool:
-        return self._get(10)
+        return get_field(self, 10)
 
     def hasOptimizeFor(self) -> bool:
-        return self._has(2)
+        return has_field(self, 2)
 
     def getOptimizeFor(self) -> FileOptions.OptimizeMode:
-        return self._get(2)
+        return get_field(self, 2)
 
     def hasGoPackage(self) -> bool:
-        return self._has(4)
+        return has_field(self, 4)
 
     def getGoPackage(self) -> str:
-        return self._get(4)
+        return get_field(self, 4)
 
     def getGoPackageBytes(self) -> bytes:
-        return self._get_bytes(4)
+        return _rt.get_bytes(self, 4)
 
     def hasCcGenericServices(self) -> bool:
-        return self._has(5)
+        return has_field(self, 5)
 
     def getCcGenericServices(self) -> bool:
-        return self._get(5)
+        return get_field(self, 5)
 
     def hasJavaGenericServices(self) -> bool:
-        return self._has(6)
+        return has_field(self, 6)
 
     def getJavaGenericServices(self) -> bool:
-        return self._get(6)
+        return get_field(self, 6)
 
     def hasPyGenericServices(self) -> bool:
-        return self._has(7)
+        return has_field(self, 7)
 
     def getPyGenericServices(self) -> bool:
-        return self._get(7)
+        return get_field(self, 7)
 
     def hasDeprecated(self) -> bool:
-        return self._has(9)
+        return has_field(self, 9)
 
     def getDeprecated(self) -> bool:
-        return self._get(9)
+        return get_field(self, 9)
 
     def hasCcEnableArenas(self) -> bool:
-        return self._has(11)
+        return has_field(self, 11)
 
     def getCcEnableArenas(self) -> bool:
-        return self._get(11)
+        return get_field(self, 11)
 
     def hasObjcClassPrefix(self) -> bool:
-        return self._has(12)
+        return has_field(self, 12)
 
     def getObjcClassPrefix(self) -> str:
-        return self._get(12)
+        return get_field(self, 12)
 
     def getObjcClassPrefixBytes(self) -> bytes:
-        return self._get_bytes(12)
+        return _rt.get_bytes(self, 12)
 
     def hasCsharpNamespace(self) -> bool:
-        return self._has(13)
+        return has_field(self, 13)
 
     def getCsharpNamespace(self) -> str:
-        return self._get(13)
+        return get_field(self, 13)
 
     def getCsharpNamespaceBytes(self) -> bytes:
-        return self._get_bytes(13)
+        return _rt.get_bytes(self, 13)
 
     def hasSwiftPrefix(self) -> bool:
-        return self._has(14)
+        return has_field(self, 14)
 
     def getSwiftPrefix(self) -> str:
-        return self._get(14)
+        return get_field(self, 14)
 
     def getSwiftPrefixBytes(self) -> bytes:
-        return self._get_bytes(14)
+        return _rt.get_bytes(self, 14)
 
     def hasPhpClassPrefix(self) -> bool:
-        return self._has(15)
+        return has_field(self, 15)
 
     def getPhpClassPrefix(self) -> str:
-        return self._get(15)
+        return get_field(self, 15)
 
     def getPhpClassPrefixBytes(self) -> bytes:
-        return self._get_bytes(15)
+        return _rt.get_bytes(self, 15)
 
     def hasPhpNamespace(self) -> bool:
-        return self._has(16)
+        return has_field(self, 16)
 
     def getPhpNamespace(self) -> str:
-        return self._get(16)
+        return get_field(self, 16)
 
     def getPhpNamespaceBytes(self) -> bytes:
-        return self._get_bytes(16)
+        return _rt.get_bytes(self, 16)
 
     def hasPhpMetadataNamespace(self) -> bool:
-        return self._has(17)
+        return has_field(self, 17)
 
     def getPhpMetadataNamespace(self) -> str:
-        return self._get(17)
+        return get_field(self, 17)
 
     def getPhpMetadataNamespaceBytes(self) -> bytes:
-        return self._get_bytes(17)
+        return _rt.get_bytes(self, 17)
 
     def hasRubyPackage(self) -> bool:
-        return self._has(18)
+        return has_field(self, 18)
 
     def getRubyPackage(self) -> str:
-        return self._get(18)
+        return get_field(self, 18)
 
     def getRubyPackageBytes(self) -> bytes:
-        return self._get_bytes(18)
+        return _rt.get_bytes(self, 18)
 
     def hasFeatures(self) -> bool:
-        return self._has(19)
+        return has_field(self, 19)
 
     def getFeatures(self) -> FeatureSet:
-        return self._get(19)
+        return get_field(self, 19)
 
     def getFeaturesOrBuilder(self) -> FeatureSetOrBuilder:
-        return self._or_builder(19)
+        return _rt.get_or_builder(self, 19)
 
     def getUninterpretedOptionList(self) -> tuple[UninterpretedOption, ...]:
-        return self._get(20)
+        return get_field(self, 20)
 
     def getUninterpretedOptionCount(self) -> int:
-        return self._count(20)
+        return _rt.get_count(self, 20)
 
     def getUninterpretedOption(self, index: int) -> UninterpretedOption:
-        return self._at(20, index)
+        return _rt.get_at(self, 20, index)
 
     def getUninterpretedOptionOrBuilderList(
         self,
     ) -> tuple[UninterpretedOptionOrBuilder, ...]:
-        return self._or_builders(20)
+        return _rt.get_or_builders(self, 20)
 
     def getUninterpretedOptionOrBuilder(
         self,
         index: int,
     ) -> UninterpretedOptionOrBuilder:
-        return self._held_at(20, index)
+        return _rt.get_held_at(self, 20, index)
 
     java_package = _rt.getter(getJavaPackage, 0)
     java_outer_classname = _rt.getter(getJavaOuterClassname, 1)
@@ -3343,7 +3351,7 @@ class FileOptionsOrBuilder(_rt.ExtendableMessageOrBuilder):
     @property
     @_rt.deprecated("The schema deprecates it.")
     def java_generate_equals_and_hash(self) -> bool:
-        return self._get(8)
+        return get_field(self, 8)
 
 
 @final
@@ -3449,175 +3457,175 @@ class FileOptions(FileOptionsOrBuilder, _rt.ExtendableMessage):
             def buildPartial(self) -> FileOptions: ...
 
         def setJavaPackage(self, value: str) -> Self:
-            return self._set(0, value)
+            return set_field(self, 0, value)
 
         def setJavaPackageBytes(self, value: _rt.Buffer) -> Self:
-            return self._set_raw(0, value)
+            return _rt.set_raw(self, 0, value)
 
         def clearJavaPackage(self) -> Self:
-            return self._clear(0)
+            return _rt.clear_field(self, 0)
 
         def setJavaOuterClassname(self, value: str) -> Self:
-            return self._set(1, value)
+            return set_field(self, 1, value)
 
         def setJavaOuterClassnameBytes(self, value: _rt.Buffer) -> Self:
-            return self._set_raw(1, value)
+            return _rt.set_raw(self, 1, value)
 
         def clearJavaOuterClassname(self) -> Self:
-            return self._clear(1)
+            return _rt.clear_field(self, 1)
 
         def setJavaMultipleFiles(self, value: _rt.Boolean) -> Self:
-            return self._set(3, value)
+            return set_field(self, 3, value)
 
         def clearJavaMultipleFiles(self) -> Self:
-            return self._clear(3)
+            return _rt.clear_field(self, 3)
 
         @_rt.deprecated("The schema deprecates it.")
         def setJavaGenerateEqualsAndHash(self, value: _rt.Boolean) -> Self:
-            return self._set(8, value)
+            return set_field(self, 8, value)
 
         @_rt.deprecated("The schema deprecates it.")
         def clearJavaGenerateEqualsAndHash(self) -> Self:
-            return self._clear(8)
+            return _rt.clear_field(self, 8)
 
         def setJavaStringCheckUtf8(self, value: _rt.Boolean) -> Self:
-            return self._set(10, value)
+            return set_field(self, 10, value)
 
         def clearJavaStringCheckUtf8(self) -> Self:
-            return self._clear(10)
+            return _rt.clear_field(self, 10)
 
         def setOptimizeFor(self, value: FileOptions.OptimizeMode) -> Self:
-            return self._set(2, value)
+            return set_field(self, 2, value)
 
         def clearOptimizeFor(self) -> Self:
-            return self._clear(2)
+            return _rt.clear_field(self, 2)
 
         def setGoPackage(self, value: str) -> Self:
-            return self._set(4, value)
+            return set_field(self, 4, value)
 
         def setGoPackageBytes(self, value: _rt.Buffer) -> Self:
-            return self._set_raw(4, value)
+            return _rt.set_raw(self, 4, value)
 
         def clearGoPackage(self) -> Self:
-            return self._clear(4)
+            return _rt.clear_field(self, 4)
 
         def setCcGenericServices(self, value: _rt.Boolean) -> Self:
-            return self._set(5, value)
+            return set_field(self, 5, value)
 
         def clearCcGenericServices(self) -> Self:
-            return self._clear(5)
+            return _rt.clear_field(self, 5)
 
         def setJavaGenericServices(self, value: _rt.Boolean) -> Self:
-            return self._set(6, value)
+            return set_field(self, 6, value)
 
         def clearJavaGenericServices(self) -> Self:
-            return self._clear(6)
+            return _rt.clear_field(self, 6)
 
         def setPyGenericServices(self, value: _rt.Boolean) -> Self:
-            return self._set(7, value)
+            return set_field(self, 7, value)
 
         def clearPyGenericServices(self) -> Self:
-            return self._clear(7)
+            return _rt.clear_field(self, 7)
 
         def setDeprecated(self, value: _rt.Boolean) -> Self:
-            return self._set(9, value)
+            return set_field(self, 9, value)
 
         def clearDeprecated(self) -> Self:
-            return self._clear(9)
+            return _rt.clear_field(self, 9)
 
         def setCcEnableArenas(self, value: _rt.Boolean) -> Self:
-            return self._set(11, value)
+            return set_field(self, 11, value)
 
         def clearCcEnableArenas(self) -> Self:
-            return self._clear(11)
+            return _rt.clear_field(self, 11)
 
         def setObjcClassPrefix(self, value: str) -> Self:
-            return self._set(12, value)
+            return set_field(self, 12, value)
 
         def setObjcClassPrefixBytes(self, value: _rt.Buffer) -> Self:
-            return self._set_raw(12, value)
+            return _rt.set_raw(self, 12, value)
 
         def clearObjcClassPrefix(self) -> Self:
-            return self._clear(12)
+            return _rt.clear_field(self, 12)
 
         def setCsharpNamespace(self, value: str) -> Self:
-            return self._set(13, value)
+            return set_field(self, 13, value)
 
         def setCsharpNamespaceBytes(self, value: _rt.Buffer) -> Self:
-            return self._set_raw(13, value)
+            return _rt.set_raw(self, 13, value)
 
         def clearCsharpNamespace(self) -> Self:
-            return self._clear(13)
+            return _rt.clear_field(self, 13)
 
         def setSwiftPrefix(self, value: str) -> Self:
-            return self._set(14, value)
+            return set_field(self, 14, value)
 
         def setSwiftPrefixBytes(self, value: _rt.Buffer) -> Self:
-            return self._set_raw(14, value)
+            return _rt.set_raw(self, 14, value)
 
         def clearSwiftPrefix(self) -> Self:
-            return self._clear(14)
+            return _rt.clear_field(self, 14)
 
         def setPhpClassPrefix(self, value: str) -> Self:
-            return self._set(15, value)
+            return set_field(self, 15, value)
 
         def setPhpClassPrefixBytes(self, value: _rt.Buffer) -> Self:
-            return self._set_raw(15, value)
+            return _rt.set_raw(self, 15, value)
 
         def clearPhpClassPrefix(self) -> Self:
-            return self._clear(15)
+            return _rt.clear_field(self, 15)
 
         def setPhpNamespace(self, value: str) -> Self:
-            return self._set(16, value)
+            return set_field(self, 16, value)
 
         def setPhpNamespaceBytes(self, value: _rt.Buffer) -> Self:
-            return self._set_raw(16, value)
+            return _rt.set_raw(self, 16, value)
 
         def clearPhpNamespace(self) -> Self:
-            return self._clear(16)
+            return _rt.clear_field(self, 16)
 
         def setPhpMetadataNamespace(self, value: str) -> Self:
-            return self._set(17, value)
+            return set_field(self, 17, value)
 
         def setPhpMetadataNamespaceBytes(self, value: _rt.Buffer) -> Self:
-            return self._set_raw(17, value)
+            return _rt.set_raw(self, 17, value)
 
         def clearPhpMetadataNamespace(self) -> Self:
-            return self._clear(17)
+            return _rt.clear_field(self, 17)
 
         def setRubyPackage(self, value: str) -> Self:
-            return self._set(18, value)
+            return set_field(self, 18, value)
 
         def setRubyPackageBytes(self, value: _rt.Buffer) -> Self:
-            return self._set_raw(18, value)
+            return _rt.set_raw(self, 18, value)
 
         def clearRubyPackage(self) -> Self:
-            return self._clear(18)
+            return _rt.clear_field(self, 18)
 
         def setFeatures(self, value: _rt.OrBuilder[FeatureSet]) -> Self:
-            return self._set(19, value)
+            return set_field(self, 19, value)
 
         def mergeFeatures(self, value: FeatureSet) -> Self:
-            return self._merge(19, value)
+            return _rt.merge_field(self, 19, value)
 
         def getFeaturesBuilder(self) -> FeatureSet.Builder:
-            return self._builder(19)
+            return get_builder(self, 19)
 
         def clearFeatures(self) -> Self:
-            return self._clear(19)
+            return _rt.clear_field(self, 19)
 
         def setUninterpretedOption(
             self,
             index: int,
             value: _rt.OrBuilder[UninterpretedOption],
         ) -> Self:
-            return self._set_at(20, index, value)
+            return _rt.set_at(self, 20, index, value)
 
         def addAllUninterpretedOption(
             self,
             values: Iterable[_rt.OrBuilder[UninterpretedOption]],
         ) -> Self:
-            return self._add_all(20, values)
+            return _rt.add_all(self, 20, values)
 
         @overload
         def addUninterpretedOption(
@@ -3640,30 +3648,30 @@ class FileOptions(FileOptionsOrBuilder, _rt.ExtendableMessage):
             second: object = _rt.OMITTED,
             /,
         ) -> Self:
-            return self._add_or_insert(20, first, second)
+            return _rt.add_or_insert(self, 20, first, second)
 
         def removeUninterpretedOption(self, index: int) -> Self:
-            return self._remove_at(20, index)
+            return _rt.remove_at(self, 20, index)
 
         def getUninterpretedOptionBuilder(
             self,
             index: int,
         ) -> UninterpretedOption.Builder:
-            return self._builder_at(20, index)
+            return _rt.get_builder_at(self, 20, index)
 
         def addUninterpretedOptionBuilder(
             self,
             index: int = _rt.OMITTED,
         ) -> UninterpretedOption.Builder:
-            return self._add_builder(20, index)
+            return add_builder(self, 20, index)
 
         def getUninterpretedOptionBuilderList(
             self,
         ) -> Sequence[UninterpretedOption.Builder]:
-            return self._builders(20)
+            return _rt.get_builders(self, 20)
 
         def clearUninterpretedOption(self) -> Self:
-            return self._clear(20)
+            return _rt.clear_field(self, 20)
 
 
 class MessageOptionsOrBuilder(_rt.ExtendableMessageOrBuilder):
@@ -3672,65 +3680,65 @@ class MessageOptionsOrBuilder(_rt.ExtendableMessageOrBuilder):
     __slots__ = ()
 
     def hasMessageSetWireFormat(self) -> bool:
-        return self._has(0)
+        return has_field(self, 0)
 
     def getMessageSetWireFormat(self) -> bool:
-        return self._get(0)
+        return get_field(self, 0)
 
     def hasNoStandardDescriptorAccessor(self) -> bool:
-        return self._has(1)
+        return has_field(self, 1)
 
     def getNoStandardDescriptorAccessor(self) -> bool:
-        return self._get(1)
+        return get_field(self, 1)
 
     def hasDeprecated(self) -> bool:
-        return self._has(2)
+        return has_field(self, 2)
 
     def getDeprecated(self) -> bool:
-        return self._get(2)
+        return get_field(self, 2)
 
     def hasMapEntry(self) -> bool:
-        return self._has(3)
+        return has_field(self, 3)
 
     def getMapEntry(self) -> bool:
-        return self._get(3)
+        return get_field(self, 3)
 
     @_rt.deprecated("The schema deprecates it.")
     def hasDeprecatedLegacyJsonFieldConflicts(self) -> bool:
-        return self._has(4)
+        return has_field(self, 4)
 
     @_rt.deprecated("The schema deprecates it.")
     def getDeprecatedLegacyJsonFieldConflicts(self) -> bool:
-        return self._get(4)
+        return get_field(self, 4)
 
     def hasFeatures(self) -> bool:
-        return self._has(5)
+        return has_field(self, 5)
 
     def getFeatures(self) -> FeatureSet:
-        return self._get(5)
+        return get_field(self, 5)
 
     def getFeaturesOrBuilder(self) -> FeatureSetOrBuilder:
-        return self._or_builder(5)
+        return _rt.get_or_builder(self, 5)
 
     def getUninterpretedOptionList(self) -> tuple[UninterpretedOption, ...]:
-        return self._get(6)
+        return get_field(self, 6)
 
     def getUninterpretedOptionCount(self) -> int:
-        return self._count(6)
+        return _rt.get_count(self, 6)
 
     def getUninterpretedOption(self, index: int) -> UninterpretedOption:
-        return self._at(6, index)
+        return _rt.get_at(self, 6, index)
 
     def getUninterpretedOptionOrBuilderList(
         self,
     ) -> tuple[UninterpretedOptionOrBuilder, ...]:
-        return self._or_builders(6)
+        return _rt.get_or_builders(self, 6)
 
     def getUninterpretedOptionOrBuilder(
         self,
         index: int,
     ) -> UninterpretedOptionOrBuilder:
-        return self._held_at(6, index)
+        return _rt.get_held_at(self, 6, index)
 
     message_set_wire_format = _rt.getter(getMessageSetWireFormat, 0)
     no_standard_descriptor_accessor = _rt.getter(getNoStandardDescriptorAccessor, 1)
@@ -3742,7 +3750,7 @@ class MessageOptionsOrBuilder(_rt.ExtendableMessageOrBuilder):
     @property
     @_rt.deprecated("The schema deprecates it.")
     def deprecated_legacy_json_field_conflicts(self) -> bool:
-        return self._get(4)
+        return get_field(self, 4)
 
 
 @final
@@ -3797,61 +3805,61 @@ class MessageOptions(MessageOptionsOrBuilder, _rt.ExtendableMessage):
             def buildPartial(self) -> MessageOptions: ...
 
         def setMessageSetWireFormat(self, value: _rt.Boolean) -> Self:
-            return self._set(0, value)
+            return set_field(self, 0, value)
 
         def clearMessageSetWireFormat(self) -> Self:
-            return self._clear(0)
+            return _rt.clear_field(self, 0)
 
         def setNoStandardDescriptorAccessor(self, value: _rt.Boolean) -> Self:
-            return self._set(1, value)
+            return set_field(self, 1, value)
 
         def clearNoStandardDescriptorAccessor(self) -> Self:
-            return self._clear(1)
+            return _rt.clear_field(self, 1)
 
         def setDeprecated(self, value: _rt.Boolean) -> Self:
-            return self._set(2, value)
+            return set_field(self, 2, value)
 
         def clearDeprecated(self) -> Self:
-            return self._clear(2)
+            return _rt.clear_field(self, 2)
 
         def setMapEntry(self, value: _rt.Boolean) -> Self:
-            return self._set(3, value)
+            return set_field(self, 3, value)
 
         def clearMapEntry(self) -> Self:
-            return self._clear(3)
+            return _rt.clear_field(self, 3)
 
         @_rt.deprecated("The schema deprecates it.")
         def setDeprecatedLegacyJsonFieldConflicts(self, value: _rt.Boolean) -> Self:
-            return self._set(4, value)
+            return set_field(self, 4, value)
 
         @_rt.deprecated("The schema deprecates it.")
         def clearDeprecatedLegacyJsonFieldConflicts(self) -> Self:
-            return self._clear(4)
+            return _rt.clear_field(self, 4)
 
         def setFeatures(self, value: _rt.OrBuilder[FeatureSet]) -> Self:
-            return self._set(5, value)
+            return set_field(self, 5, value)
 
         def mergeFeatures(self, value: FeatureSet) -> Self:
-            return self._merge(5, value)
+            return _rt.merge_field(self, 5, value)
 
         def getFeaturesBuilder(self) -> FeatureSet.Builder:
-            return self._builder(5)
+            return get_builder(self, 5)
 
         def clearFeatures(self) -> Self:
-            return self._clear(5)
+            return _rt.clear_field(self, 5)
 
         def setUninterpretedOption(
             self,
             index: int,
             value: _rt.OrBuilder[UninterpretedOption],
         ) -> Self:
-            return self._set_at(6, index, value)
+            return _rt.set_at(self, 6, index, value)
 
         def addAllUninterpretedOption(
             self,
             values: Iterable[_rt.OrBuilder[UninterpretedOption]],
         ) -> Self:
-            return self._add_all(6, values)
+            return _rt.add_all(self, 6, values)
 
         @overload
         def addUninterpretedOption(
@@ -3874,30 +3882,30 @@ class MessageOptions(MessageOptionsOrBuilder, _rt.ExtendableMessage):
             second: object = _rt.OMITTED,
             /,
         ) -> Self:
-            return self._add_or_insert(6, first, second)
+            return _rt.add_or_insert(self, 6, first, second)
 
         def removeUninterpretedOption(self, index: int) -> Self:
-            return self._remove_at(6, index)
+            return _rt.remove_at(self, 6, index)
 
         def getUninterpretedOptionBuilder(
             self,
             index: int,
         ) -> UninterpretedOption.Builder:
-            return self._builder_at(6, index)
+            return _rt.get_builder_at(self, 6, index)
 
         def addUninterpretedOptionBuilder(
             self,
             index: int = _rt.OMITTED,
         ) -> UninterpretedOption.Builder:
-            return self._add_builder(6, index)
+            return add_builder(self, 6, index)
 
         def getUninterpretedOptionBuilderList(
             self,
         ) -> Sequence[UninterpretedOption.Builder]:
-            return self._builders(6)
+            return _rt.get_builders(self, 6)
 
         def clearUninterpretedOption(self) -> Self:
-            return self._clear(6)
+            return _rt.clear_field(self, 6)
 
 
 class FieldOptionsOrBuilder(_rt.ExtendableMessageOrBuilder):
@@ -3906,127 +3914,127 @@ class FieldOptionsOrBuilder(_rt.ExtendableMessageOrBuilder):
     __slots__ = ()
 
     def hasCtype(self) -> bool:
-        return self._has(0)
+        return has_field(self, 0)
 
     def getCtype(self) -> FieldOptions.CType:
-        return self._get(0)
+        return get_field(self, 0)
 
     def hasPacked(self) -> bool:
-        return self._has(1)
+        return has_field(self, 1)
 
     def getPacked(self) -> bool:
-        return self._get(1)
+        return get_field(self, 1)
 
     def hasJstype(self) -> bool:
-        return self._has(4)
+        return has_field(self, 4)
 
     def getJstype(self) -> FieldOptions.JSType:
-        return self._get(4)
+        return get_field(self, 4)
 
     def hasLazy(self) -> bool:
-        return self._has(3)
+        return has_field(self, 3)
 
     def getLazy(self) -> bool:
-        return self._get(3)
+        return get_field(self, 3)
 
     def hasUnverifiedLazy(self) -> bool:
-        return self._has(6)
+        return has_field(self, 6)
 
     def getUnverifiedLazy(self) -> bool:
-        return self._get(6)
+        return get_field(self, 6)
 
     def hasDeprecated(self) -> bool:
-        return self._has(2)
+        return has_field(self, 2)
 
     def getDeprecated(self) -> bool:
-        return self._get(2)
+        return get_field(self, 2)
 
     @_rt.deprecated("The schema deprecates it.")
     def hasWeak(self) -> bool:
-        return self._has(5)
+        return has_field(self, 5)
 
     @_rt.deprecated("The schema deprecates it.")
     def getWeak(self) -> bool:
-        return self._get(5)
+        return get_field(self, 5)
 
     def hasDebugRedact(self) -> bool:
-        return self._has(7)
+        return has_field(self, 7)
 
     def getDebugRedact(self) -> bool:
-        return self._get(7)
+        return get_field(self, 7)
 
     def hasRetention(self) -> bool:
-        return self._has(8)
+        return has_field(self, 8)
 
     def getRetention(self) -> FieldOptions.OptionRetention:
-        return self._get(8)
+        return get_field(self, 8)
 
     def getTargetsList(self) -> tuple[FieldOptions.OptionTargetType, ...]:
-        return self._get(9)
+        return get_field(self, 9)
 
     def getTargetsCount(self) -> int:
-        return self._count(9)
+        return _rt.get_count(self, 9)
 
     def getTargets(self, index: int) -> FieldOptions.OptionTargetType:
-        return self._at(9, index)
+        return _rt.get_at(self, 9, index)
 
     def getEditionDefaultsList(self) -> tuple[FieldOptions.EditionDefault, ...]:
-        return self._get(10)
+        return get_field(self, 10)
 
     def getEditionDefaultsCount(self) -> int:
-        return self._count(10)
+        return _rt.get_count(self, 10)
 
     def getEditionDefaults(self, index: int) -> FieldOptions.EditionDefault:
-        return self._at(10, index)
+        return _rt.get_at(self, 10, index)
 
     def getEditionDefaultsOrBuilderList(
         self,
     ) -> tuple[FieldOptions.EditionDefaultOrBuilder, ...]:
-        return self._or_builders(10)
+        return _rt.get_or_builders(self, 10)
 
     def getEditionDefaultsOrBuilder(
         self,
         index: int,
     ) -> FieldOptions.EditionDefaultOrBuilder:
-        return self._held_at(10, index)
+        return _rt.get_held_at(self, 10, index)
 
     def hasFeatures(self) -> bool:
-        return self._has(11)
+        return has_field(self, 11)
 
     def getFeatures(self) -> FeatureSet:
-        return self._get(11)
+        return get_field(self, 11)
 
     def getFeaturesOrBuilder(self) -> FeatureSetOrBuilder:
-        return self._or_builder(11)
+        return _rt.get_or_builder(self, 11)
 
     def hasFeatureSupport(self) -> bool:
-        return self._has(12)
+        return has_field(self, 12)
 
     def getFeatureSupport(self) -> FieldOptions.FeatureSupport:
-        return self._get(12)
+        return get_field(self, 12)
 
     def getFeatureSupportOrBuilder(self) -> FieldOptions.FeatureSupportOrBuilder:
-        return self._or_builder(12)
+        return _rt.get_or_builder(self, 12)
 
     def getUninterpretedOptionList(self) -> tuple[UninterpretedOption, ...]:
-        return self._get(13)
+        return get_field(self, 13)
 
     def getUninterpretedOptionCount(self) -> int:
-        return self._count(13)
+        return _rt.get_count(self, 13)
 
     def getUninterpretedOption(self, index: int) -> UninterpretedOption:
-        return self._at(13, index)
+        return _rt.get_at(self, 13, index)
 
     def getUninterpretedOptionOrBuilderList(
         self,
     ) -> tuple[UninterpretedOptionOrBuilder, ...]:
-        return self._or_builders(13)
+        return _rt.get_or_builders(self, 13)
 
     def getUninterpretedOptionOrBuilder(
         self,
         index: int,
     ) -> UninterpretedOptionOrBuilder:
-        return self._held_at(13, index)
+        return _rt.get_held_at(self, 13, index)
 
     ctype = _rt.getter(getCtype, 0)
     packed = _rt.getter(getPacked, 1)
@@ -4045,7 +4053,7 @@ class FieldOptionsOrBuilder(_rt.ExtendableMessageOrBuilder):
     @property
     @_rt.deprecated("The schema deprecates it.")
     def weak(self) -> bool:
-        return self._get(5)
+        return get_field(self, 5)
 
 
 class _FieldOptions_EditionDefaultOrBuilder(_rt.MessageOrBuilder):
@@ -4054,19 +4062,19 @@ class _FieldOptions_EditionDefaultOrBuilder(_rt.MessageOrBuilder):
     __slots__ = ()
 
     def hasEdition(self) -> bool:
-        return self._has(1)
+        return has_field(self, 1)
 
     def getEdition(self) -> Edition:
-        return self._get(1)
+        return get_field(self, 1)
 
     def hasValue(self) -> bool:
-        return self._has(0)
+        return has_field(self, 0)
 
     def getValue(self) -> str:
-        return self._get(0)
+        return get_field(self, 0)
 
     def getValueBytes(self) -> bytes:
-        return self._get_bytes(0)
+        return _rt.get_bytes(self, 0)
 
     edition = _rt.getter(getEdition, 1)
     value = _rt.getter(getValue, 0)
@@ -4078,40 +4086,40 @@ class _FieldOptions_FeatureSupportOrBuilder(_rt.MessageOrBuilder):
     __slots__ = ()
 
     def hasEditionIntroduced(self) -> bool:
-        return self._has(0)
+        return has_field(self, 0)
 
     def getEditionIntroduced(self) -> Edition:
-        return self._get(0)
+        return get_field(self, 0)
 
     def hasEditionDeprecated(self) -> bool:
-        return self._has(1)
+        return has_field(self, 1)
 
     def getEditionDeprecated(self) -> Edition:
-        return self._get(1)
+        return get_field(self, 1)
 
     def hasDeprecationWarning(self) -> bool:
-        return self._has(2)
+        return has_field(self, 2)
 
     def getDeprecationWarning(self) -> str:
-        return self._get(2)
+        return get_field(self, 2)
 
     def getDeprecationWarningBytes(self) -> bytes:
-        return self._get_bytes(2)
+        return _rt.get_bytes(self, 2)
 
     def hasEditionRemoved(self) -> bool:
-        return self._has(3)
+        return has_field(self, 3)
 
     def getEditionRemoved(self) -> Edition:
-        return self._get(3)
+        return get_field(self, 3)
 
     def hasRemovalError(self) -> bool:
-        return self._has(4)
+        return has_field(self, 4)
 
     def getRemovalError(self) -> str:
-        return self._get(4)
+        return get_field(self, 4)
 
     def getRemovalErrorBytes(self) -> bytes:
-        return self._get_bytes(4)
+        return _rt.get_bytes(self, 4)
 
     edition_introduced = _rt.getter(getEditionIntroduced, 0)
     edition_deprecated = _rt.getter(getEditionDeprecated, 1)
@@ -4226,19 +4234,19 @@ class FieldOptions(FieldOptionsOrBuilder, _rt.ExtendableMessage):
                 def buildPartial(self) -> FieldOptions.EditionDefault: ...
 
             def setEdition(self, value: Edition) -> Self:
-                return self._set(1, value)
+                return set_field(self, 1, value)
 
             def clearEdition(self) -> Self:
-                return self._clear(1)
+                return _rt.clear_field(self, 1)
 
             def setValue(self, value: str) -> Self:
-                return self._set(0, value)
+                return set_field(self, 0, value)
 
             def setValueBytes(self, value: _rt.Buffer) -> Self:
-                return self._set_raw(0, value)
+                return _rt.set_raw(self, 0, value)
 
             def clearValue(self) -> Self:
-                return self._clear(0)
+                return _rt.clear_field(self, 0)
 
     FeatureSupportOrBuilder: TypeAlias = _FieldOptions_FeatureSupportOrBuilder
 
@@ -4289,40 +4297,40 @@ class FieldOptions(FieldOptionsOrBuilder, _rt.ExtendableMessage):
                 def buildPartial(self) -> FieldOptions.FeatureSupport: ...
 
             def setEditionIntroduced(self, value: Edition) -> Self:
-                return self._set(0, value)
+                return set_field(self, 0, value)
 
             def clearEditionIntroduced(self) -> Self:
-                return self._clear(0)
+                return _rt.clear_field(self, 0)
 
             def setEditionDeprecated(self, value: Edition) -> Self:
-                return self._set(1, value)
+                return set_field(self, 1, value)
 
             def clearEditionDeprecated(self) -> Self:
-                return self._clear(1)
+                return _rt.clear_field(self, 1)
 
             def setDeprecationWarning(self, value: str) -> Self:
-                return self._set(2, value)
+                return set_field(self, 2, value)
 
             def setDeprecationWarningBytes(self, value: _rt.Buffer) -> Self:
-                return self._set_raw(2, value)
+                return _rt.set_raw(self, 2, value)
 
             def clearDeprecationWarning(self) -> Self:
-                return self._clear(2)
+                return _rt.clear_field(self, 2)
 
             def setEditionRemoved(self, value: Edition) -> Self:
-                return self._set(3, value)
+                return set_field(self, 3, value)
 
             def clearEditionRemoved(self) -> Self:
-                return self._clear(3)
+                return _rt.clear_field(self, 3)
 
             def setRemovalError(self, value: str) -> Self:
-                return self._set(4, value)
+                return set_field(self, 4, value)
 
             def setRemovalErrorBytes(self, value: _rt.Buffer) -> Self:
-                return self._set_raw(4, value)
+                return _rt.set_raw(self, 4, value)
 
             def clearRemovalError(self) -> Self:
-                return self._clear(4)
+                return _rt.clear_field(self, 4)
 
     def __new__(
         cls,
@@ -4380,88 +4388,88 @@ class FieldOptions(FieldOptionsOrBuilder, _rt.ExtendableMessage):
             def buildPartial(self) -> FieldOptions: ...
 
         def setCtype(self, value: FieldOptions.CType) -> Self:
-            return self._set(0, value)
+            return set_field(self, 0, value)
 
         def clearCtype(self) -> Self:
-            return self._clear(0)
+            return _rt.clear_field(self, 0)
 
         def setPacked(self, value: _rt.Boolean) -> Self:
-            return self._set(1, value)
+            return set_field(self, 1, value)
 
         def clearPacked(self) -> Self:
-            return self._clear(1)
+            return _rt.clear_field(self, 1)
 
         def setJstype(self, value: FieldOptions.JSType) -> Self:
-            return self._set(4, value)
+            return set_field(self, 4, value)
 
         def clearJstype(self) -> Self:
-            return self._clear(4)
+            return _rt.clear_field(self, 4)
 
         def setLazy(self, value: _rt.Boolean) -> Self:
-            return self._set(3, value)
+            return set_field(self, 3, value)
 
         def clearLazy(self) -> Self:
-            return self._clear(3)
+            return _rt.clear_field(self, 3)
 
         def setUnverifiedLazy(self, value: _rt.Boolean) -> Self:
-            return self._set(6, value)
+            return set_field(self, 6, value)
 
         def clearUnverifiedLazy(self) -> Self:
-            return self._clear(6)
+            return _rt.clear_field(self, 6)
 
         def setDeprecated(self, value: _rt.Boolean) -> Self:
-            return self._set(2, value)
+            return set_field(self, 2, value)
 
         def clearDeprecated(self) -> Self:
-            return self._clear(2)
+            return _rt.clear_field(self, 2)
 
         @_rt.deprecated("The schema deprecates it.")
         def setWeak(self, value: _rt.Boolean) -> Self:
-            return self._set(5, value)
+            return set_field(self, 5, value)
 
         @_rt.deprecated("The schema deprecates it.")
         def clearWeak(self) -> Self:
-            return self._clear(5)
+            return _rt.clear_field(self, 5)
 
         def setDebugRedact(self, value: _rt.Boolean) -> Self:
-            return self._set(7, value)
+            return set_field(self, 7, value)
 
         def clearDebugRedact(self) -> Self:
-            return self._clear(7)
+            return _rt.clear_field(self, 7)
 
         def setRetention(self, value: FieldOptions.OptionRetention) -> Self:
-            return self._set(8, value)
+            return set_field(self, 8, value)
 
         def clearRetention(self) -> Self:
-            return self._clear(8)
+            return _rt.clear_field(self, 8)
 
         def setTargets(self, index: int, value: FieldOptions.OptionTargetType) -> Self:
-            return self._set_at(9, index, value)
+            return _rt.set_at(self, 9, index, value)
 
         def addAllTargets(
             self,
             values: Iterable[FieldOptions.OptionTargetType],
         ) -> Self:
-            return self._add_all(9, values)
+            return _rt.add_all(self, 9, values)
 
         def addTargets(self, value: FieldOptions.OptionTargetType) -> Self:
-            return self._add(9, value)
+            return add_value(self, 9, value)
 
         def clearTargets(self) -> Self:
-            return self._clear(9)
+            return _rt.clear_field(self, 9)
 
         def setEditionDefaults(
             self,
             index: int,
             value: _rt.OrBuilder[FieldOptions.EditionDefault],
         ) -> Self:
-            return self._set_at(10, index, value)
+            return _rt.set_at(self, 10, index, value)
 
         def addAllEditionDefaults(
             self,
             values: Iterable[_rt.OrBuilder[FieldOptions.EditionDefault]],
         ) -> Self:
-            return self._add_all(10, values)
+            return _rt.add_all(self, 10, values)
 
         @overload
         def addEditionDefaults(
@@ -4484,70 +4492,70 @@ class FieldOptions(FieldOptionsOrBuilder, _rt.ExtendableMessage):
             second: object = _rt.OMITTED,
             /,
         ) -> Self:
-            return self._add_or_insert(10, first, second)
+            return _rt.add_or_insert(self, 10, first, second)
 
         def removeEditionDefaults(self, index: int) -> Self:
-            return self._remove_at(10, index)
+            return _rt.remove_at(self, 10, index)
 
         def getEditionDefaultsBuilder(
             self,
             index: int,
         ) -> FieldOptions.EditionDefault.Builder:
-            return self._builder_at(10, index)
+            return _rt.get_builder_at(self, 10, index)
 
         def addEditionDefaultsBuilder(
             self,
             index: int = _rt.OMITTED,
         ) -> FieldOptions.EditionDefault.Builder:
-            return self._add_builder(10, index)
+            return add_builder(self, 10, index)
 
         def getEditionDefaultsBuilderList(
             self,
         ) -> Sequence[FieldOptions.EditionDefault.Builder]:
-            return self._builders(10)
+            return _rt.get_builders(self, 10)
 
         def clearEditionDefaults(self) -> Self:
-            return self._clear(10)
+            return _rt.clear_field(self, 10)
 
         def setFeatures(self, value: _rt.OrBuilder[FeatureSet]) -> Self:
-            return self._set(11, value)
+            return set_field(self, 11, value)
 
         def mergeFeatures(self, value: FeatureSet) -> Self:
-            return self._merge(11, value)
+            return _rt.merge_field(self, 11, value)
 
         def getFeaturesBuilder(self) -> FeatureSet.Builder:
-            return self._builder(11)
+            return get_builder(self, 11)
 
         def clearFeatures(self) -> Self:
-            return self._clear(11)
+            return _rt.clear_field(self, 11)
 
         def setFeatureSupport(
             self,
             value: _rt.OrBuilder[FieldOptions.FeatureSupport],
         ) -> Self:
-            return self._set(12, value)
+            return set_field(self, 12, value)
 
         def mergeFeatureSupport(self, value: FieldOptions.FeatureSupport) -> Self:
-            return self._merge(12, value)
+            return _rt.merge_field(self, 12, value)
 
         def getFeatureSupportBuilder(self) -> FieldOptions.FeatureSupport.Builder:
-            return self._builder(12)
+            return get_builder(self, 12)
 
         def clearFeatureSupport(self) -> Self:
-            return self._clear(12)
+            return _rt.clear_field(self, 12)
 
         def setUninterpretedOption(
             self,
             index: int,
             value: _rt.OrBuilder[UninterpretedOption],
         ) -> Self:
-            return self._set_at(13, index, value)
+            return _rt.set_at(self, 13, index, value)
 
         def addAllUninterpretedOption(
             self,
             values: Iterable[_rt.OrBuilder[UninterpretedOption]],
         ) -> Self:
-            return self._add_all(13, values)
+            return _rt.add_all(self, 13, values)
 
         @overload
         def addUninterpretedOption(
@@ -4570,30 +4578,30 @@ class FieldOptions(FieldOptionsOrBuilder, _rt.ExtendableMessage):
             second: object = _rt.OMITTED,
             /,
         ) -> Self:
-            return self._add_or_insert(13, first, second)
+            return _rt.add_or_insert(self, 13, first, second)
 
         def removeUninterpretedOption(self, index: int) -> Self:
-            return self._remove_at(13, index)
+            return _rt.remove_at(self, 13, index)
 
         def getUninterpretedOptionBuilder(
             self,
             index: int,
         ) -> UninterpretedOption.Builder:
-            return self._builder_at(13, index)
+            return _rt.get_builder_at(self, 13, index)
 
         def addUninterpretedOptionBuilder(
             self,
             index: int = _rt.OMITTED,
         ) -> UninterpretedOption.Builder:
-            return self._add_builder(13, index)
+            return add_builder(self, 13, index)
 
         def getUninterpretedOptionBuilderList(
             self,
         ) -> Sequence[UninterpretedOption.Builder]:
-            return self._builders(13)
+            return _rt.get_builders(self, 13)
 
         def clearUninterpretedOption(self) -> Self:
-            return self._clear(13)
+            return _rt.clear_field(self, 13)
 
 
 class OneofOptionsOrBuilder(_rt.ExtendableMessageOrBuilder):
@@ -4602,33 +4610,33 @@ class OneofOptionsOrBuilder(_rt.ExtendableMessageOrBuilder):
     __slots__ = ()
 
     def hasFeatures(self) -> bool:
-        return self._has(0)
+        return has_field(self, 0)
 
     def getFeatures(self) -> FeatureSet:
-        return self._get(0)
+        return get_field(self, 0)
 
     def getFeaturesOrBuilder(self) -> FeatureSetOrBuilder:
-        return self._or_builder(0)
+        return _rt.get_or_builder(self, 0)
 
     def getUninterpretedOptionList(self) -> tuple[UninterpretedOption, ...]:
-        return self._get(1)
+        return get_field(self, 1)
 
     def getUninterpretedOptionCount(self) -> int:
-        return self._count(1)
+        return _rt.get_count(self, 1)
 
     def getUninterpretedOption(self, index: int) -> UninterpretedOption:
-        return self._at(1, index)
+        return _rt.get_at(self, 1, index)
 
     def getUninterpretedOptionOrBuilderList(
         self,
     ) -> tuple[UninterpretedOptionOrBuilder, ...]:
-        return self._or_builders(1)
+        return _rt.get_or_builders(self, 1)
 
     def getUninterpretedOptionOrBuilder(
         self,
         index: int,
     ) -> UninterpretedOptionOrBuilder:
-        return self._held_at(1, index)
+        return _rt.get_held_at(self, 1, index)
 
     features = _rt.getter(getFeatures, 0)
     uninterpreted_option = _rt.getter(getUninterpretedOptionList, 1)
@@ -4668,29 +4676,29 @@ class OneofOptions(OneofOptionsOrBuilder, _rt.ExtendableMessage):
             def buildPartial(self) -> OneofOptions: ...
 
         def setFeatures(self, value: _rt.OrBuilder[FeatureSet]) -> Self:
-            return self._set(0, value)
+            return set_field(self, 0, value)
 
         def mergeFeatures(self, value: FeatureSet) -> Self:
-            return self._merge(0, value)
+            return _rt.merge_field(self, 0, value)
 
         def getFeaturesBuilder(self) -> FeatureSet.Builder:
-            return self._builder(0)
+            return get_builder(self, 0)
 
         def clearFeatures(self) -> Self:
-            return self._clear(0)
+            return _rt.clear_field(self, 0)
 
         def setUninterpretedOption(
             self,
             index: int,
             value: _rt.OrBuilder[UninterpretedOption],
         ) -> Self:
-            return self._set_at(1, index, value)
+            return _rt.set_at(self, 1, index, value)
 
         def addAllUninterpretedOption(
             self,
             values: Iterable[_rt.OrBuilder[UninterpretedOption]],
         ) -> Self:
-            return self._add_all(1, values)
+            return _rt.add_all(self, 1, values)
 
         @overload
         def addUninterpretedOption(
@@ -4713,30 +4721,30 @@ class OneofOptions(OneofOptionsOrBuilder, _rt.ExtendableMessage):
             second: object = _rt.OMITTED,
             /,
         ) -> Self:
-            return self._add_or_insert(1, first, second)
+            return _rt.add_or_insert(self, 1, first, second)
 
         def removeUninterpretedOption(self, index: int) -> Self:
-            return self._remove_at(1, index)
+            return _rt.remove_at(self, 1, index)
 
         def getUninterpretedOptionBuilder(
             self,
             index: int,
         ) -> UninterpretedOption.Builder:
-            return self._builder_at(1, index)
+            return _rt.get_builder_at(self, 1, index)
 
         def addUninterpretedOptionBuilder(
             self,
             index: int = _rt.OMITTED,
         ) -> UninterpretedOption.Builder:
-            return self._add_builder(1, index)
+            return add_builder(self, 1, index)
 
         def getUninterpretedOptionBuilderList(
             self,
         ) -> Sequence[UninterpretedOption.Builder]:
-            return self._builders(1)
+            return _rt.get_builders(self, 1)
 
         def clearUninterpretedOption(self) -> Self:
-            return self._clear(1)
+            return _rt.clear_field(self, 1)
 
 
 class EnumOptionsOrBuilder(_rt.ExtendableMessageOrBuilder):
@@ -4745,53 +4753,53 @@ class EnumOptionsOrBuilder(_rt.ExtendableMessageOrBuilder):
     __slots__ = ()
 
     def hasAllowAlias(self) -> bool:
-        return self._has(0)
+        return has_field(self, 0)
 
     def getAllowAlias(self) -> bool:
-        return self._get(0)
+        return get_field(self, 0)
 
     def hasDeprecated(self) -> bool:
-        return self._has(1)
+        return has_field(self, 1)
 
     def getDeprecated(self) -> bool:
-        return self._get(1)
+        return get_field(self, 1)
 
     @_rt.deprecated("The schema deprecates it.")
     def hasDeprecatedLegacyJsonFieldConflicts(self) -> bool:
-        return self._has(2)
+        return has_field(self, 2)
 
     @_rt.deprecated("The schema deprecates it.")
     def getDeprecatedLegacyJsonFieldConflicts(self) -> bool:
-        return self._get(2)
+        return get_field(self, 2)
 
     def hasFeatures(self) -> bool:
-        return self._has(3)
+        return has_field(self, 3)
 
     def getFeatures(self) -> FeatureSet:
-        return self._get(3)
+        return get_field(self, 3)
 
     def getFeaturesOrBuilder(self) -> FeatureSetOrBuilder:
-        return self._or_builder(3)
+        return _rt.get_or_builder(self, 3)
 
     def getUninterpretedOptionList(self) -> tuple[UninterpretedOption, ...]:
-        return self._get(4)
+        return get_field(self, 4)
 
     def getUninterpretedOptionCount(self) -> int:
-        return self._count(4)
+        return _rt.get_count(self, 4)
 
     def getUninterpretedOption(self, index: int) -> UninterpretedOption:
-        return self._at(4, index)
+        return _rt.get_at(self, 4, index)
 
     def getUninterpretedOptionOrBuilderList(
         self,
     ) -> tuple[UninterpretedOptionOrBuilder, ...]:
-        return self._or_builders(4)
+        return _rt.get_or_builders(self, 4)
 
     def getUninterpretedOptionOrBuilder(
         self,
         index: int,
     ) -> UninterpretedOptionOrBuilder:
-        return self._held_at(4, index)
+        return _rt.get_held_at(self, 4, index)
 
     allow_alias = _rt.getter(getAllowAlias, 0)
     deprecated = _rt.getter(getDeprecated, 1)
@@ -4801,7 +4809,7 @@ class EnumOptionsOrBuilder(_rt.ExtendableMessageOrBuilder):
     @property
     @_rt.deprecated("The schema deprecates it.")
     def deprecated_legacy_json_field_conflicts(self) -> bool:
-        return self._get(2)
+        return get_field(self, 2)
 
 
 @final
@@ -4850,49 +4858,49 @@ class EnumOptions(EnumOptionsOrBuilder, _rt.ExtendableMessage):
             def buildPartial(self) -> EnumOptions: ...
 
         def setAllowAlias(self, value: _rt.Boolean) -> Self:
-            return self._set(0, value)
+            return set_field(self, 0, value)
 
         def clearAllowAlias(self) -> Self:
-            return self._clear(0)
+            return _rt.clear_field(self, 0)
 
         def setDeprecated(self, value: _rt.Boolean) -> Self:
-            return self._set(1, value)
+            return set_field(self, 1, value)
 
         def clearDeprecated(self) -> Self:
-            return self._clear(1)
+            return _rt.clear_field(self, 1)
 
         @_rt.deprecated("The schema deprecates it.")
         def setDeprecatedLegacyJsonFieldConflicts(self, value: _rt.Boolean) -> Self:
-            return self._set(2, value)
+            return set_field(self, 2, value)
 
         @_rt.deprecated("The schema deprecates it.")
         def clearDeprecatedLegacyJsonFieldConflicts(self) -> Self:
-            return self._clear(2)
+            return _rt.clear_field(self, 2)
 
         def setFeatures(self, value: _rt.OrBuilder[FeatureSet]) -> Self:
-            return self._set(3, value)
+            return set_field(self, 3, value)
 
         def mergeFeatures(self, value: FeatureSet) -> Self:
-            return self._merge(3, value)
+            return _rt.merge_field(self, 3, value)
 
         def getFeaturesBuilder(self) -> FeatureSet.Builder:
-            return self._builder(3)
+            return get_builder(self, 3)
 
         def clearFeatures(self) -> Self:
-            return self._clear(3)
+            return _rt.clear_field(self, 3)
 
         def setUninterpretedOption(
             self,
             index: int,
             value: _rt.OrBuilder[UninterpretedOption],
         ) -> Self:
-            return self._set_at(4, index, value)
+            return _rt.set_at(self, 4, index, value)
 
         def addAllUninterpretedOption(
             self,
             values: Iterable[_rt.OrBuilder[UninterpretedOption]],
         ) -> Self:
-            return self._add_all(4, values)
+            return _rt.add_all(self, 4, values)
 
         @overload
         def addUninterpretedOption(
@@ -4915,30 +4923,30 @@ class EnumOptions(EnumOptionsOrBuilder, _rt.ExtendableMessage):
             second: object = _rt.OMITTED,
             /,
         ) -> Self:
-            return self._add_or_insert(4, first, second)
+            return _rt.add_or_insert(self, 4, first, second)
 
         def removeUninterpretedOption(self, index: int) -> Self:
-            return self._remove_at(4, index)
+            return _rt.remove_at(self, 4, index)
 
         def getUninterpretedOptionBuilder(
             self,
             index: int,
         ) -> UninterpretedOption.Builder:
-            return self._builder_at(4, index)
+            return _rt.get_builder_at(self, 4, index)
 
         def addUninterpretedOptionBuilder(
             self,
             index: int = _rt.OMITTED,
         ) -> UninterpretedOption.Builder:
-            return self._add_builder(4, index)
+            return add_builder(self, 4, index)
 
         def getUninterpretedOptionBuilderList(
             self,
         ) -> Sequence[UninterpretedOption.Builder]:
-            return self._builders(4)
+            return _rt.get_builders(self, 4)
 
         def clearUninterpretedOption(self) -> Self:
-            return self._clear(4)
+            return _rt.clear_field(self, 4)
 
 
 class EnumValueOptionsOrBuilder(_rt.ExtendableMessageOrBuilder):
@@ -4947,54 +4955,54 @@ class EnumValueOptionsOrBuilder(_rt.ExtendableMessageOrBuilder):
     __slots__ = ()
 
     def hasDeprecated(self) -> bool:
-        return self._has(0)
+        return has_field(self, 0)
 
     def getDeprecated(self) -> bool:
-        return self._get(0)
+        return get_field(self, 0)
 
     def hasFeatures(self) -> bool:
-        return self._has(1)
+        return has_field(self, 1)
 
     def getFeatures(self) -> FeatureSet:
-        return self._get(1)
+        return get_field(self, 1)
 
     def getFeaturesOrBuilder(self) -> FeatureSetOrBuilder:
-        return self._or_builder(1)
+        return _rt.get_or_builder(self, 1)
 
     def hasDebugRedact(self) -> bool:
-        return self._has(2)
+        return has_field(self, 2)
 
     def getDebugRedact(self) -> bool:
-        return self._get(2)
+        return get_field(self, 2)
 
     def hasFeatureSupport(self) -> bool:
-        return self._has(3)
+        return has_field(self, 3)
 
     def getFeatureSupport(self) -> FieldOptions.FeatureSupport:
-        return self._get(3)
+        return get_field(self, 3)
 
     def getFeatureSupportOrBuilder(self) -> FieldOptions.FeatureSupportOrBuilder:
-        return self._or_builder(3)
+        return _rt.get_or_builder(self, 3)
 
     def getUninterpretedOptionList(self) -> tuple[UninterpretedOption, ...]:
-        return self._get(4)
+        return get_field(self, 4)
 
     def getUninterpretedOptionCount(self) -> int:
-        return self._count(4)
+        return _rt.get_count(self, 4)
 
     def getUninterpretedOption(self, index: int) -> UninterpretedOption:
-        return self._at(4, index)
+        return _rt.get_at(self, 4, index)
 
     def getUninterpretedOptionOrBuilderList(
         self,
     ) -> tuple[UninterpretedOptionOrBuilder, ...]:
-        return self._or_builders(4)
+        return _rt.get_or_builders(self, 4)
 
     def getUninterpretedOptionOrBuilder(
         self,
         index: int,
     ) -> UninterpretedOptionOrBuilder:
-        return self._held_at(4, index)
+        return _rt.get_held_at(self, 4, index)
 
     deprecated = _rt.getter(getDeprecated, 0)
     features = _rt.getter(getFeatures, 1)
@@ -5049,56 +5057,56 @@ class EnumValueOptions(EnumValueOptionsOrBuilder, _rt.ExtendableMessage):
             def buildPartial(self) -> EnumValueOptions: ...
 
         def setDeprecated(self, value: _rt.Boolean) -> Self:
-            return self._set(0, value)
+            return set_field(self, 0, value)
 
         def clearDeprecated(self) -> Self:
-            return self._clear(0)
+            return _rt.clear_field(self, 0)
 
         def setFeatures(self, value: _rt.OrBuilder[FeatureSet]) -> Self:
-            return self._set(1, value)
+            return set_field(self, 1, value)
 
         def mergeFeatures(self, value: FeatureSet) -> Self:
-            return self._merge(1, value)
+            return _rt.merge_field(self, 1, value)
 
         def getFeaturesBuilder(self) -> FeatureSet.Builder:
-            return self._builder(1)
+            return get_builder(self, 1)
 
         def clearFeatures(self) -> Self:
-            return self._clear(1)
+            return _rt.clear_field(self, 1)
 
         def setDebugRedact(self, value: _rt.Boolean) -> Self:
-            return self._set(2, value)
+            return set_field(self, 2, value)
 
         def clearDebugRedact(self) -> Self:
-            return self._clear(2)
+            return _rt.clear_field(self, 2)
 
         def setFeatureSupport(
             self,
             value: _rt.OrBuilder[FieldOptions.FeatureSupport],
         ) -> Self:
-            return self._set(3, value)
+            return set_field(self, 3, value)
 
         def mergeFeatureSupport(self, value: FieldOptions.FeatureSupport) -> Self:
-            return self._merge(3, value)
+            return _rt.merge_field(self, 3, value)
 
         def getFeatureSupportBuilder(self) -> FieldOptions.FeatureSupport.Builder:
-            return self._builder(3)
+            return get_builder(self, 3)
 
         def clearFeatureSupport(self) -> Self:
-            return self._clear(3)
+            return _rt.clear_field(self, 3)
 
         def setUninterpretedOption(
             self,
             index: int,
             value: _rt.OrBuilder[UninterpretedOption],
         ) -> Self:
-            return self._set_at(4, index, value)
+            return _rt.set_at(self, 4, index, value)
 
         def addAllUninterpretedOption(
             self,
             values: Iterable[_rt.OrBuilder[UninterpretedOption]],
         ) -> Self:
-            return self._add_all(4, values)
+            return _rt.add_all(self, 4, values)
 
         @overload
         def addUninterpretedOption(
@@ -5121,30 +5129,30 @@ class EnumValueOptions(EnumValueOptionsOrBuilder, _rt.ExtendableMessage):
             second: object = _rt.OMITTED,
             /,
         ) -> Self:
-            return self._add_or_insert(4, first, second)
+            return _rt.add_or_insert(self, 4, first, second)
 
         def removeUninterpretedOption(self, index: int) -> Self:
-            return self._remove_at(4, index)
+            return _rt.remove_at(self, 4, index)
 
         def getUninterpretedOptionBuilder(
             self,
             index: int,
         ) -> UninterpretedOption.Builder:
-            return self._builder_at(4, index)
+            return _rt.get_builder_at(self, 4, index)
 
         def addUninterpretedOptionBuilder(
             self,
             index: int = _rt.OMITTED,
         ) -> UninterpretedOption.Builder:
-            return self._add_builder(4, index)
+            return add_builder(self, 4, index)
 
         def getUninterpretedOptionBuilderList(
             self,
         ) -> Sequence[UninterpretedOption.Builder]:
-            return self._builders(4)
+            return _rt.get_builders(self, 4)
 
         def clearUninterpretedOption(self) -> Self:
-            return self._clear(4)
+            return _rt.clear_field(self, 4)
 
 
 class ServiceOptionsOrBuilder(_rt.ExtendableMessageOrBuilder):
@@ -5153,39 +5161,39 @@ class ServiceOptionsOrBuilder(_rt.ExtendableMessageOrBuilder):
     __slots__ = ()
 
     def hasFeatures(self) -> bool:
-        return self._has(1)
+        return has_field(self, 1)
 
     def getFeatures(self) -> FeatureSet:
-        return self._get(1)
+        return get_field(self, 1)
 
     def getFeaturesOrBuilder(self) -> FeatureSetOrBuilder:
-        return self._or_builder(1)
+        return _rt.get_or_builder(self, 1)
 
     def hasDeprecated(self) -> bool:
-        return self._has(0)
+        return has_field(self, 0)
 
     def getDeprecated(self) -> bool:
-        return self._get(0)
+        return get_field(self, 0)
 
     def getUninterpretedOptionList(self) -> tuple[UninterpretedOption, ...]:
-        return self._get(2)
+        return get_field(self, 2)
 
     def getUninterpretedOptionCount(self) -> int:
-        return self._count(2)
+        return _rt.get_count(self, 2)
 
     def getUninterpretedOption(self, index: int) -> UninterpretedOption:
-        return self._at(2, index)
+        return _rt.get_at(self, 2, index)
 
     def getUninterpretedOptionOrBuilderList(
         self,
     ) -> tuple[UninterpretedOptionOrBuilder, ...]:
-        return self._or_builders(2)
+        return _rt.get_or_builders(self, 2)
 
     def getUninterpretedOptionOrBuilder(
         self,
         index: int,
     ) -> UninterpretedOptionOrBuilder:
-        return self._held_at(2, index)
+        return _rt.get_held_at(self, 2, index)
 
     features = _rt.getter(getFeatures, 1)
     deprecated = _rt.getter(getDeprecated, 0)
@@ -5228,35 +5236,35 @@ class ServiceOptions(ServiceOptionsOrBuilder, _rt.ExtendableMessage):
             def buildPartial(self) -> ServiceOptions: ...
 
         def setFeatures(self, value: _rt.OrBuilder[FeatureSet]) -> Self:
-            return self._set(1, value)
+            return set_field(self, 1, value)
 
         def mergeFeatures(self, value: FeatureSet) -> Self:
-            return self._merge(1, value)
+            return _rt.merge_field(self, 1, value)
 
         def getFeaturesBuilder(self) -> FeatureSet.Builder:
-            return self._builder(1)
+            return get_builder(self, 1)
 
         def clearFeatures(self) -> Self:
-            return self._clear(1)
+            return _rt.clear_field(self, 1)
 
         def setDeprecated(self, value: _rt.Boolean) -> Self:
-            return self._set(0, value)
+            return set_field(self, 0, value)
 
         def clearDeprecated(self) -> Self:
-            return self._clear(0)
+            return _rt.clear_field(self, 0)
 
         def setUninterpretedOption(
             self,
             index: int,
             value: _rt.OrBuilder[UninterpretedOption],
         ) -> Self:
-            return self._set_at(2, index, value)
+            return _rt.set_at(self, 2, index, value)
 
         def addAllUninterpretedOption(
             self,
             values: Iterable[_rt.OrBuilder[UninterpretedOption]],
         ) -> Self:
-            return self._add_all(2, values)
+            return _rt.add_all(self, 2, values)
 
         @overload
         def addUninterpretedOption(
@@ -5279,30 +5287,30 @@ class ServiceOptions(ServiceOptionsOrBuilder, _rt.ExtendableMessage):
             second: object = _rt.OMITTED,
             /,
         ) -> Self:
-            return self._add_or_insert(2, first, second)
+            return _rt.add_or_insert(self, 2, first, second)
 
         def removeUninterpretedOption(self, index: int) -> Self:
-            return self._remove_at(2, index)
+            return _rt.remove_at(self, 2, index)
 
         def getUninterpretedOptionBuilder(
             self,
             index: int,
         ) -> UninterpretedOption.Builder:
-            return self._builder_at(2, index)
+            return _rt.get_builder_at(self, 2, index)
 
         def addUninterpretedOptionBuilder(
             self,
             index: int = _rt.OMITTED,
         ) -> UninterpretedOption.Builder:
-            return self._add_builder(2, index)
+            return add_builder(self, 2, index)
 
         def getUninterpretedOptionBuilderList(
             self,
         ) -> Sequence[UninterpretedOption.Builder]:
-            return self._builders(2)
+            return _rt.get_builders(self, 2)
 
         def clearUninterpretedOption(self) -> Self:
-            return self._clear(2)
+            return _rt.clear_field(self, 2)
 
 
 class MethodOptionsOrBuilder(_rt.ExtendableMessageOrBuilder):
@@ -5311,45 +5319,45 @@ class MethodOptionsOrBuilder(_rt.ExtendableMessageOrBuilder):
     __slots__ = ()
 
     def hasDeprecated(self) -> bool:
-        return self._has(0)
+        return has_field(self, 0)
 
     def getDeprecated(self) -> bool:
-        return self._get(0)
+        return get_field(self, 0)
 
     def hasIdempotencyLevel(self) -> bool:
-        return self._has(1)
+        return has_field(self, 1)
 
     def getIdempotencyLevel(self) -> MethodOptions.IdempotencyLevel:
-        return self._get(1)
+        return get_field(self, 1)
 
     def hasFeatures(self) -> bool:
-        return self._has(2)
+        return has_field(self, 2)
 
     def getFeatures(self) -> FeatureSet:
-        return self._get(2)
+        return get_field(self, 2)
 
     def getFeaturesOrBuilder(self) -> FeatureSetOrBuilder:
-        return self._or_builder(2)
+        return _rt.get_or_builder(self, 2)
 
     def getUninterpretedOptionList(self) -> tuple[UninterpretedOption, ...]:
-        return self._get(3)
+        return get_field(self, 3)
 
     def getUninterpretedOptionCount(self) -> int:
-        return self._count(3)
+        return _rt.get_count(self, 3)
 
     def getUninterpretedOption(self, index: int) -> UninterpretedOption:
-        return self._at(3, index)
+        return _rt.get_at(self, 3, index)
 
     def getUninterpretedOptionOrBuilderList(
         self,
     ) -> tuple[UninterpretedOptionOrBuilder, ...]:
-        return self._or_builders(3)
+        return _rt.get_or_builders(self, 3)
 
     def getUninterpretedOptionOrBuilder(
         self,
         index: int,
     ) -> UninterpretedOptionOrBuilder:
-        return self._held_at(3, index)
+        return _rt.get_held_at(self, 3, index)
 
     deprecated = _rt.getter(getDeprecated, 0)
     idempotency_level = _rt.getter(getIdempotencyLevel, 1)
@@ -5404,41 +5412,41 @@ class MethodOptions(MethodOptionsOrBuilder, _rt.ExtendableMessage):
             def buildPartial(self) -> MethodOptions: ...
 
         def setDeprecated(self, value: _rt.Boolean) -> Self:
-            return self._set(0, value)
+            return set_field(self, 0, value)
 
         def clearDeprecated(self) -> Self:
-            return self._clear(0)
+            return _rt.clear_field(self, 0)
 
         def setIdempotencyLevel(self, value: MethodOptions.IdempotencyLevel) -> Self:
-            return self._set(1, value)
+            return set_field(self, 1, value)
 
         def clearIdempotencyLevel(self) -> Self:
-            return self._clear(1)
+            return _rt.clear_field(self, 1)
 
         def setFeatures(self, value: _rt.OrBuilder[FeatureSet]) -> Self:
-            return self._set(2, value)
+            return set_field(self, 2, value)
 
         def mergeFeatures(self, value: FeatureSet) -> Self:
-            return self._merge(2, value)
+            return _rt.merge_field(self, 2, value)
 
         def getFeaturesBuilder(self) -> FeatureSet.Builder:
-            return self._builder(2)
+            return get_builder(self, 2)
 
         def clearFeatures(self) -> Self:
-            return self._clear(2)
+            return _rt.clear_field(self, 2)
 
         def setUninterpretedOption(
             self,
             index: int,
             value: _rt.OrBuilder[UninterpretedOption],
         ) -> Self:
-            return self._set_at(3, index, value)
+            return _rt.set_at(self, 3, index, value)
 
         def addAllUninterpretedOption(
             self,
             values: Iterable[_rt.OrBuilder[UninterpretedOption]],
         ) -> Self:
-            return self._add_all(3, values)
+            return _rt.add_all(self, 3, values)
 
         @overload
         def addUninterpretedOption(
@@ -5461,30 +5469,30 @@ class MethodOptions(MethodOptionsOrBuilder, _rt.ExtendableMessage):
             second: object = _rt.OMITTED,
             /,
         ) -> Self:
-            return self._add_or_insert(3, first, second)
+            return _rt.add_or_insert(self, 3, first, second)
 
         def removeUninterpretedOption(self, index: int) -> Self:
-            return self._remove_at(3, index)
+            return _rt.remove_at(self, 3, index)
 
         def getUninterpretedOptionBuilder(
             self,
             index: int,
         ) -> UninterpretedOption.Builder:
-            return self._builder_at(3, index)
+            return _rt.get_builder_at(self, 3, index)
 
         def addUninterpretedOptionBuilder(
             self,
             index: int = _rt.OMITTED,
         ) -> UninterpretedOption.Builder:
-            return self._add_builder(3, index)
+            return add_builder(self, 3, index)
 
         def getUninterpretedOptionBuilderList(
             self,
         ) -> Sequence[UninterpretedOption.Builder]:
-            return self._builders(3)
+            return _rt.get_builders(self, 3)
 
         def clearUninterpretedOption(self) -> Self:
-            return self._clear(3)
+            return _rt.clear_field(self, 3)
 
 
 class UninterpretedOptionOrBuilder(_rt.MessageOrBuilder):
@@ -5493,61 +5501,61 @@ class UninterpretedOptionOrBuilder(_rt.MessageOrBuilder):
     __slots__ = ()
 
     def getNameList(self) -> tuple[UninterpretedOption.NamePart, ...]:
-        return self._get(0)
+        return get_field(self, 0)
 
     def getNameCount(self) -> int:
-        return self._count(0)
+        return _rt.get_count(self, 0)
 
     def getName(self, index: int) -> UninterpretedOption.NamePart:
-        return self._at(0, index)
+        return _rt.get_at(self, 0, index)
 
     def getNameOrBuilderList(self) -> tuple[UninterpretedOption.NamePartOrBuilder, ...]:
-        return self._or_builders(0)
+        return _rt.get_or_builders(self, 0)
 
     def getNameOrBuilder(self, index: int) -> UninterpretedOption.NamePartOrBuilder:
-        return self._held_at(0, index)
+        return _rt.get_held_at(self, 0, index)
 
     def hasIdentifierValue(self) -> bool:
-        return self._has(1)
+        return has_field(self, 1)
 
     def getIdentifierValue(self) -> str:
-        return self._get(1)
+        return get_field(self, 1)
 
     def getIdentifierValueBytes(self) -> bytes:
-        return self._get_bytes(1)
+        return _rt.get_bytes(self, 1)
 
     def hasPositiveIntValue(self) -> bool:
-        return self._has(2)
+        return has_field(self, 2)
 
     def getPositiveIntValue(self) -> int:
-        return self._get(2)
+        return get_field(self, 2)
 
     def hasNegativeIntValue(self) -> bool:
-        return self._has(3)
+        return has_field(self, 3)
 
     def getNegativeIntValue(self) -> int:
-        return self._get(3)
+        return get_field(self, 3)
 
     def hasDoubleValue(self) -> bool:
-        return self._has(4)
+        return has_field(self, 4)
 
     def getDoubleValue(self) -> float:
-        return self._get(4)
+        return get_field(self, 4)
 
     def hasStringValue(self) -> bool:
-        return self._has(5)
+        return has_field(self, 5)
 
     def getStringValue(self) -> bytes:
-        return self._get(5)
+        return get_field(self, 5)
 
     def hasAggregateValue(self) -> bool:
-        return self._has(6)
+        return has_field(self, 6)
 
     def getAggregateValue(self) -> str:
-        return self._get(6)
+        return get_field(self, 6)
 
     def getAggregateValueBytes(self) -> bytes:
-        return self._get_bytes(6)
+        return _rt.get_bytes(self, 6)
 
     name = _rt.getter(getNameList, 0)
     identifier_value = _rt.getter(getIdentifierValue, 1)
@@ -5564,19 +5572,19 @@ class _UninterpretedOption_NamePartOrBuilder(_rt.MessageOrBuilder):
     __slots__ = ()
 
     def hasNamePart(self) -> bool:
-        return self._has(0)
+        return has_field(self, 0)
 
     def getNamePart(self) -> str:
-        return self._get(0)
+        return get_field(self, 0)
 
     def getNamePartBytes(self) -> bytes:
-        return self._get_bytes(0)
+        return _rt.get_bytes(self, 0)
 
     def hasIsExtension(self) -> bool:
-        return self._has(1)
+        return has_field(self, 1)
 
     def getIsExtension(self) -> bool:
-        return self._get(1)
+        return get_field(self, 1)
 
     name_part = _rt.getter(getNamePart, 0)
     is_extension = _rt.getter(getIsExtension, 1)
@@ -5631,19 +5639,19 @@ class UninterpretedOption(UninterpretedOptionOrBuilder, _rt.GeneratedMessage):
                 def buildPartial(self) -> UninterpretedOption.NamePart: ...
 
             def setNamePart(self, value: str) -> Self:
-                return self._set(0, value)
+                return set_field(self, 0, value)
 
             def setNamePartBytes(self, value: _rt.Buffer) -> Self:
-                return self._set_raw(0, value)
+                return _rt.set_raw(self, 0, value)
 
             def clearNamePart(self) -> Self:
-                return self._clear(0)
+                return _rt.clear_field(self, 0)
 
             def setIsExtension(self, value: _rt.Boolean) -> Self:
-                return self._set(1, value)
+                return set_field(self, 1, value)
 
             def clearIsExtension(self) -> Self:
-                return self._clear(1)
+                return _rt.clear_field(self, 1)
 
     def __new__(
         cls,
@@ -5687,13 +5695,13 @@ class UninterpretedOption(UninterpretedOptionOrBuilder, _rt.GeneratedMessage):
             index: int,
             value: _rt.OrBuilder[UninterpretedOption.NamePart],
         ) -> Self:
-            return self._set_at(0, index, value)
+            return _rt.set_at(self, 0, index, value)
 
         def addAllName(
             self,
             values: Iterable[_rt.OrBuilder[UninterpretedOption.NamePart]],
         ) -> Self:
-            return self._add_all(0, values)
+            return _rt.add_all(self, 0, values)
 
         @overload
         def addName(
@@ -5711,67 +5719,67 @@ class UninterpretedOption(UninterpretedOptionOrBuilder, _rt.GeneratedMessage):
         ) -> Self: ...
 
         def addName(self, first: object, second: object = _rt.OMITTED, /) -> Self:
-            return self._add_or_insert(0, first, second)
+            return _rt.add_or_insert(self, 0, first, second)
 
         def removeName(self, index: int) -> Self:
-            return self._remove_at(0, index)
+            return _rt.remove_at(self, 0, index)
 
         def getNameBuilder(self, index: int) -> UninterpretedOption.NamePart.Builder:
-            return self._builder_at(0, index)
+            return _rt.get_builder_at(self, 0, index)
 
         def addNameBuilder(
             self,
             index: int = _rt.OMITTED,
         ) -> UninterpretedOption.NamePart.Builder:
-            return self._add_builder(0, index)
+            return add_builder(self, 0, index)
 
         def getNameBuilderList(self) -> Sequence[UninterpretedOption.NamePart.Builder]:
-            return self._builders(0)
+            return _rt.get_builders(self, 0)
 
         def clearName(self) -> Self:
-            return self._clear(0)
+            return _rt.clear_field(self, 0)
 
         def setIdentifierValue(self, value: str) -> Self:
-            return self._set(1, value)
+            return set_field(self, 1, value)
 
         def setIdentifierValueBytes(self, value: _rt.Buffer) -> Self:
-            return self._set_raw(1, value)
+            return _rt.set_raw(self, 1, value)
 
         def clearIdentifierValue(self) -> Self:
-            return self._clear(1)
+            return _rt.clear_field(self, 1)
 
         def setPositiveIntValue(self, value: SupportsIndex) -> Self:
-            return self._set(2, value)
+            return set_field(self, 2, value)
 
         def clearPositiveIntValue(self) -> Self:
-            return self._clear(2)
+            return _rt.clear_field(self, 2)
 
         def setNegativeIntValue(self, value: SupportsIndex) -> Self:
-            return self._set(3, value)
+            return set_field(self, 3, value)
 
         def clearNegativeIntValue(self) -> Self:
-            return self._clear(3)
+            return _rt.clear_field(self, 3)
 
         def setDoubleValue(self, value: SupportsFloat) -> Self:
-            return self._set(4, value)
+            return set_field(self, 4, value)
 
         def clearDoubleValue(self) -> Self:
-            return self._clear(4)
+            return _rt.clear_field(self, 4)
 
         def setStringValue(self, value: _rt.Buffer) -> Self:
-            return self._set(5, value)
+            return set_field(self, 5, value)
 
         def clearStringValue(self) -> Self:
-            return self._clear(5)
+            return _rt.clear_field(self, 5)
 
         def setAggregateValue(self, value: str) -> Self:
-            return self._set(6, value)
+            return set_field(self, 6, value)
 
         def setAggregateValueBytes(self, value: _rt.Buffer) -> Self:
-            return self._set_raw(6, value)
+            return _rt.set_raw(self, 6, value)
 
         def clearAggregateValue(self) -> Self:
-            return self._clear(6)
+            return _rt.clear_field(self, 6)
 
 
 class FeatureSetOrBuilder(_rt.ExtendableMessageOrBuilder):
@@ -5780,60 +5788,60 @@ class FeatureSetOrBuilder(_rt.ExtendableMessageOrBuilder):
     __slots__ = ()
 
     def hasFieldPresence(self) -> bool:
-        return self._has(0)
+        return has_field(self, 0)
 
     def getFieldPresence(self) -> FeatureSet.FieldPresence:
-        return self._get(0)
+        return get_field(self, 0)
 
     def hasEnumType(self) -> bool:
-        return self._has(1)
+        return has_field(self, 1)
 
     def getEnumType(self) -> FeatureSet.EnumType:
-        return self._get(1)
+        return get_field(self, 1)
 
     def hasRepeatedFieldEncoding(self) -> bool:
-        return self._has(2)
+        return has_field(self, 2)
 
     def getRepeatedFieldEncoding(self) -> FeatureSet.RepeatedFieldEncoding:
-        return self._get(2)
+        return get_field(self, 2)
 
     def hasUtf8Validation(self) -> bool:
-        return self._has(3)
+        return has_field(self, 3)
 
     def getUtf8Validation(self) -> FeatureSet.Utf8Validation:
-        return self._get(3)
+        return get_field(self, 3)
 
     def hasMessageEncoding(self) -> bool:
-        return self._has(4)
+        return has_field(self, 4)
 
     def getMessageEncoding(self) -> FeatureSet.MessageEncoding:
-        return self._get(4)
+        return get_field(self, 4)
 
     def hasJsonFormat(self) -> bool:
-        return self._has(5)
+        return has_field(self, 5)
 
     def getJsonFormat(self) -> FeatureSet.JsonFormat:
-        return self._get(5)
+        return get_field(self, 5)
 
     def hasEnforceNamingStyle(self) -> bool:
-        return self._has(6)
+        return has_field(self, 6)
 
     def getEnforceNamingStyle(self) -> FeatureSet.EnforceNamingStyle:
-        return self._get(6)
+        return get_field(self, 6)
 
     def hasDefaultSymbolVisibility(self) -> bool:
-        return self._has(7)
+        return has_field(self, 7)
 
     def getDefaultSymbolVisibility(
         self,
     ) -> FeatureSet.VisibilityFeature.DefaultSymbolVisibility:
-        return self._get(7)
+        return get_field(self, 7)
 
     def hasEnforceProtoLimits(self) -> bool:
-        return self._has(8)
+        return has_field(self, 8)
 
     def getEnforceProtoLimits(self) -> FeatureSet.ProtoLimitsFeature.EnforceProtoLimits:
-        return self._get(8)
+        return get_field(self, 8)
 
     field_presence = _rt.getter(getFieldPresence, 0)
     enum_type = _rt.getter(getEnumType, 1)
@@ -6063,67 +6071,67 @@ class FeatureSet(FeatureSetOrBuilder, _rt.ExtendableMessage):
             def buildPartial(self) -> FeatureSet: ...
 
         def setFieldPresence(self, value: FeatureSet.FieldPresence) -> Self:
-            return self._set(0, value)
+            return set_field(self, 0, value)
 
         def clearFieldPresence(self) -> Self:
-            return self._clear(0)
+            return _rt.clear_field(self, 0)
 
         def setEnumType(self, value: FeatureSet.EnumType) -> Self:
-            return self._set(1, value)
+            return set_field(self, 1, value)
 
         def clearEnumType(self) -> Self:
-            return self._clear(1)
+            return _rt.clear_field(self, 1)
 
         def setRepeatedFieldEncoding(
             self,
             value: FeatureSet.RepeatedFieldEncoding,
         ) -> Self:
-            return self._set(2, value)
+            return set_field(self, 2, value)
 
         def clearRepeatedFieldEncoding(self) -> Self:
-            return self._clear(2)
+            return _rt.clear_field(self, 2)
 
         def setUtf8Validation(self, value: FeatureSet.Utf8Validation) -> Self:
-            return self._set(3, value)
+            return set_field(self, 3, value)
 
         def clearUtf8Validation(self) -> Self:
-            return self._clear(3)
+            return _rt.clear_field(self, 3)
 
         def setMessageEncoding(self, value: FeatureSet.MessageEncoding) -> Self:
-            return self._set(4, value)
+            return set_field(self, 4, value)
 
         def clearMessageEncoding(self) -> Self:
-            return self._clear(4)
+            return _rt.clear_field(self, 4)
 
         def setJsonFormat(self, value: FeatureSet.JsonFormat) -> Self:
-            return self._set(5, value)
+            return set_field(self, 5, value)
 
         def clearJsonFormat(self) -> Self:
-            return self._clear(5)
+            return _rt.clear_field(self, 5)
 
         def setEnforceNamingStyle(self, value: FeatureSet.EnforceNamingStyle) -> Self:
-            return self._set(6, value)
+            return set_field(self, 6, value)
 
         def clearEnforceNamingStyle(self) -> Self:
-            return self._clear(6)
+            return _rt.clear_field(self, 6)
 
         def setDefaultSymbolVisibility(
             self,
             value: FeatureSet.VisibilityFeature.DefaultSymbolVisibility,
         ) -> Self:
-            return self._set(7, value)
+            return set_field(self, 7, value)
 
         def clearDefaultSymbolVisibility(self) -> Self:
-            return self._clear(7)
+            return _rt.clear_field(self, 7)
 
         def setEnforceProtoLimits(
             self,
             value: FeatureSet.ProtoLimitsFeature.EnforceProtoLimits,
         ) -> Self:
-            return self._set(8, value)
+            return set_field(self, 8, value)
 
         def clearEnforceProtoLimits(self) -> Self:
-            return self._clear(8)
+            return _rt.clear_field(self, 8)
 
 
 class FeatureSetDefaultsOrBuilder(_rt.MessageOrBuilder):
@@ -6134,36 +6142,36 @@ class FeatureSetDefaultsOrBuilder(_rt.MessageOrBuilder):
     def getDefaultsList(
         self,
     ) -> tuple[FeatureSetDefaults.FeatureSetEditionDefault, ...]:
-        return self._get(0)
+        return get_field(self, 0)
 
     def getDefaultsCount(self) -> int:
-        return self._count(0)
+        return _rt.get_count(self, 0)
 
     def getDefaults(self, index: int) -> FeatureSetDefaults.FeatureSetEditionDefault:
-        return self._at(0, index)
+        return _rt.get_at(self, 0, index)
 
     def getDefaultsOrBuilderList(
         self,
     ) -> tuple[FeatureSetDefaults.FeatureSetEditionDefaultOrBuilder, ...]:
-        return self._or_builders(0)
+        return _rt.get_or_builders(self, 0)
 
     def getDefaultsOrBuilder(
         self,
         index: int,
     ) -> FeatureSetDefaults.FeatureSetEditionDefaultOrBuilder:
-        return self._held_at(0, index)
+        return _rt.get_held_at(self, 0, index)
 
     def hasMinimumEdition(self) -> bool:
-        return self._has(1)
+        return has_field(self, 1)
 
     def getMinimumEdition(self) -> Edition:
-        return self._get(1)
+        return get_field(self, 1)
 
     def hasMaximumEdition(self) -> bool:
-        return self._has(2)
+        return has_field(self, 2)
 
     def getMaximumEdition(self) -> Edition:
-        return self._get(2)
+        return get_field(self, 2)
 
     defaults = _rt.getter(getDefaultsList, 0)
     minimum_edition = _rt.getter(getMinimumEdition, 1)
@@ -6176,28 +6184,28 @@ class _FeatureSetDefaults_FeatureSetEditionDefaultOrBuilder(_rt.MessageOrBuilder
     __slots__ = ()
 
     def hasEdition(self) -> bool:
-        return self._has(0)
+        return has_field(self, 0)
 
     def getEdition(self) -> Edition:
-        return self._get(0)
+        return get_field(self, 0)
 
     def hasOverridableFeatures(self) -> bool:
-        return self._has(1)
+        return has_field(self, 1)
 
     def getOverridableFeatures(self) -> FeatureSet:
-        return self._get(1)
+        return get_field(self, 1)
 
     def getOverridableFeaturesOrBuilder(self) -> FeatureSetOrBuilder:
-        return self._or_builder(1)
+        return _rt.get_or_builder(self, 1)
 
     def hasFixedFeatures(self) -> bool:
-        return self._has(2)
+        return has_field(self, 2)
 
     def getFixedFeatures(self) -> FeatureSet:
-        return self._get(2)
+        return get_field(self, 2)
 
     def getFixedFeaturesOrBuilder(self) -> FeatureSetOrBuilder:
-        return self._or_builder(2)
+        return _rt.get_or_builder(self, 2)
 
     edition = _rt.getter(getEdition, 0)
     overridable_features = _rt.getter(getOverridableFeatures, 1)
@@ -6263,34 +6271,34 @@ class FeatureSetDefaults(FeatureSetDefaultsOrBuilder, _rt.GeneratedMessage):
                 ) -> FeatureSetDefaults.FeatureSetEditionDefault: ...
 
             def setEdition(self, value: Edition) -> Self:
-                return self._set(0, value)
+                return set_field(self, 0, value)
 
             def clearEdition(self) -> Self:
-                return self._clear(0)
+                return _rt.clear_field(self, 0)
 
             def setOverridableFeatures(self, value: _rt.OrBuilder[FeatureSet]) -> Self:
-                return self._set(1, value)
+                return set_field(self, 1, value)
 
             def mergeOverridableFeatures(self, value: FeatureSet) -> Self:
-                return self._merge(1, value)
+                return _rt.merge_field(self, 1, value)
 
             def getOverridableFeaturesBuilder(self) -> FeatureSet.Builder:
-                return self._builder(1)
+                return get_builder(self, 1)
 
             def clearOverridableFeatures(self) -> Self:
-                return self._clear(1)
+                return _rt.clear_field(self, 1)
 
             def setFixedFeatures(self, value: _rt.OrBuilder[FeatureSet]) -> Self:
-                return self._set(2, value)
+                return set_field(self, 2, value)
 
             def mergeFixedFeatures(self, value: FeatureSet) -> Self:
-                return self._merge(2, value)
+                return _rt.merge_field(self, 2, value)
 
             def getFixedFeaturesBuilder(self) -> FeatureSet.Builder:
-                return self._builder(2)
+                return get_builder(self, 2)
 
             def clearFixedFeatures(self) -> Self:
-                return self._clear(2)
+                return _rt.clear_field(self, 2)
 
     def __new__(
         cls,
@@ -6324,7 +6332,7 @@ class FeatureSetDefaults(FeatureSetDefaultsOrBuilder, _rt.GeneratedMessage):
             index: int,
             value: _rt.OrBuilder[FeatureSetDefaults.FeatureSetEditionDefault],
         ) -> Self:
-            return self._set_at(0, index, value)
+            return _rt.set_at(self, 0, index, value)
 
         def addAllDefaults(
             self,
@@ -6332,7 +6340,7 @@ class FeatureSetDefaults(FeatureSetDefaultsOrBuilder, _rt.GeneratedMessage):
                 _rt.OrBuilder[FeatureSetDefaults.FeatureSetEditionDefault]
             ],
         ) -> Self:
-            return self._add_all(0, values)
+            return _rt.add_all(self, 0, values)
 
         @overload
         def addDefaults(
@@ -6350,42 +6358,42 @@ class FeatureSetDefaults(FeatureSetDefaultsOrBuilder, _rt.GeneratedMessage):
         ) -> Self: ...
 
         def addDefaults(self, first: object, second: object = _rt.OMITTED, /) -> Self:
-            return self._add_or_insert(0, first, second)
+            return _rt.add_or_insert(self, 0, first, second)
 
         def removeDefaults(self, index: int) -> Self:
-            return self._remove_at(0, index)
+            return _rt.remove_at(self, 0, index)
 
         def getDefaultsBuilder(
             self,
             index: int,
         ) -> FeatureSetDefaults.FeatureSetEditionDefault.Builder:
-            return self._builder_at(0, index)
+            return _rt.get_builder_at(self, 0, index)
 
         def addDefaultsBuilder(
             self,
             index: int = _rt.OMITTED,
         ) -> FeatureSetDefaults.FeatureSetEditionDefault.Builder:
-            return self._add_builder(0, index)
+            return add_builder(self, 0, index)
 
         def getDefaultsBuilderList(
             self,
         ) -> Sequence[FeatureSetDefaults.FeatureSetEditionDefault.Builder]:
-            return self._builders(0)
+            return _rt.get_builders(self, 0)
 
         def clearDefaults(self) -> Self:
-            return self._clear(0)
+            return _rt.clear_field(self, 0)
 
         def setMinimumEdition(self, value: Edition) -> Self:
-            return self._set(1, value)
+            return set_field(self, 1, value)
 
         def clearMinimumEdition(self) -> Self:
-            return self._clear(1)
+            return _rt.clear_field(self, 1)
 
         def setMaximumEdition(self, value: Edition) -> Self:
-            return self._set(2, value)
+            return set_field(self, 2, value)
 
         def clearMaximumEdition(self) -> Self:
-            return self._clear(2)
+            return _rt.clear_field(self, 2)
 
 
 class SourceCodeInfoOrBuilder(_rt.ExtendableMessageOrBuilder):
@@ -6394,19 +6402,19 @@ class SourceCodeInfoOrBuilder(_rt.ExtendableMessageOrBuilder):
     __slots__ = ()
 
     def getLocationList(self) -> tuple[SourceCodeInfo.Location, ...]:
-        return self._get(0)
+        return get_field(self, 0)
 
     def getLocationCount(self) -> int:
-        return self._count(0)
+        return _rt.get_count(self, 0)
 
     def getLocation(self, index: int) -> SourceCodeInfo.Location:
-        return self._at(0, index)
+        return _rt.get_at(self, 0, index)
 
     def getLocationOrBuilderList(self) -> tuple[SourceCodeInfo.LocationOrBuilder, ...]:
-        return self._or_builders(0)
+        return _rt.get_or_builders(self, 0)
 
     def getLocationOrBuilder(self, index: int) -> SourceCodeInfo.LocationOrBuilder:
-        return self._held_at(0, index)
+        return _rt.get_held_at(self, 0, index)
 
     location = _rt.getter(getLocationList, 0)
 
@@ -6417,58 +6425,58 @@ class _SourceCodeInfo_LocationOrBuilder(_rt.MessageOrBuilder):
     __slots__ = ()
 
     def getPathList(self) -> tuple[int, ...]:
-        return self._get(0)
+        return get_field(self, 0)
 
     def getPathCount(self) -> int:
-        return self._count(0)
+        return _rt.get_count(self, 0)
 
     def getPath(self, index: int) -> int:
-        return self._at(0, index)
+        return _rt.get_at(self, 0, index)
 
     def getPathBuffer(self) -> memoryview[int]:
-        return self._buffer(0)
+        return _rt.get_buffer(self, 0)
 
     def getSpanList(self) -> tuple[int, ...]:
-        return self._get(1)
+        return get_field(self, 1)
 
     def getSpanCount(self) -> int:
-        return self._count(1)
+        return _rt.get_count(self, 1)
 
     def getSpan(self, index: int) -> int:
-        return self._at(1, index)
+        return _rt.get_at(self, 1, index)
 
     def getSpanBuffer(self) -> memoryview[int]:
-        return self._buffer(1)
+        return _rt.get_buffer(self, 1)
 
     def hasLeadingComments(self) -> bool:
-        return self._has(2)
+        return has_field(self, 2)
 
     def getLeadingComments(self) -> str:
-        return self._get(2)
+        return get_field(self, 2)
 
     def getLeadingCommentsBytes(self) -> bytes:
-        return self._get_bytes(2)
+        return _rt.get_bytes(self, 2)
 
     def hasTrailingComments(self) -> bool:
-        return self._has(3)
+        return has_field(self, 3)
 
     def getTrailingComments(self) -> str:
-        return self._get(3)
+        return get_field(self, 3)
 
     def getTrailingCommentsBytes(self) -> bytes:
-        return self._get_bytes(3)
+        return _rt.get_bytes(self, 3)
 
     def getLeadingDetachedCommentsList(self) -> tuple[str, ...]:
-        return self._get(4)
+        return get_field(self, 4)
 
     def getLeadingDetachedCommentsCount(self) -> int:
-        return self._count(4)
+        return _rt.get_count(self, 4)
 
     def getLeadingDetachedComments(self, index: int) -> str:
-        return self._at(4, index)
+        return _rt.get_at(self, 4, index)
 
     def getLeadingDetachedCommentsBytes(self, index: int) -> bytes:
-        return self._bytes_at(4, index)
+        return _rt.get_bytes_at(self, 4, index)
 
     path = _rt.getter(getPathList, 0)
     span = _rt.getter(getSpanList, 1)
@@ -6532,61 +6540,61 @@ class SourceCodeInfo(SourceCodeInfoOrBuilder, _rt.ExtendableMessage):
                 def buildPartial(self) -> SourceCodeInfo.Location: ...
 
             def setPath(self, index: int, value: SupportsIndex) -> Self:
-                return self._set_at(0, index, value)
+                return _rt.set_at(self, 0, index, value)
 
             def addAllPath(self, values: Iterable[SupportsIndex]) -> Self:
-                return self._add_all(0, values)
+                return _rt.add_all(self, 0, values)
 
             def addPath(self, value: SupportsIndex) -> Self:
-                return self._add(0, value)
+                return add_value(self, 0, value)
 
             def clearPath(self) -> Self:
-                return self._clear(0)
+                return _rt.clear_field(self, 0)
 
             def setSpan(self, index: int, value: SupportsIndex) -> Self:
-                return self._set_at(1, index, value)
+                return _rt.set_at(self, 1, index, value)
 
             def addAllSpan(self, values: Iterable[SupportsIndex]) -> Self:
-                return self._add_all(1, values)
+                return _rt.add_all(self, 1, values)
 
             def addSpan(self, value: SupportsIndex) -> Self:
-                return self._add(1, value)
+                return add_value(self, 1, value)
 
             def clearSpan(self) -> Self:
-                return self._clear(1)
+                return _rt.clear_field(self, 1)
 
             def setLeadingComments(self, value: str) -> Self:
-                return self._set(2, value)
+                return set_field(self, 2, value)
 
             def setLeadingCommentsBytes(self, value: _rt.Buffer) -> Self:
-                return self._set_raw(2, value)
+                return _rt.set_raw(self, 2, value)
 
             def clearLeadingComments(self) -> Self:
-                return self._clear(2)
+                return _rt.clear_field(self, 2)
 
             def setTrailingComments(self, value: str) -> Self:
-                return self._set(3, value)
+                return set_field(self, 3, value)
 
             def setTrailingCommentsBytes(self, value: _rt.Buffer) -> Self:
-                return self._set_raw(3, value)
+                return _rt.set_raw(self, 3, value)
 
             def clearTrailingComments(self) -> Self:
-                return self._clear(3)
+                return _rt.clear_field(self, 3)
 
             def setLeadingDetachedComments(self, index: int, value: str) -> Self:
-                return self._set_at(4, index, value)
+                return _rt.set_at(self, 4, index, value)
 
             def addAllLeadingDetachedComments(self, values: _rt.Strings) -> Self:
-                return self._add_all(4, values)
+                return _rt.add_all(self, 4, values)
 
             def addLeadingDetachedComments(self, value: str) -> Self:
-                return self._add(4, value)
+                return add_value(self, 4, value)
 
             def addLeadingDetachedCommentsBytes(self, value: _rt.Buffer) -> Self:
-                return self._add(4, value, raw=True)
+                return add_value(self, 4, value, raw=True)
 
             def clearLeadingDetachedComments(self) -> Self:
-                return self._clear(4)
+                return _rt.clear_field(self, 4)
 
     def __new__(
         cls,
@@ -6615,13 +6623,13 @@ class SourceCodeInfo(SourceCodeInfoOrBuilder, _rt.ExtendableMessage):
             index: int,
             value: _rt.OrBuilder[SourceCodeInfo.Location],
         ) -> Self:
-            return self._set_at(0, index, value)
+            return _rt.set_at(self, 0, index, value)
 
         def addAllLocation(
             self,
             values: Iterable[_rt.OrBuilder[SourceCodeInfo.Location]],
         ) -> Self:
-            return self._add_all(0, values)
+            return _rt.add_all(self, 0, values)
 
         @overload
         def addLocation(
@@ -6639,25 +6647,25 @@ class SourceCodeInfo(SourceCodeInfoOrBuilder, _rt.ExtendableMessage):
         ) -> Self: ...
 
         def addLocation(self, first: object, second: object = _rt.OMITTED, /) -> Self:
-            return self._add_or_insert(0, first, second)
+            return _rt.add_or_insert(self, 0, first, second)
 
         def removeLocation(self, index: int) -> Self:
-            return self._remove_at(0, index)
+            return _rt.remove_at(self, 0, index)
 
         def getLocationBuilder(self, index: int) -> SourceCodeInfo.Location.Builder:
-            return self._builder_at(0, index)
+            return _rt.get_builder_at(self, 0, index)
 
         def addLocationBuilder(
             self,
             index: int = _rt.OMITTED,
         ) -> SourceCodeInfo.Location.Builder:
-            return self._add_builder(0, index)
+            return add_builder(self, 0, index)
 
         def getLocationBuilderList(self) -> Sequence[SourceCodeInfo.Location.Builder]:
-            return self._builders(0)
+            return _rt.get_builders(self, 0)
 
         def clearLocation(self) -> Self:
-            return self._clear(0)
+            return _rt.clear_field(self, 0)
 
 
 class GeneratedCodeInfoOrBuilder(_rt.MessageOrBuilder):
@@ -6666,24 +6674,24 @@ class GeneratedCodeInfoOrBuilder(_rt.MessageOrBuilder):
     __slots__ = ()
 
     def getAnnotationList(self) -> tuple[GeneratedCodeInfo.Annotation, ...]:
-        return self._get(0)
+        return get_field(self, 0)
 
     def getAnnotationCount(self) -> int:
-        return self._count(0)
+        return _rt.get_count(self, 0)
 
     def getAnnotation(self, index: int) -> GeneratedCodeInfo.Annotation:
-        return self._at(0, index)
+        return _rt.get_at(self, 0, index)
 
     def getAnnotationOrBuilderList(
         self,
     ) -> tuple[GeneratedCodeInfo.AnnotationOrBuilder, ...]:
-        return self._or_builders(0)
+        return _rt.get_or_builders(self, 0)
 
     def getAnnotationOrBuilder(
         self,
         index: int,
     ) -> GeneratedCodeInfo.AnnotationOrBuilder:
-        return self._held_at(0, index)
+        return _rt.get_held_at(self, 0, index)
 
     annotation = _rt.getter(getAnnotationList, 0)
 
@@ -6694,43 +6702,43 @@ class _GeneratedCodeInfo_AnnotationOrBuilder(_rt.MessageOrBuilder):
     __slots__ = ()
 
     def getPathList(self) -> tuple[int, ...]:
-        return self._get(0)
+        return get_field(self, 0)
 
     def getPathCount(self) -> int:
-        return self._count(0)
+        return _rt.get_count(self, 0)
 
     def getPath(self, index: int) -> int:
-        return self._at(0, index)
+        return _rt.get_at(self, 0, index)
 
     def getPathBuffer(self) -> memoryview[int]:
-        return self._buffer(0)
+        return _rt.get_buffer(self, 0)
 
     def hasSourceFile(self) -> bool:
-        return self._has(1)
+        return has_field(self, 1)
 
     def getSourceFile(self) -> str:
-        return self._get(1)
+        return get_field(self, 1)
 
     def getSourceFileBytes(self) -> bytes:
-        return self._get_bytes(1)
+        return _rt.get_bytes(self, 1)
 
     def hasBegin(self) -> bool:
-        return self._has(2)
+        return has_field(self, 2)
 
     def getBegin(self) -> int:
-        return self._get(2)
+        return get_field(self, 2)
 
     def hasEnd(self) -> bool:
-        return self._has(3)
+        return has_field(self, 3)
 
     def getEnd(self) -> int:
-        return self._get(3)
+        return get_field(self, 3)
 
     def hasSemantic(self) -> bool:
-        return self._has(4)
+        return has_field(self, 4)
 
     def getSemantic(self) -> GeneratedCodeInfo.Annotation.Semantic:
-        return self._get(4)
+        return get_field(self, 4)
 
     path = _rt.getter(getPathList, 0)
     source_file = _rt.getter(getSourceFile, 1)
@@ -6797,43 +6805,43 @@ class GeneratedCodeInfo(GeneratedCodeInfoOrBuilder, _rt.GeneratedMessage):
                 def buildPartial(self) -> GeneratedCodeInfo.Annotation: ...
 
             def setPath(self, index: int, value: SupportsIndex) -> Self:
-                return self._set_at(0, index, value)
+                return _rt.set_at(self, 0, index, value)
 
             def addAllPath(self, values: Iterable[SupportsIndex]) -> Self:
-                return self._add_all(0, values)
+                return _rt.add_all(self, 0, values)
 
             def addPath(self, value: SupportsIndex) -> Self:
-                return self._add(0, value)
+                return add_value(self, 0, value)
 
             def clearPath(self) -> Self:
-                return self._clear(0)
+                return _rt.clear_field(self, 0)
 
             def setSourceFile(self, value: str) -> Self:
-                return self._set(1, value)
+                return set_field(self, 1, value)
 
             def setSourceFileBytes(self, value: _rt.Buffer) -> Self:
-                return self._set_raw(1, value)
+                return _rt.set_raw(self, 1, value)
 
             def clearSourceFile(self) -> Self:
-                return self._clear(1)
+                return _rt.clear_field(self, 1)
 
             def setBegin(self, value: SupportsIndex) -> Self:
-                return self._set(2, value)
+                return set_field(self, 2, value)
 
             def clearBegin(self) -> Self:
-                return self._clear(2)
+                return _rt.clear_field(self, 2)
 
             def setEnd(self, value: SupportsIndex) -> Self:
-                return self._set(3, value)
+                return set_field(self, 3, value)
 
             def clearEnd(self) -> Self:
-                return self._clear(3)
+                return _rt.clear_field(self, 3)
 
             def setSemantic(self, value: GeneratedCodeInfo.Annotation.Semantic) -> Self:
-                return self._set(4, value)
+                return set_field(self, 4, value)
 
             def clearSemantic(self) -> Self:
-                return self._clear(4)
+                return _rt.clear_field(self, 4)
 
     def __new__(
         cls,
@@ -6862,13 +6870,13 @@ class GeneratedCodeInfo(GeneratedCodeInfoOrBuilder, _rt.GeneratedMessage):
             index: int,
             value: _rt.OrBuilder[GeneratedCodeInfo.Annotation],
         ) -> Self:
-            return self._set_at(0, index, value)
+            return _rt.set_at(self, 0, index, value)
 
         def addAllAnnotation(
             self,
             values: Iterable[_rt.OrBuilder[GeneratedCodeInfo.Annotation]],
         ) -> Self:
-            return self._add_all(0, values)
+            return _rt.add_all(self, 0, values)
 
         @overload
         def addAnnotation(
@@ -6886,30 +6894,30 @@ class GeneratedCodeInfo(GeneratedCodeInfoOrBuilder, _rt.GeneratedMessage):
         ) -> Self: ...
 
         def addAnnotation(self, first: object, second: object = _rt.OMITTED, /) -> Self:
-            return self._add_or_insert(0, first, second)
+            return _rt.add_or_insert(self, 0, first, second)
 
         def removeAnnotation(self, index: int) -> Self:
-            return self._remove_at(0, index)
+            return _rt.remove_at(self, 0, index)
 
         def getAnnotationBuilder(
             self,
             index: int,
         ) -> GeneratedCodeInfo.Annotation.Builder:
-            return self._builder_at(0, index)
+            return _rt.get_builder_at(self, 0, index)
 
         def addAnnotationBuilder(
             self,
             index: int = _rt.OMITTED,
         ) -> GeneratedCodeInfo.Annotation.Builder:
-            return self._add_builder(0, index)
+            return add_builder(self, 0, index)
 
         def getAnnotationBuilderList(
             self,
         ) -> Sequence[GeneratedCodeInfo.Annotation.Builder]:
-            return self._builders(0)
+            return _rt.get_builders(self, 0)
 
         def clearAnnotation(self) -> Self:
-            return self._clear(0)
+            return _rt.clear_field(self, 0)
 
 
 class DescriptorProtos(_rt.OuterClass):

@@ -7,6 +7,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING, Final, Self, SupportsIndex, final
 
 from .. import gencode as _rt
+from ..gencode import get_field, set_field
 
 _rt.require_format(3, __name__)
 
@@ -19,10 +20,10 @@ class DurationOrBuilder(_rt.MessageOrBuilder):
     __slots__ = ()
 
     def getSeconds(self) -> int:
-        return self._get(0)
+        return get_field(self, 0)
 
     def getNanos(self) -> int:
-        return self._get(1)
+        return get_field(self, 1)
 
     seconds = _rt.getter(getSeconds, 0)
     nanos = _rt.getter(getNanos, 1)
@@ -60,16 +61,16 @@ class Duration(DurationOrBuilder, _rt.GeneratedMessage):
             def buildPartial(self) -> Duration: ...
 
         def setSeconds(self, value: SupportsIndex) -> Self:
-            return self._set(0, value)
+            return set_field(self, 0, value)
 
         def clearSeconds(self) -> Self:
-            return self._clear(0)
+            return _rt.clear_field(self, 0)
 
         def setNanos(self, value: SupportsIndex) -> Self:
-            return self._set(1, value)
+            return set_field(self, 1, value)
 
         def clearNanos(self) -> Self:
-            return self._clear(1)
+            return _rt.clear_field(self, 1)
 
 
 class DurationProto(_rt.OuterClass):

@@ -7,6 +7,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING, Final, Self, final
 
 from .. import gencode as _rt
+from ..gencode import add_value, get_field
 
 _rt.require_format(3, __name__)
 
@@ -19,16 +20,16 @@ class FieldMaskOrBuilder(_rt.MessageOrBuilder):
     __slots__ = ()
 
     def getPathsList(self) -> tuple[str, ...]:
-        return self._get(0)
+        return get_field(self, 0)
 
     def getPathsCount(self) -> int:
-        return self._count(0)
+        return _rt.get_count(self, 0)
 
     def getPaths(self, index: int) -> str:
-        return self._at(0, index)
+        return _rt.get_at(self, 0, index)
 
     def getPathsBytes(self, index: int) -> bytes:
-        return self._bytes_at(0, index)
+        return _rt.get_bytes_at(self, 0, index)
 
     paths = _rt.getter(getPathsList, 0)
 
@@ -58,19 +59,19 @@ class FieldMask(FieldMaskOrBuilder, _rt.GeneratedMessage):
             def buildPartial(self) -> FieldMask: ...
 
         def setPaths(self, index: int, value: str) -> Self:
-            return self._set_at(0, index, value)
+            return _rt.set_at(self, 0, index, value)
 
         def addAllPaths(self, values: _rt.Strings) -> Self:
-            return self._add_all(0, values)
+            return _rt.add_all(self, 0, values)
 
         def addPaths(self, value: str) -> Self:
-            return self._add(0, value)
+            return add_value(self, 0, value)
 
         def addPathsBytes(self, value: _rt.Buffer) -> Self:
-            return self._add(0, value, raw=True)
+            return add_value(self, 0, value, raw=True)
 
         def clearPaths(self) -> Self:
-            return self._clear(0)
+            return _rt.clear_field(self, 0)
 
 
 class FieldMaskProto(_rt.OuterClass):

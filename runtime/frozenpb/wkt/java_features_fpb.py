@@ -8,6 +8,7 @@ from enum import nonmember
 from typing import TYPE_CHECKING, Final, Self, TypeAlias, final
 
 from .. import gencode as _rt
+from ..gencode import get_field, has_field, set_field
 from . import descriptor_fpb
 
 _rt.require_format(3, __name__)
@@ -21,34 +22,34 @@ class JavaFeaturesOrBuilder(_rt.MessageOrBuilder):
     __slots__ = ()
 
     def hasLegacyClosedEnum(self) -> bool:
-        return self._has(0)
+        return has_field(self, 0)
 
     def getLegacyClosedEnum(self) -> bool:
-        return self._get(0)
+        return get_field(self, 0)
 
     def hasUtf8Validation(self) -> bool:
-        return self._has(1)
+        return has_field(self, 1)
 
     def getUtf8Validation(self) -> JavaFeatures.Utf8Validation:
-        return self._get(1)
+        return get_field(self, 1)
 
     def hasLargeEnum(self) -> bool:
-        return self._has(2)
+        return has_field(self, 2)
 
     def getLargeEnum(self) -> bool:
-        return self._get(2)
+        return get_field(self, 2)
 
     def hasUseOldOuterClassnameDefault(self) -> bool:
-        return self._has(3)
+        return has_field(self, 3)
 
     def getUseOldOuterClassnameDefault(self) -> bool:
-        return self._get(3)
+        return get_field(self, 3)
 
     def hasNestInFileClass(self) -> bool:
-        return self._has(4)
+        return has_field(self, 4)
 
     def getNestInFileClass(self) -> JavaFeatures.NestInFileClassFeature.NestInFileClass:
-        return self._get(4)
+        return get_field(self, 4)
 
     legacy_closed_enum = _rt.getter(getLegacyClosedEnum, 0)
     utf8_validation = _rt.getter(getUtf8Validation, 1)
@@ -162,37 +163,37 @@ class JavaFeatures(JavaFeaturesOrBuilder, _rt.GeneratedMessage):
             def buildPartial(self) -> JavaFeatures: ...
 
         def setLegacyClosedEnum(self, value: _rt.Boolean) -> Self:
-            return self._set(0, value)
+            return set_field(self, 0, value)
 
         def clearLegacyClosedEnum(self) -> Self:
-            return self._clear(0)
+            return _rt.clear_field(self, 0)
 
         def setUtf8Validation(self, value: JavaFeatures.Utf8Validation) -> Self:
-            return self._set(1, value)
+            return set_field(self, 1, value)
 
         def clearUtf8Validation(self) -> Self:
-            return self._clear(1)
+            return _rt.clear_field(self, 1)
 
         def setLargeEnum(self, value: _rt.Boolean) -> Self:
-            return self._set(2, value)
+            return set_field(self, 2, value)
 
         def clearLargeEnum(self) -> Self:
-            return self._clear(2)
+            return _rt.clear_field(self, 2)
 
         def setUseOldOuterClassnameDefault(self, value: _rt.Boolean) -> Self:
-            return self._set(3, value)
+            return set_field(self, 3, value)
 
         def clearUseOldOuterClassnameDefault(self) -> Self:
-            return self._clear(3)
+            return _rt.clear_field(self, 3)
 
         def setNestInFileClass(
             self,
             value: JavaFeatures.NestInFileClassFeature.NestInFileClass,
         ) -> Self:
-            return self._set(4, value)
+            return set_field(self, 4, value)
 
         def clearNestInFileClass(self) -> Self:
-            return self._clear(4)
+            return _rt.clear_field(self, 4)
 
 
 _JavaFeatures: TypeAlias = JavaFeatures

@@ -9,6 +9,14 @@ from enum import nonmember
 from typing import TYPE_CHECKING, Final, Self, SupportsIndex, TypeAlias, final, overload
 
 from .. import gencode as _rt
+from ..gencode import (
+    add_builder,
+    add_value,
+    get_builder,
+    get_field,
+    has_field,
+    set_field,
+)
 from . import descriptor_fpb
 
 _rt.require_format(3, __name__)
@@ -30,31 +38,31 @@ class VersionOrBuilder(_rt.MessageOrBuilder):
     __slots__ = ()
 
     def hasMajor(self) -> bool:
-        return self._has(0)
+        return has_field(self, 0)
 
     def getMajor(self) -> int:
-        return self._get(0)
+        return get_field(self, 0)
 
     def hasMinor(self) -> bool:
-        return self._has(1)
+        return has_field(self, 1)
 
     def getMinor(self) -> int:
-        return self._get(1)
+        return get_field(self, 1)
 
     def hasPatch(self) -> bool:
-        return self._has(2)
+        return has_field(self, 2)
 
     def getPatch(self) -> int:
-        return self._get(2)
+        return get_field(self, 2)
 
     def hasSuffix(self) -> bool:
-        return self._has(3)
+        return has_field(self, 3)
 
     def getSuffix(self) -> str:
-        return self._get(3)
+        return get_field(self, 3)
 
     def getSuffixBytes(self) -> bytes:
-        return self._get_bytes(3)
+        return _rt.get_bytes(self, 3)
 
     major = _rt.getter(getMajor, 0)
     minor = _rt.getter(getMinor, 1)
@@ -98,31 +106,31 @@ class Version(VersionOrBuilder, _rt.GeneratedMessage):
             def buildPartial(self) -> Version: ...
 
         def setMajor(self, value: SupportsIndex) -> Self:
-            return self._set(0, value)
+            return set_field(self, 0, value)
 
         def clearMajor(self) -> Self:
-            return self._clear(0)
+            return _rt.clear_field(self, 0)
 
         def setMinor(self, value: SupportsIndex) -> Self:
-            return self._set(1, value)
+            return set_field(self, 1, value)
 
         def clearMinor(self) -> Self:
-            return self._clear(1)
+            return _rt.clear_field(self, 1)
 
         def setPatch(self, value: SupportsIndex) -> Self:
-            return self._set(2, value)
+            return set_field(self, 2, value)
 
         def clearPatch(self) -> Self:
-            return self._clear(2)
+            return _rt.clear_field(self, 2)
 
         def setSuffix(self, value: str) -> Self:
-            return self._set(3, value)
+            return set_field(self, 3, value)
 
         def setSuffixBytes(self, value: _rt.Buffer) -> Self:
-            return self._set_raw(3, value)
+            return _rt.set_raw(self, 3, value)
 
         def clearSuffix(self) -> Self:
-            return self._clear(3)
+            return _rt.clear_field(self, 3)
 
 
 class CodeGeneratorRequestOrBuilder(_rt.MessageOrBuilder):
@@ -131,79 +139,79 @@ class CodeGeneratorRequestOrBuilder(_rt.MessageOrBuilder):
     __slots__ = ()
 
     def getFileToGenerateList(self) -> tuple[str, ...]:
-        return self._get(0)
+        return get_field(self, 0)
 
     def getFileToGenerateCount(self) -> int:
-        return self._count(0)
+        return _rt.get_count(self, 0)
 
     def getFileToGenerate(self, index: int) -> str:
-        return self._at(0, index)
+        return _rt.get_at(self, 0, index)
 
     def getFileToGenerateBytes(self, index: int) -> bytes:
-        return self._bytes_at(0, index)
+        return _rt.get_bytes_at(self, 0, index)
 
     def hasParameter(self) -> bool:
-        return self._has(1)
+        return has_field(self, 1)
 
     def getParameter(self) -> str:
-        return self._get(1)
+        return get_field(self, 1)
 
     def getParameterBytes(self) -> bytes:
-        return self._get_bytes(1)
+        return _rt.get_bytes(self, 1)
 
     def getProtoFileList(self) -> tuple[descriptor_fpb.FileDescriptorProto, ...]:
-        return self._get(3)
+        return get_field(self, 3)
 
     def getProtoFileCount(self) -> int:
-        return self._count(3)
+        return _rt.get_count(self, 3)
 
     def getProtoFile(self, index: int) -> descriptor_fpb.FileDescriptorProto:
-        return self._at(3, index)
+        return _rt.get_at(self, 3, index)
 
     def getProtoFileOrBuilderList(
         self,
     ) -> tuple[descriptor_fpb.FileDescriptorProtoOrBuilder, ...]:
-        return self._or_builders(3)
+        return _rt.get_or_builders(self, 3)
 
     def getProtoFileOrBuilder(
         self,
         index: int,
     ) -> descriptor_fpb.FileDescriptorProtoOrBuilder:
-        return self._held_at(3, index)
+        return _rt.get_held_at(self, 3, index)
 
     def getSourceFileDescriptorsList(
         self,
     ) -> tuple[descriptor_fpb.FileDescriptorProto, ...]:
-        return self._get(4)
+        return get_field(self, 4)
 
     def getSourceFileDescriptorsCount(self) -> int:
-        return self._count(4)
+        return _rt.get_count(self, 4)
 
     def getSourceFileDescriptors(
         self,
         index: int,
     ) -> descriptor_fpb.FileDescriptorProto:
-        return self._at(4, index)
+        return _rt.get_at(self, 4, index)
 
     def getSourceFileDescriptorsOrBuilderList(
         self,
     ) -> tuple[descriptor_fpb.FileDescriptorProtoOrBuilder, ...]:
-        return self._or_builders(4)
+        return _rt.get_or_builders(self, 4)
 
     def getSourceFileDescriptorsOrBuilder(
         self,
         index: int,
     ) -> descriptor_fpb.FileDescriptorProtoOrBuilder:
-        return self._held_at(4, index)
+        return _rt.get_held_at(self, 4, index)
 
     def hasCompilerVersion(self) -> bool:
-        return self._has(2)
+        return has_field(self, 2)
 
     def getCompilerVersion(self) -> Version:
-        return self._get(2)
+        return get_field(self, 2)
 
     def getCompilerVersionOrBuilder(self) -> VersionOrBuilder:
-        return self._or_builder(2)
+        return _rt.get_or_builder(self, 2)
 
     file_to_generate = _rt.getter(getFileToGenerateList, 0)
     parameter = _rt.getter(getParameter, 1)
@@ -260,41 +268,41 @@ class CodeGeneratorRequest(CodeGeneratorRequestOrBuilder, _rt.GeneratedMessage):
             def buildPartial(self) -> CodeGeneratorRequest: ...
 
         def setFileToGenerate(self, index: int, value: str) -> Self:
-            return self._set_at(0, index, value)
+            return _rt.set_at(self, 0, index, value)
 
         def addAllFileToGenerate(self, values: _rt.Strings) -> Self:
-            return self._add_all(0, values)
+            return _rt.add_all(self, 0, values)
 
         def addFileToGenerate(self, value: str) -> Self:
-            return self._add(0, value)
+            return add_value(self, 0, value)
 
         def addFileToGenerateBytes(self, value: _rt.Buffer) -> Self:
-            return self._add(0, value, raw=True)
+            return add_value(self, 0, value, raw=True)
 
         def clearFileToGenerate(self) -> Self:
-            return self._clear(0)
+            return _rt.clear_field(self, 0)
 
         def setParameter(self, value: str) -> Self:
-            return self._set(1, value)
+            return set_field(self, 1, value)
 
         def setParameterBytes(self, value: _rt.Buffer) -> Self:
-            return self._set_raw(1, value)
+            return _rt.set_raw(self, 1, value)
 
         def clearParameter(self) -> Self:
-            return self._clear(1)
+            return _rt.clear_field(self, 1)
 
         def setProtoFile(
             self,
             index: int,
             value: _rt.OrBuilder[descriptor_fpb.FileDescriptorProto],
         ) -> Self:
-            return self._set_at(3, index, value)
+            return _rt.set_at(self, 3, index, value)
 
         def addAllProtoFile(
             self,
             values: Iterable[_rt.OrBuilder[descriptor_fpb.FileDescriptorProto]],
         ) -> Self:
-            return self._add_all(3, values)
+            return _rt.add_all(self, 3, values)
 
         @overload
         def addProtoFile(
@@ -312,43 +320,43 @@ class CodeGeneratorRequest(CodeGeneratorRequestOrBuilder, _rt.GeneratedMessage):
         ) -> Self: ...
 
         def addProtoFile(self, first: object, second: object = _rt.OMITTED, /) -> Self:
-            return self._add_or_insert(3, first, second)
+            return _rt.add_or_insert(self, 3, first, second)
 
         def removeProtoFile(self, index: int) -> Self:
-            return self._remove_at(3, index)
+            return _rt.remove_at(self, 3, index)
 
         def getProtoFileBuilder(
             self,
             index: int,
         ) -> descriptor_fpb.FileDescriptorProto.Builder:
-            return self._builder_at(3, index)
+            return _rt.get_builder_at(self, 3, index)
 
         def addProtoFileBuilder(
             self,
             index: int = _rt.OMITTED,
         ) -> descriptor_fpb.FileDescriptorProto.Builder:
-            return self._add_builder(3, index)
+            return add_builder(self, 3, index)
 
         def getProtoFileBuilderList(
             self,
         ) -> Sequence[descriptor_fpb.FileDescriptorProto.Builder]:
-            return self._builders(3)
+            return _rt.get_builders(self, 3)
 
         def clearProtoFile(self) -> Self:
-            return self._clear(3)
+            return _rt.clear_field(self, 3)
 
         def setSourceFileDescriptors(
             self,
             index: int,
             value: _rt.OrBuilder[descriptor_fpb.FileDescriptorProto],
         ) -> Self:
-            return self._set_at(4, index, value)
+            return _rt.set_at(self, 4, index, value)
 
         def addAllSourceFileDescriptors(
             self,
             values: Iterable[_rt.OrBuilder[descriptor_fpb.FileDescriptorProto]],
         ) -> Self:
-            return self._add_all(4, values)
+            return _rt.add_all(self, 4, values)
 
         @overload
         def addSourceFileDescriptors(
@@ -371,42 +379,42 @@ class CodeGeneratorRequest(CodeGeneratorRequestOrBuilder, _rt.GeneratedMessage):
             second: object = _rt.OMITTED,
             /,
         ) -> Self:
-            return self._add_or_insert(4, first, second)
+            return _rt.add_or_insert(self, 4, first, second)
 
         def removeSourceFileDescriptors(self, index: int) -> Self:
-            return self._remove_at(4, index)
+            return _rt.remove_at(self, 4, index)
 
         def getSourceFileDescriptorsBuilder(
             self,
             index: int,
         ) -> descriptor_fpb.FileDescriptorProto.Builder:
-            return self._builder_at(4, index)
+            return _rt.get_builder_at(self, 4, index)
 
         def addSourceFileDescriptorsBuilder(
             self,
             index: int = _rt.OMITTED,
         ) -> descriptor_fpb.FileDescriptorProto.Builder:
-            return self._add_builder(4, index)
+            return add_builder(self, 4, index)
 
         def getSourceFileDescriptorsBuilderList(
             self,
         ) -> Sequence[descriptor_fpb.FileDescriptorProto.Builder]:
-            return self._builders(4)
+            return _rt.get_builders(self, 4)
 
         def clearSourceFileDescriptors(self) -> Self:
-            return self._clear(4)
+            return _rt.clear_field(self, 4)
 
         def setCompilerVersion(self, value: _rt.OrBuilder[Version]) -> Self:
-            return self._set(2, value)
+            return set_field(self, 2, value)
 
         def mergeCompilerVersion(self, value: Version) -> Self:
-            return self._merge(2, value)
+            return _rt.merge_field(self, 2, value)
 
         def getCompilerVersionBuilder(self) -> Version.Builder:
-            return self._builder(2)
+            return get_builder(self, 2)
 
         def clearCompilerVersion(self) -> Self:
-            return self._clear(2)
+            return _rt.clear_field(self, 2)
 
 
 class CodeGeneratorResponseOrBuilder(_rt.MessageOrBuilder):
@@ -415,46 +423,46 @@ class CodeGeneratorResponseOrBuilder(_rt.MessageOrBuilder):
     __slots__ = ()
 
     def hasError(self) -> bool:
-        return self._has(0)
+        return has_field(self, 0)
 
     def getError(self) -> str:
-        return self._get(0)
+        return get_field(self, 0)
 
     def getErrorBytes(self) -> bytes:
-        return self._get_bytes(0)
+        return _rt.get_bytes(self, 0)
 
     def hasSupportedFeatures(self) -> bool:
-        return self._has(1)
+        return has_field(self, 1)
 
     def getSupportedFeatures(self) -> int:
-        return self._get(1)
+        return get_field(self, 1)
 
     def hasMinimumEdition(self) -> bool:
-        return self._has(2)
+        return has_field(self, 2)
 
     def getMinimumEdition(self) -> int:
-        return self._get(2)
+        return get_field(self, 2)
 
     def hasMaximumEdition(self) -> bool:
-        return self._has(3)
+        return has_field(self, 3)
 
     def getMaximumEdition(self) -> int:
-        return self._get(3)
+        return get_field(self, 3)
 
     def getFileList(self) -> tuple[CodeGeneratorResponse.File, ...]:
-        return self._get(4)
+        return get_field(self, 4)
 
     def getFileCount(self) -> int:
-        return self._count(4)
+        return _rt.get_count(self, 4)
 
     def getFile(self, index: int) -> CodeGeneratorResponse.File:
-        return self._at(4, index)
+        return _rt.get_at(self, 4, index)
 
     def getFileOrBuilderList(self) -> tuple[CodeGeneratorResponse.FileOrBuilder, ...]:
-        return self._or_builders(4)
+        return _rt.get_or_builders(self, 4)
 
     def getFileOrBuilder(self, index: int) -> CodeGeneratorResponse.FileOrBuilder:
-        return self._held_at(4, index)
+        return _rt.get_held_at(self, 4, index)
 
     error = _rt.getter(getError, 0)
     supported_features = _rt.getter(getSupportedFeatures, 1)
@@ -469,42 +477,42 @@ class _CodeGeneratorResponse_FileOrBuilder(_rt.MessageOrBuilder):
     __slots__ = ()
 
     def hasName(self) -> bool:
-        return self._has(0)
+        return has_field(self, 0)
 
     def getName(self) -> str:
-        return self._get(0)
+        return get_field(self, 0)
 
     def getNameBytes(self) -> bytes:
-        return self._get_bytes(0)
+        return _rt.get_bytes(self, 0)
 
     def hasInsertionPoint(self) -> bool:
-        return self._has(1)
+        return has_field(self, 1)
 
     def getInsertionPoint(self) -> str:
-        return self._get(1)
+        return get_field(self, 1)
 
     def getInsertionPointBytes(self) -> bytes:
-        return self._get_bytes(1)
+        return _rt.get_bytes(self, 1)
 
     def hasContent(self) -> bool:
-        return self._has(2)
+        return has_field(self, 2)
 
     def getContent(self) -> str:
-        return self._get(2)
+        return get_field(self, 2)
 
     def getContentBytes(self) -> bytes:
-        return self._get_bytes(2)
+        return _rt.get_bytes(self, 2)
 
     def hasGeneratedCodeInfo(self) -> bool:
-        return self._has(3)
+        return has_field(self, 3)
 
     def getGeneratedCodeInfo(self) -> descriptor_fpb.GeneratedCodeInfo:
-        return self._get(3)
+        return get_field(self, 3)
 
     def getGeneratedCodeInfoOrBuilder(
         self,
     ) -> descriptor_fpb.GeneratedCodeInfoOrBuilder:
-        return self._or_builder(3)
+        return _rt.get_or_builder(self, 3)
 
     name = _rt.getter(getName, 0)
     insertion_point = _rt.getter(getInsertionPoint, 1)
@@ -574,51 +582,51 @@ class CodeGeneratorResponse(CodeGeneratorResponseOrBuilder, _rt.GeneratedMessage
                 def buildPartial(self) -> CodeGeneratorResponse.File: ...
 
             def setName(self, value: str) -> Self:
-                return self._set(0, value)
+                return set_field(self, 0, value)
 
             def setNameBytes(self, value: _rt.Buffer) -> Self:
-                return self._set_raw(0, value)
+                return _rt.set_raw(self, 0, value)
 
             def clearName(self) -> Self:
-                return self._clear(0)
+                return _rt.clear_field(self, 0)
 
             def setInsertionPoint(self, value: str) -> Self:
-                return self._set(1, value)
+                return set_field(self, 1, value)
 
             def setInsertionPointBytes(self, value: _rt.Buffer) -> Self:
-                return self._set_raw(1, value)
+                return _rt.set_raw(self, 1, value)
 
             def clearInsertionPoint(self) -> Self:
-                return self._clear(1)
+                return _rt.clear_field(self, 1)
 
             def setContent(self, value: str) -> Self:
-                return self._set(2, value)
+                return set_field(self, 2, value)
 
             def setContentBytes(self, value: _rt.Buffer) -> Self:
-                return self._set_raw(2, value)
+                return _rt.set_raw(self, 2, value)
 
             def clearContent(self) -> Self:
-                return self._clear(2)
+                return _rt.clear_field(self, 2)
 
             def setGeneratedCodeInfo(
                 self,
                 value: _rt.OrBuilder[descriptor_fpb.GeneratedCodeInfo],
             ) -> Self:
-                return self._set(3, value)
+                return set_field(self, 3, value)
 
             def mergeGeneratedCodeInfo(
                 self,
                 value: descriptor_fpb.GeneratedCodeInfo,
             ) -> Self:
-                return self._merge(3, value)
+                return _rt.merge_field(self, 3, value)
 
             def getGeneratedCodeInfoBuilder(
                 self,
             ) -> descriptor_fpb.GeneratedCodeInfo.Builder:
-                return self._builder(3)
+                return get_builder(self, 3)
 
             def clearGeneratedCodeInfo(self) -> Self:
-                return self._clear(3)
+                return _rt.clear_field(self, 3)
 
     def __new__(
         cls,
@@ -648,44 +656,44 @@ class CodeGeneratorResponse(CodeGeneratorResponseOrBuilder, _rt.GeneratedMessage
             def buildPartial(self) -> CodeGeneratorResponse: ...
 
         def setError(self, value: str) -> Self:
-            return self._set(0, value)
+            return set_field(self, 0, value)
 
         def setErrorBytes(self, value: _rt.Buffer) -> Self:
-            return self._set_raw(0, value)
+            return _rt.set_raw(self, 0, value)
 
         def clearError(self) -> Self:
-            return self._clear(0)
+            return _rt.clear_field(self, 0)
 
         def setSupportedFeatures(self, value: SupportsIndex) -> Self:
-            return self._set(1, value)
+            return set_field(self, 1, value)
 
         def clearSupportedFeatures(self) -> Self:
-            return self._clear(1)
+            return _rt.clear_field(self, 1)
 
         def setMinimumEdition(self, value: SupportsIndex) -> Self:
-            return self._set(2, value)
+            return set_field(self, 2, value)
 
         def clearMinimumEdition(self) -> Self:
-            return self._clear(2)
+            return _rt.clear_field(self, 2)
 
         def setMaximumEdition(self, value: SupportsIndex) -> Self:
-            return self._set(3, value)
+            return set_field(self, 3, value)
 
         def clearMaximumEdition(self) -> Self:
-            return self._clear(3)
+            return _rt.clear_field(self, 3)
 
         def setFile(
             self,
             index: int,
             value: _rt.OrBuilder[CodeGeneratorResponse.File],
         ) -> Self:
-            return self._set_at(4, index, value)
+            return _rt.set_at(self, 4, index, value)
 
         def addAllFile(
             self,
             values: Iterable[_rt.OrBuilder[CodeGeneratorResponse.File]],
         ) -> Self:
-            return self._add_all(4, values)
+            return _rt.add_all(self, 4, values)
 
         @overload
         def addFile(
@@ -703,25 +711,25 @@ class CodeGeneratorResponse(CodeGeneratorResponseOrBuilder, _rt.GeneratedMessage
         ) -> Self: ...
 
         def addFile(self, first: object, second: object = _rt.OMITTED, /) -> Self:
-            return self._add_or_insert(4, first, second)
+            return _rt.add_or_insert(self, 4, first, second)
 
         def removeFile(self, index: int) -> Self:
-            return self._remove_at(4, index)
+            return _rt.remove_at(self, 4, index)
 
         def getFileBuilder(self, index: int) -> CodeGeneratorResponse.File.Builder:
-            return self._builder_at(4, index)
+            return _rt.get_builder_at(self, 4, index)
 
         def addFileBuilder(
             self,
             index: int = _rt.OMITTED,
         ) -> CodeGeneratorResponse.File.Builder:
-            return self._add_builder(4, index)
+            return add_builder(self, 4, index)
 
         def getFileBuilderList(self) -> Sequence[CodeGeneratorResponse.File.Builder]:
-            return self._builders(4)
+            return _rt.get_builders(self, 4)
 
         def clearFile(self) -> Self:
-            return self._clear(4)
+            return _rt.clear_field(self, 4)
 
 
 class PluginProtos(_rt.OuterClass):

@@ -7,6 +7,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING, Final, Self, final
 
 from .. import gencode as _rt
+from ..gencode import get_field, set_field
 
 _rt.require_format(3, __name__)
 
@@ -19,10 +20,10 @@ class SourceContextOrBuilder(_rt.MessageOrBuilder):
     __slots__ = ()
 
     def getFileName(self) -> str:
-        return self._get(0)
+        return get_field(self, 0)
 
     def getFileNameBytes(self) -> bytes:
-        return self._get_bytes(0)
+        return _rt.get_bytes(self, 0)
 
     file_name = _rt.getter(getFileName, 0)
 
@@ -52,13 +53,13 @@ class SourceContext(SourceContextOrBuilder, _rt.GeneratedMessage):
             def buildPartial(self) -> SourceContext: ...
 
         def setFileName(self, value: str) -> Self:
-            return self._set(0, value)
+            return set_field(self, 0, value)
 
         def setFileNameBytes(self, value: _rt.Buffer) -> Self:
-            return self._set_raw(0, value)
+            return _rt.set_raw(self, 0, value)
 
         def clearFileName(self) -> Self:
-            return self._clear(0)
+            return _rt.clear_field(self, 0)
 
 
 class SourceContextProto(_rt.OuterClass):

@@ -17,6 +17,14 @@ from typing import (
 )
 
 from .. import gencode as _rt
+from ..gencode import (
+    add_builder,
+    get_builder,
+    get_field,
+    has_field,
+    put_entry,
+    set_field,
+)
 
 _rt.require_format(3, __name__)
 
@@ -45,27 +53,27 @@ class StructOrBuilder(_rt.MessageOrBuilder):
     __slots__ = ()
 
     def getFieldsMap(self) -> Mapping[str, Value]:
-        return self._get(0)
+        return get_field(self, 0)
 
     def getFieldsOrDefault(
         self,
         key: str,
         default: _rt.Fallback,
     ) -> Value | _rt.Fallback:
-        return self._or_default(0, key, default)
+        return _rt.get_or_default(self, 0, key, default)
 
     def getFieldsOrThrow(self, key: str) -> Value:
-        return self._or_throw(0, key)
+        return _rt.get_or_throw(self, 0, key)
 
     @_rt.deprecated("Use getFieldsMap.")
     def getFields(self) -> Mapping[str, Value]:
-        return self._get(0)
+        return get_field(self, 0)
 
     def getFieldsCount(self) -> int:
-        return self._count(0)
+        return _rt.get_count(self, 0)
 
     def containsFields(self, key: str) -> bool:
-        return self._contains(0, key)
+        return _rt.contains_key(self, 0, key)
 
     fields = _rt.getter(getFieldsMap, 0)
 
@@ -95,23 +103,23 @@ class Struct(StructOrBuilder, _rt.GeneratedMessage):
             def buildPartial(self) -> Struct: ...
 
         def putFields(self, key: str, value: Value) -> Self:
-            return self._put(0, key, value)
+            return put_entry(self, 0, key, value)
 
         def putAllFields(self, values: Mapping[str, Value]) -> Self:
-            return self._put_all(0, values)
+            return _rt.put_all(self, 0, values)
 
         @_rt.deprecated("Use putFields.")
         def getMutableFields(self) -> MutableMapping[str, Value]:
-            return self._mutable(0)
+            return _rt.get_mutable(self, 0)
 
         def removeFields(self, key: str) -> Self:
-            return self._remove(0, key)
+            return _rt.remove_key(self, 0, key)
 
         def putFieldsBuilderIfAbsent(self, key: str) -> Value.Builder:
-            return self._builder_for(0, key)
+            return _rt.put_builder(self, 0, key)
 
         def clearFields(self) -> Self:
-            return self._clear(0)
+            return _rt.clear_field(self, 0)
 
 
 class ValueOrBuilder(_rt.MessageOrBuilder):
@@ -120,55 +128,55 @@ class ValueOrBuilder(_rt.MessageOrBuilder):
     __slots__ = ()
 
     def hasNullValue(self) -> bool:
-        return self._has(0)
+        return has_field(self, 0)
 
     def getNullValue(self) -> NullValue:
-        return self._get(0)
+        return get_field(self, 0)
 
     def getNullValueValue(self) -> int:
-        return self._get_raw(0)
+        return _rt.get_raw(self, 0)
 
     def hasNumberValue(self) -> bool:
-        return self._has(1)
+        return has_field(self, 1)
 
     def getNumberValue(self) -> float:
-        return self._get(1)
+        return get_field(self, 1)
 
     def hasStringValue(self) -> bool:
-        return self._has(2)
+        return has_field(self, 2)
 
     def getStringValue(self) -> str:
-        return self._get(2)
+        return get_field(self, 2)
 
     def getStringValueBytes(self) -> bytes:
-        return self._get_bytes(2)
+        return _rt.get_bytes(self, 2)
 
     def hasBoolValue(self) -> bool:
-        return self._has(3)
+        return has_field(self, 3)
 
     def getBoolValue(self) -> bool:
-        return self._get(3)
+        return get_field(self, 3)
 
     def hasStructValue(self) -> bool:
-        return self._has(4)
+        return has_field(self, 4)
 
     def getStructValue(self) -> Struct:
-        return self._get(4)
+        return get_field(self, 4)
 
     def getStructValueOrBuilder(self) -> StructOrBuilder:
-        return self._or_builder(4)
+        return _rt.get_or_builder(self, 4)
 
     def hasListValue(self) -> bool:
-        return self._has(5)
+        return has_field(self, 5)
 
     def getListValue(self) -> ListValue:
-        return self._get(5)
+        return get_field(self, 5)
 
     def getListValueOrBuilder(self) -> ListValueOrBuilder:
-        return self._or_builder(5)
+        return _rt.get_or_builder(self, 5)
 
     def getKindCase(self) -> Value.KindCase:
-        return self._case(0)
+        return _rt.get_case(self, 0)
 
     null_value = _rt.getter(getNullValue, 0)
     number_value = _rt.getter(getNumberValue, 1)
@@ -237,61 +245,61 @@ class Value(ValueOrBuilder, _rt.GeneratedMessage):
             def buildPartial(self) -> Value: ...
 
         def setNullValue(self, value: NullValue) -> Self:
-            return self._set(0, value)
+            return set_field(self, 0, value)
 
         def setNullValueValue(self, value: SupportsIndex) -> Self:
-            return self._set_raw(0, value)
+            return _rt.set_raw(self, 0, value)
 
         def clearNullValue(self) -> Self:
-            return self._clear(0)
+            return _rt.clear_field(self, 0)
 
         def setNumberValue(self, value: SupportsFloat) -> Self:
-            return self._set(1, value)
+            return set_field(self, 1, value)
 
         def clearNumberValue(self) -> Self:
-            return self._clear(1)
+            return _rt.clear_field(self, 1)
 
         def setStringValue(self, value: str) -> Self:
-            return self._set(2, value)
+            return set_field(self, 2, value)
 
         def setStringValueBytes(self, value: _rt.Buffer) -> Self:
-            return self._set_raw(2, value)
+            return _rt.set_raw(self, 2, value)
 
         def clearStringValue(self) -> Self:
-            return self._clear(2)
+            return _rt.clear_field(self, 2)
 
         def setBoolValue(self, value: _rt.Boolean) -> Self:
-            return self._set(3, value)
+            return set_field(self, 3, value)
 
         def clearBoolValue(self) -> Self:
-            return self._clear(3)
+            return _rt.clear_field(self, 3)
 
         def setStructValue(self, value: _rt.OrBuilder[Struct]) -> Self:
-            return self._set(4, value)
+            return set_field(self, 4, value)
 
         def mergeStructValue(self, value: Struct) -> Self:
-            return self._merge(4, value)
+            return _rt.merge_field(self, 4, value)
 
         def getStructValueBuilder(self) -> Struct.Builder:
-            return self._builder(4)
+            return get_builder(self, 4)
 
         def clearStructValue(self) -> Self:
-            return self._clear(4)
+            return _rt.clear_field(self, 4)
 
         def setListValue(self, value: _rt.OrBuilder[ListValue]) -> Self:
-            return self._set(5, value)
+            return set_field(self, 5, value)
 
         def mergeListValue(self, value: ListValue) -> Self:
-            return self._merge(5, value)
+            return _rt.merge_field(self, 5, value)
 
         def getListValueBuilder(self) -> ListValue.Builder:
-            return self._builder(5)
+            return get_builder(self, 5)
 
         def clearListValue(self) -> Self:
-            return self._clear(5)
+            return _rt.clear_field(self, 5)
 
         def clearKind(self) -> Self:
-            return self._clear_oneof(0)
+            return _rt.clear_oneof(self, 0)
 
 
 class ListValueOrBuilder(_rt.MessageOrBuilder):
@@ -300,19 +308,19 @@ class ListValueOrBuilder(_rt.MessageOrBuilder):
     __slots__ = ()
 
     def getValuesList(self) -> tuple[Value, ...]:
-        return self._get(0)
+        return get_field(self, 0)
 
     def getValuesCount(self) -> int:
-        return self._count(0)
+        return _rt.get_count(self, 0)
 
     def getValues(self, index: int) -> Value:
-        return self._at(0, index)
+        return _rt.get_at(self, 0, index)
 
     def getValuesOrBuilderList(self) -> tuple[ValueOrBuilder, ...]:
-        return self._or_builders(0)
+        return _rt.get_or_builders(self, 0)
 
     def getValuesOrBuilder(self, index: int) -> ValueOrBuilder:
-        return self._held_at(0, index)
+        return _rt.get_held_at(self, 0, index)
 
     values = _rt.getter(getValuesList, 0)
 
@@ -346,10 +354,10 @@ class ListValue(ListValueOrBuilder, _rt.GeneratedMessage):
             def buildPartial(self) -> ListValue: ...
 
         def setValues(self, index: int, value: _rt.OrBuilder[Value]) -> Self:
-            return self._set_at(0, index, value)
+            return _rt.set_at(self, 0, index, value)
 
         def addAllValues(self, values: Iterable[_rt.OrBuilder[Value]]) -> Self:
-            return self._add_all(0, values)
+            return _rt.add_all(self, 0, values)
 
         @overload
         def addValues(self, value: _rt.OrBuilder[Value], /) -> Self: ...
@@ -358,22 +366,22 @@ class ListValue(ListValueOrBuilder, _rt.GeneratedMessage):
         def addValues(self, index: int, value: _rt.OrBuilder[Value], /) -> Self: ...
 
         def addValues(self, first: object, second: object = _rt.OMITTED, /) -> Self:
-            return self._add_or_insert(0, first, second)
+            return _rt.add_or_insert(self, 0, first, second)
 
         def removeValues(self, index: int) -> Self:
-            return self._remove_at(0, index)
+            return _rt.remove_at(self, 0, index)
 
         def getValuesBuilder(self, index: int) -> Value.Builder:
-            return self._builder_at(0, index)
+            return _rt.get_builder_at(self, 0, index)
 
         def addValuesBuilder(self, index: int = _rt.OMITTED) -> Value.Builder:
-            return self._add_builder(0, index)
+            return add_builder(self, 0, index)
 
         def getValuesBuilderList(self) -> Sequence[Value.Builder]:
-            return self._builders(0)
+            return _rt.get_builders(self, 0)
 
         def clearValues(self) -> Self:
-            return self._clear(0)
+            return _rt.clear_field(self, 0)
 
 
 class StructProto(_rt.OuterClass):

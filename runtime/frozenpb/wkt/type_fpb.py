@@ -9,6 +9,14 @@ from enum import nonmember
 from typing import TYPE_CHECKING, Final, Self, SupportsIndex, final, overload
 
 from .. import gencode as _rt
+from ..gencode import (
+    add_builder,
+    add_value,
+    get_builder,
+    get_field,
+    has_field,
+    set_field,
+)
 from . import any_fpb, source_context_fpb
 
 _rt.require_format(3, __name__)
@@ -46,73 +54,73 @@ class TypeOrBuilder(_rt.MessageOrBuilder):
     __slots__ = ()
 
     def getName(self) -> str:
-        return self._get(0)
+        return get_field(self, 0)
 
     def getNameBytes(self) -> bytes:
-        return self._get_bytes(0)
+        return _rt.get_bytes(self, 0)
 
     def getFieldsList(self) -> tuple[Field, ...]:
-        return self._get(1)
+        return get_field(self, 1)
 
     def getFieldsCount(self) -> int:
-        return self._count(1)
+        return _rt.get_count(self, 1)
 
     def getFields(self, index: int) -> Field:
-        return self._at(1, index)
+        return _rt.get_at(self, 1, index)
 
     def getFieldsOrBuilderList(self) -> tuple[FieldOrBuilder, ...]:
-        return self._or_builders(1)
+        return _rt.get_or_builders(self, 1)
 
     def getFieldsOrBuilder(self, index: int) -> FieldOrBuilder:
-        return self._held_at(1, index)
+        return _rt.get_held_at(self, 1, index)
 
     def getOneofsList(self) -> tuple[str, ...]:
-        return self._get(2)
+        return get_field(self, 2)
 
     def getOneofsCount(self) -> int:
-        return self._count(2)
+        return _rt.get_count(self, 2)
 
     def getOneofs(self, index: int) -> str:
-        return self._at(2, index)
+        return _rt.get_at(self, 2, index)
 
     def getOneofsBytes(self, index: int) -> bytes:
-        return self._bytes_at(2, index)
+        return _rt.get_bytes_at(self, 2, index)
 
     def getOptionsList(self) -> tuple[Option, ...]:
-        return self._get(3)
+        return get_field(self, 3)
 
     def getOptionsCount(self) -> int:
-        return self._count(3)
+        return _rt.get_count(self, 3)
 
     def getOptions(self, index: int) -> Option:
-        return self._at(3, index)
+        return _rt.get_at(self, 3, index)
 
     def getOptionsOrBuilderList(self) -> tuple[OptionOrBuilder, ...]:
-        return self._or_builders(3)
+        return _rt.get_or_builders(self, 3)
 
     def getOptionsOrBuilder(self, index: int) -> OptionOrBuilder:
-        return self._held_at(3, index)
+        return _rt.get_held_at(self, 3, index)
 
     def hasSourceContext(self) -> bool:
-        return self._has(4)
+        return has_field(self, 4)
 
     def getSourceContext(self) -> source_context_fpb.SourceContext:
-        return self._get(4)
+        return get_field(self, 4)
 
     def getSourceContextOrBuilder(self) -> source_context_fpb.SourceContextOrBuilder:
-        return self._or_builder(4)
+        return _rt.get_or_builder(self, 4)
 
     def getSyntax(self) -> Syntax:
-        return self._get(5)
+        return get_field(self, 5)
 
     def getSyntaxValue(self) -> int:
-        return self._get_raw(5)
+        return _rt.get_raw(self, 5)
 
     def getEdition(self) -> str:
-        return self._get(6)
+        return get_field(self, 6)
 
     def getEditionBytes(self) -> bytes:
-        return self._get_bytes(6)
+        return _rt.get_bytes(self, 6)
 
     name = _rt.getter(getName, 0)
     fields = _rt.getter(getFieldsList, 1)
@@ -165,19 +173,19 @@ class Type(TypeOrBuilder, _rt.GeneratedMessage):
             def buildPartial(self) -> Type: ...
 
         def setName(self, value: str) -> Self:
-            return self._set(0, value)
+            return set_field(self, 0, value)
 
         def setNameBytes(self, value: _rt.Buffer) -> Self:
-            return self._set_raw(0, value)
+            return _rt.set_raw(self, 0, value)
 
         def clearName(self) -> Self:
-            return self._clear(0)
+            return _rt.clear_field(self, 0)
 
         def setFields(self, index: int, value: _rt.OrBuilder[Field]) -> Self:
-            return self._set_at(1, index, value)
+            return _rt.set_at(self, 1, index, value)
 
         def addAllFields(self, values: Iterable[_rt.OrBuilder[Field]]) -> Self:
-            return self._add_all(1, values)
+            return _rt.add_all(self, 1, values)
 
         @overload
         def addFields(self, value: _rt.OrBuilder[Field], /) -> Self: ...
@@ -186,43 +194,43 @@ class Type(TypeOrBuilder, _rt.GeneratedMessage):
         def addFields(self, index: int, value: _rt.OrBuilder[Field], /) -> Self: ...
 
         def addFields(self, first: object, second: object = _rt.OMITTED, /) -> Self:
-            return self._add_or_insert(1, first, second)
+            return _rt.add_or_insert(self, 1, first, second)
 
         def removeFields(self, index: int) -> Self:
-            return self._remove_at(1, index)
+            return _rt.remove_at(self, 1, index)
 
         def getFieldsBuilder(self, index: int) -> Field.Builder:
-            return self._builder_at(1, index)
+            return _rt.get_builder_at(self, 1, index)
 
         def addFieldsBuilder(self, index: int = _rt.OMITTED) -> Field.Builder:
-            return self._add_builder(1, index)
+            return add_builder(self, 1, index)
 
         def getFieldsBuilderList(self) -> Sequence[Field.Builder]:
-            return self._builders(1)
+            return _rt.get_builders(self, 1)
 
         def clearFields(self) -> Self:
-            return self._clear(1)
+            return _rt.clear_field(self, 1)
 
         def setOneofs(self, index: int, value: str) -> Self:
-            return self._set_at(2, index, value)
+            return _rt.set_at(self, 2, index, value)
 
         def addAllOneofs(self, values: _rt.Strings) -> Self:
-            return self._add_all(2, values)
+            return _rt.add_all(self, 2, values)
 
         def addOneofs(self, value: str) -> Self:
-            return self._add(2, value)
+            return add_value(self, 2, value)
 
         def addOneofsBytes(self, value: _rt.Buffer) -> Self:
-            return self._add(2, value, raw=True)
+            return add_value(self, 2, value, raw=True)
 
         def clearOneofs(self) -> Self:
-            return self._clear(2)
+            return _rt.clear_field(self, 2)
 
         def setOptions(self, index: int, value: _rt.OrBuilder[Option]) -> Self:
-            return self._set_at(3, index, value)
+            return _rt.set_at(self, 3, index, value)
 
         def addAllOptions(self, values: Iterable[_rt.OrBuilder[Option]]) -> Self:
-            return self._add_all(3, values)
+            return _rt.add_all(self, 3, values)
 
         @overload
         def addOptions(self, value: _rt.OrBuilder[Option], /) -> Self: ...
@@ -231,55 +239,55 @@ class Type(TypeOrBuilder, _rt.GeneratedMessage):
         def addOptions(self, index: int, value: _rt.OrBuilder[Option], /) -> Self: ...
 
         def addOptions(self, first: object, second: object = _rt.OMITTED, /) -> Self:
-            return self._add_or_insert(3, first, second)
+            return _rt.add_or_insert(self, 3, first, second)
 
         def removeOptions(self, index: int) -> Self:
-            return self._remove_at(3, index)
+            return _rt.remove_at(self, 3, index)
 
         def getOptionsBuilder(self, index: int) -> Option.Builder:
-            return self._builder_at(3, index)
+            return _rt.get_builder_at(self, 3, index)
 
         def addOptionsBuilder(self, index: int = _rt.OMITTED) -> Option.Builder:
-            return self._add_builder(3, index)
+            return add_builder(self, 3, index)
 
         def getOptionsBuilderList(self) -> Sequence[Option.Builder]:
-            return self._builders(3)
+            return _rt.get_builders(self, 3)
 
         def clearOptions(self) -> Self:
-            return self._clear(3)
+            return _rt.clear_field(self, 3)
 
         def setSourceContext(
             self,
             value: _rt.OrBuilder[source_context_fpb.SourceContext],
         ) -> Self:
-            return self._set(4, value)
+            return set_field(self, 4, value)
 
         def mergeSourceContext(self, value: source_context_fpb.SourceContext) -> Self:
-            return self._merge(4, value)
+            return _rt.merge_field(self, 4, value)
 
         def getSourceContextBuilder(self) -> source_context_fpb.SourceContext.Builder:
-            return self._builder(4)
+            return get_builder(self, 4)
 
         def clearSourceContext(self) -> Self:
-            return self._clear(4)
+            return _rt.clear_field(self, 4)
 
         def setSyntax(self, value: Syntax) -> Self:
-            return self._set(5, value)
+            return set_field(self, 5, value)
 
         def setSyntaxValue(self, value: SupportsIndex) -> Self:
-            return self._set_raw(5, value)
+            return _rt.set_raw(self, 5, value)
 
         def clearSyntax(self) -> Self:
-            return self._clear(5)
+            return _rt.clear_field(self, 5)
 
         def setEdition(self, value: str) -> Self:
-            return self._set(6, value)
+            return set_field(self, 6, value)
 
         def setEditionBytes(self, value: _rt.Buffer) -> Self:
-            return self._set_raw(6, value)
+            return _rt.set_raw(self, 6, value)
 
         def clearEdition(self) -> Self:
-            return self._clear(6)
+            return _rt.clear_field(self, 6)
 
 
 class FieldOrBuilder(_rt.MessageOrBuilder):
@@ -288,64 +296,64 @@ class FieldOrBuilder(_rt.MessageOrBuilder):
     __slots__ = ()
 
     def getKind(self) -> Field.Kind:
-        return self._get(0)
+        return get_field(self, 0)
 
     def getKindValue(self) -> int:
-        return self._get_raw(0)
+        return _rt.get_raw(self, 0)
 
     def getCardinality(self) -> Field.Cardinality:
-        return self._get(1)
+        return get_field(self, 1)
 
     def getCardinalityValue(self) -> int:
-        return self._get_raw(1)
+        return _rt.get_raw(self, 1)
 
     def getNumber(self) -> int:
-        return self._get(2)
+        return get_field(self, 2)
 
     def getName(self) -> str:
-        return self._get(3)
+        return get_field(self, 3)
 
     def getNameBytes(self) -> bytes:
-        return self._get_bytes(3)
+        return _rt.get_bytes(self, 3)
 
     def getTypeUrl(self) -> str:
-        return self._get(4)
+        return get_field(self, 4)
 
     def getTypeUrlBytes(self) -> bytes:
-        return self._get_bytes(4)
+        return _rt.get_bytes(self, 4)
 
     def getOneofIndex(self) -> int:
-        return self._get(5)
+        return get_field(self, 5)
 
     def getPacked(self) -> bool:
-        return self._get(6)
+        return get_field(self, 6)
 
     def getOptionsList(self) -> tuple[Option, ...]:
-        return self._get(7)
+        return get_field(self, 7)
 
     def getOptionsCount(self) -> int:
-        return self._count(7)
+        return _rt.get_count(self, 7)
 
     def getOptions(self, index: int) -> Option:
-        return self._at(7, index)
+        return _rt.get_at(self, 7, index)
 
     def getOptionsOrBuilderList(self) -> tuple[OptionOrBuilder, ...]:
-        return self._or_builders(7)
+        return _rt.get_or_builders(self, 7)
 
     def getOptionsOrBuilder(self, index: int) -> OptionOrBuilder:
-        return self._held_at(7, index)
+        return _rt.get_held_at(self, 7, index)
 
     def getJsonName(self) -> str:
-        return self._get(8)
+        return get_field(self, 8)
 
     def getJsonNameBytes(self) -> bytes:
-        return self._get_bytes(8)
+        return _rt.get_bytes(self, 8)
 
     def getDefaultValue(self) -> str:
-        return self._get(9)
+        return get_field(self, 9)
 
     def getDefaultValueBytes(self) -> bytes:
-        return self._get_bytes(9)
+        return _rt.get_bytes(self, 9)
 
     kind = _rt.getter(getKind, 0)
     cardinality = _rt.getter(getCardinality, 1)
@@ -472,64 +480,64 @@ class Field(FieldOrBuilder, _rt.GeneratedMessage):
             def buildPartial(self) -> Field: ...
 
         def setKind(self, value: Field.Kind) -> Self:
-            return self._set(0, value)
+            return set_field(self, 0, value)
 
         def setKindValue(self, value: SupportsIndex) -> Self:
-            return self._set_raw(0, value)
+            return _rt.set_raw(self, 0, value)
 
         def clearKind(self) -> Self:
-            return self._clear(0)
+            return _rt.clear_field(self, 0)
 
         def setCardinality(self, value: Field.Cardinality) -> Self:
-            return self._set(1, value)
+            return set_field(self, 1, value)
 
         def setCardinalityValue(self, value: SupportsIndex) -> Self:
-            return self._set_raw(1, value)
+            return _rt.set_raw(self, 1, value)
 
         def clearCardinality(self) -> Self:
-            return self._clear(1)
+            return _rt.clear_field(self, 1)
 
         def setNumber(self, value: SupportsIndex) -> Self:
-            return self._set(2, value)
+            return set_field(self, 2, value)
 
         def clearNumber(self) -> Self:
-            return self._clear(2)
+            return _rt.clear_field(self, 2)
 
         def setName(self, value: str) -> Self:
-            return self._set(3, value)
+            return set_field(self, 3, value)
 
         def setNameBytes(self, value: _rt.Buffer) -> Self:
-            return self._set_raw(3, value)
+            return _rt.set_raw(self, 3, value)
 
         def clearName(self) -> Self:
-            return self._clear(3)
+            return _rt.clear_field(self, 3)
 
         def setTypeUrl(self, value: str) -> Self:
-            return self._set(4, value)
+            return set_field(self, 4, value)
 
         def setTypeUrlBytes(self, value: _rt.Buffer) -> Self:
-            return self._set_raw(4, value)
+            return _rt.set_raw(self, 4, value)
 
         def clearTypeUrl(self) -> Self:
-            return self._clear(4)
+            return _rt.clear_field(self, 4)
 
         def setOneofIndex(self, value: SupportsIndex) -> Self:
-            return self._set(5, value)
+            return set_field(self, 5, value)
 
         def clearOneofIndex(self) -> Self:
-            return self._clear(5)
+            return _rt.clear_field(self, 5)
 
         def setPacked(self, value: _rt.Boolean) -> Self:
-            return self._set(6, value)
+            return set_field(self, 6, value)
 
         def clearPacked(self) -> Self:
-            return self._clear(6)
+            return _rt.clear_field(self, 6)
 
         def setOptions(self, index: int, value: _rt.OrBuilder[Option]) -> Self:
-            return self._set_at(7, index, value)
+            return _rt.set_at(self, 7, index, value)
 
         def addAllOptions(self, values: Iterable[_rt.OrBuilder[Option]]) -> Self:
-            return self._add_all(7, values)
+            return _rt.add_all(self, 7, values)
 
         @overload
         def addOptions(self, value: _rt.OrBuilder[Option], /) -> Self: ...
@@ -538,40 +546,40 @@ class Field(FieldOrBuilder, _rt.GeneratedMessage):
         def addOptions(self, index: int, value: _rt.OrBuilder[Option], /) -> Self: ...
 
         def addOptions(self, first: object, second: object = _rt.OMITTED, /) -> Self:
-            return self._add_or_insert(7, first, second)
+            return _rt.add_or_insert(self, 7, first, second)
 
         def removeOptions(self, index: int) -> Self:
-            return self._remove_at(7, index)
+            return _rt.remove_at(self, 7, index)
 
         def getOptionsBuilder(self, index: int) -> Option.Builder:
-            return self._builder_at(7, index)
+            return _rt.get_builder_at(self, 7, index)
 
         def addOptionsBuilder(self, index: int = _rt.OMITTED) -> Option.Builder:
-            return self._add_builder(7, index)
+            return add_builder(self, 7, index)
 
         def getOptionsBuilderList(self) -> Sequence[Option.Builder]:
-            return self._builders(7)
+            return _rt.get_builders(self, 7)
 
         def clearOptions(self) -> Self:
-            return self._clear(7)
+            return _rt.clear_field(self, 7)
 
         def setJsonName(self, value: str) -> Self:
-            return self._set(8, value)
+            return set_field(self, 8, value)
 
         def setJsonNameBytes(self, value: _rt.Buffer) -> Self:
-            return self._set_raw(8, value)
+            return _rt.set_raw(self, 8, value)
 
         def clearJsonName(self) -> Self:
-            return self._clear(8)
+            return _rt.clear_field(self, 8)
 
         def setDefaultValue(self, value: str) -> Self:
-            return self._set(9, value)
+            return set_field(self, 9, value)
 
         def setDefaultValueBytes(self, value: _rt.Buffer) -> Self:
-            return self._set_raw(9, value)
+            return _rt.set_raw(self, 9, value)
 
         def clearDefaultValue(self) -> Self:
-            return self._clear(9)
+            return _rt.clear_field(self, 9)
 
 
 class EnumOrBuilder(_rt.MessageOrBuilder):
@@ -580,61 +588,61 @@ class EnumOrBuilder(_rt.MessageOrBuilder):
     __slots__ = ()
 
     def getName(self) -> str:
-        return self._get(0)
+        return get_field(self, 0)
 
     def getNameBytes(self) -> bytes:
-        return self._get_bytes(0)
+        return _rt.get_bytes(self, 0)
 
     def getEnumvalueList(self) -> tuple[EnumValue, ...]:
-        return self._get(1)
+        return get_field(self, 1)
 
     def getEnumvalueCount(self) -> int:
-        return self._count(1)
+        return _rt.get_count(self, 1)
 
     def getEnumvalue(self, index: int) -> EnumValue:
-        return self._at(1, index)
+        return _rt.get_at(self, 1, index)
 
     def getEnumvalueOrBuilderList(self) -> tuple[EnumValueOrBuilder, ...]:
-        return self._or_builders(1)
+        return _rt.get_or_builders(self, 1)
 
     def getEnumvalueOrBuilder(self, index: int) -> EnumValueOrBuilder:
-        return self._held_at(1, index)
+        return _rt.get_held_at(self, 1, index)
 
     def getOptionsList(self) -> tuple[Option, ...]:
-        return self._get(2)
+        return get_field(self, 2)
 
     def getOptionsCount(self) -> int:
-        return self._count(2)
+        return _rt.get_count(self, 2)
 
     def getOptions(self, index: int) -> Option:
-        return self._at(2, index)
+        return _rt.get_at(self, 2, index)
 
     def getOptionsOrBuilderList(self) -> tuple[OptionOrBuilder, ...]:
-        return self._or_builders(2)
+        return _rt.get_or_builders(self, 2)
 
     def getOptionsOrBuilder(self, index: int) -> OptionOrBuilder:
-        return self._held_at(2, index)
+        return _rt.get_held_at(self, 2, index)
 
     def hasSourceContext(self) -> bool:
-        return self._has(3)
+        return has_field(self, 3)
 
     def getSourceContext(self) -> source_context_fpb.SourceContext:
-        return self._get(3)
+        return get_field(self, 3)
 
     def getSourceContextOrBuilder(self) -> source_context_fpb.SourceContextOrBuilder:
-        return self._or_builder(3)
+        return _rt.get_or_builder(self, 3)
 
     def getSyntax(self) -> Syntax:
-        return self._get(4)
+        return get_field(self, 4)
 
     def getSyntaxValue(self) -> int:
-        return self._get_raw(4)
+        return _rt.get_raw(self, 4)
 
     def getEdition(self) -> str:
-        return self._get(5)
+        return get_field(self, 5)
 
     def getEditionBytes(self) -> bytes:
-        return self._get_bytes(5)
+        return _rt.get_bytes(self, 5)
 
     name = _rt.getter(getName, 0)
     enumvalue = _rt.getter(getEnumvalueList, 1)
@@ -684,19 +692,19 @@ class Enum(EnumOrBuilder, _rt.GeneratedMessage):
             def buildPartial(self) -> Enum: ...
 
         def setName(self, value: str) -> Self:
-            return self._set(0, value)
+            return set_field(self, 0, value)
 
         def setNameBytes(self, value: _rt.Buffer) -> Self:
-            return self._set_raw(0, value)
+            return _rt.set_raw(self, 0, value)
 
         def clearName(self) -> Self:
-            return self._clear(0)
+            return _rt.clear_field(self, 0)
 
         def setEnumvalue(self, index: int, value: _rt.OrBuilder[EnumValue]) -> Self:
-            return self._set_at(1, index, value)
+            return _rt.set_at(self, 1, index, value)
 
         def addAllEnumvalue(self, values: Iterable[_rt.OrBuilder[EnumValue]]) -> Self:
-            return self._add_all(1, values)
+            return _rt.add_all(self, 1, values)
 
         @overload
         def addEnumvalue(self, value: _rt.OrBuilder[EnumValue], /) -> Self: ...
@@ -710,28 +718,28 @@ class Enum(EnumOrBuilder, _rt.GeneratedMessage):
         ) -> Self: ...
 
         def addEnumvalue(self, first: object, second: object = _rt.OMITTED, /) -> Self:
-            return self._add_or_insert(1, first, second)
+            return _rt.add_or_insert(self, 1, first, second)
 
         def removeEnumvalue(self, index: int) -> Self:
-            return self._remove_at(1, index)
+            return _rt.remove_at(self, 1, index)
 
         def getEnumvalueBuilder(self, index: int) -> EnumValue.Builder:
-            return self._builder_at(1, index)
+            return _rt.get_builder_at(self, 1, index)
 
         def addEnumvalueBuilder(self, index: int = _rt.OMITTED) -> EnumValue.Builder:
-            return self._add_builder(1, index)
+            return add_builder(self, 1, index)
 
         def getEnumvalueBuilderList(self) -> Sequence[EnumValue.Builder]:
-            return self._builders(1)
+            return _rt.get_builders(self, 1)
 
         def clearEnumvalue(self) -> Self:
-            return self._clear(1)
+            return _rt.clear_field(self, 1)
 
         def setOptions(self, index: int, value: _rt.OrBuilder[Option]) -> Self:
-            return self._set_at(2, index, value)
+            return _rt.set_at(self, 2, index, value)
 
         def addAllOptions(self, values: Iterable[_rt.OrBuilder[Option]]) -> Self:
-            return self._add_all(2, values)
+            return _rt.add_all(self, 2, values)
 
         @overload
         def addOptions(self, value: _rt.OrBuilder[Option], /) -> Self: ...
@@ -740,55 +748,55 @@ class Enum(EnumOrBuilder, _rt.GeneratedMessage):
         def addOptions(self, index: int, value: _rt.OrBuilder[Option], /) -> Self: ...
 
         def addOptions(self, first: object, second: object = _rt.OMITTED, /) -> Self:
-            return self._add_or_insert(2, first, second)
+            return _rt.add_or_insert(self, 2, first, second)
 
         def removeOptions(self, index: int) -> Self:
-            return self._remove_at(2, index)
+            return _rt.remove_at(self, 2, index)
 
         def getOptionsBuilder(self, index: int) -> Option.Builder:
-            return self._builder_at(2, index)
+            return _rt.get_builder_at(self, 2, index)
 
         def addOptionsBuilder(self, index: int = _rt.OMITTED) -> Option.Builder:
-            return self._add_builder(2, index)
+            return add_builder(self, 2, index)
 
         def getOptionsBuilderList(self) -> Sequence[Option.Builder]:
-            return self._builders(2)
+            return _rt.get_builders(self, 2)
 
         def clearOptions(self) -> Self:
-            return self._clear(2)
+            return _rt.clear_field(self, 2)
 
         def setSourceContext(
             self,
             value: _rt.OrBuilder[source_context_fpb.SourceContext],
         ) -> Self:
-            return self._set(3, value)
+            return set_field(self, 3, value)
 
         def mergeSourceContext(self, value: source_context_fpb.SourceContext) -> Self:
-            return self._merge(3, value)
+            return _rt.merge_field(self, 3, value)
 
         def getSourceContextBuilder(self) -> source_context_fpb.SourceContext.Builder:
-            return self._builder(3)
+            return get_builder(self, 3)
 
         def clearSourceContext(self) -> Self:
-            return self._clear(3)
+            return _rt.clear_field(self, 3)
 
         def setSyntax(self, value: Syntax) -> Self:
-            return self._set(4, value)
+            return set_field(self, 4, value)
 
         def setSyntaxValue(self, value: SupportsIndex) -> Self:
-            return self._set_raw(4, value)
+            return _rt.set_raw(self, 4, value)
 
         def clearSyntax(self) -> Self:
-            return self._clear(4)
+            return _rt.clear_field(self, 4)
 
         def setEdition(self, value: str) -> Self:
-            return self._set(5, value)
+            return set_field(self, 5, value)
 
         def setEditionBytes(self, value: _rt.Buffer) -> Self:
-            return self._set_raw(5, value)
+            return _rt.set_raw(self, 5, value)
 
         def clearEdition(self) -> Self:
-            return self._clear(5)
+            return _rt.clear_field(self, 5)
 
 
 class EnumValueOrBuilder(_rt.MessageOrBuilder):
@@ -797,28 +805,28 @@ class EnumValueOrBuilder(_rt.MessageOrBuilder):
     __slots__ = ()
 
     def getName(self) -> str:
-        return self._get(0)
+        return get_field(self, 0)
 
     def getNameBytes(self) -> bytes:
-        return self._get_bytes(0)
+        return _rt.get_bytes(self, 0)
 
     def getNumber(self) -> int:
-        return self._get(1)
+        return get_field(self, 1)
 
     def getOptionsList(self) -> tuple[Option, ...]:
-        return self._get(2)
+        return get_field(self, 2)
 
     def getOptionsCount(self) -> int:
-        return self._count(2)
+        return _rt.get_count(self, 2)
 
     def getOptions(self, index: int) -> Option:
-        return self._at(2, index)
+        return _rt.get_at(self, 2, index)
 
     def getOptionsOrBuilderList(self) -> tuple[OptionOrBuilder, ...]:
-        return self._or_builders(2)
+        return _rt.get_or_builders(self, 2)
 
     def getOptionsOrBuilder(self, index: int) -> OptionOrBuilder:
-        return self._held_at(2, index)
+        return _rt.get_held_at(self, 2, index)
 
     name = _rt.getter(getName, 0)
     number = _rt.getter(getNumber, 1)
@@ -859,25 +867,25 @@ class EnumValue(EnumValueOrBuilder, _rt.GeneratedMessage):
             def buildPartial(self) -> EnumValue: ...
 
         def setName(self, value: str) -> Self:
-            return self._set(0, value)
+            return set_field(self, 0, value)
 
         def setNameBytes(self, value: _rt.Buffer) -> Self:
-            return self._set_raw(0, value)
+            return _rt.set_raw(self, 0, value)
 
         def clearName(self) -> Self:
-            return self._clear(0)
+            return _rt.clear_field(self, 0)
 
         def setNumber(self, value: SupportsIndex) -> Self:
-            return self._set(1, value)
+            return set_field(self, 1, value)
 
         def clearNumber(self) -> Self:
-            return self._clear(1)
+            return _rt.clear_field(self, 1)
 
         def setOptions(self, index: int, value: _rt.OrBuilder[Option]) -> Self:
-            return self._set_at(2, index, value)
+            return _rt.set_at(self, 2, index, value)
 
         def addAllOptions(self, values: Iterable[_rt.OrBuilder[Option]]) -> Self:
-            return self._add_all(2, values)
+            return _rt.add_all(self, 2, values)
 
         @overload
         def addOptions(self, value: _rt.OrBuilder[Option], /) -> Self: ...
@@ -886,22 +894,22 @@ class EnumValue(EnumValueOrBuilder, _rt.GeneratedMessage):
         def addOptions(self, index: int, value: _rt.OrBuilder[Option], /) -> Self: ...
 
         def addOptions(self, first: object, second: object = _rt.OMITTED, /) -> Self:
-            return self._add_or_insert(2, first, second)
+            return _rt.add_or_insert(self, 2, first, second)
 
         def removeOptions(self, index: int) -> Self:
-            return self._remove_at(2, index)
+            return _rt.remove_at(self, 2, index)
 
         def getOptionsBuilder(self, index: int) -> Option.Builder:
-            return self._builder_at(2, index)
+            return _rt.get_builder_at(self, 2, index)
 
         def addOptionsBuilder(self, index: int = _rt.OMITTED) -> Option.Builder:
-            return self._add_builder(2, index)
+            return add_builder(self, 2, index)
 
         def getOptionsBuilderList(self) -> Sequence[Option.Builder]:
-            return self._builders(2)
+            return _rt.get_builders(self, 2)
 
         def clearOptions(self) -> Self:
-            return self._clear(2)
+            return _rt.clear_field(self, 2)
 
 
 class OptionOrBuilder(_rt.MessageOrBuilder):
@@ -910,19 +918,19 @@ class OptionOrBuilder(_rt.MessageOrBuilder):
     __slots__ = ()
 
     def getName(self) -> str:
-        return self._get(0)
+        return get_field(self, 0)
 
     def getNameBytes(self) -> bytes:
-        return self._get_bytes(0)
+        return _rt.get_bytes(self, 0)
 
     def hasValue(self) -> bool:
-        return self._has(1)
+        return has_field(self, 1)
 
     def getValue(self) -> any_fpb.Any:
-        return self._get(1)
+        return get_field(self, 1)
 
     def getValueOrBuilder(self) -> any_fpb.AnyOrBuilder:
-        return self._or_builder(1)
+        return _rt.get_or_builder(self, 1)
 
     name = _rt.getter(getName, 0)
     value = _rt.getter(getValue, 1)
@@ -960,25 +968,25 @@ class Option(OptionOrBuilder, _rt.GeneratedMessage):
             def buildPartial(self) -> Option: ...
 
         def setName(self, value: str) -> Self:
-            return self._set(0, value)
+            return set_field(self, 0, value)
 
         def setNameBytes(self, value: _rt.Buffer) -> Self:
-            return self._set_raw(0, value)
+            return _rt.set_raw(self, 0, value)
 
         def clearName(self) -> Self:
-            return self._clear(0)
+            return _rt.clear_field(self, 0)
 
         def setValue(self, value: _rt.OrBuilder[any_fpb.Any]) -> Self:
-            return self._set(1, value)
+            return set_field(self, 1, value)
 
         def mergeValue(self, value: any_fpb.Any) -> Self:
-            return self._merge(1, value)
+            return _rt.merge_field(self, 1, value)
 
         def getValueBuilder(self) -> any_fpb.Any.Builder:
-            return self._builder(1)
+            return get_builder(self, 1)
 
         def clearValue(self) -> Self:
-            return self._clear(1)
+            return _rt.clear_field(self, 1)
 
 
 class TypeProto(_rt.OuterClass):

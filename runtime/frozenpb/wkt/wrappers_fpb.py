@@ -7,6 +7,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING, Final, Self, SupportsFloat, SupportsIndex, final
 
 from .. import gencode as _rt
+from ..gencode import get_field, set_field
 
 _rt.require_format(3, __name__)
 
@@ -39,7 +40,7 @@ class DoubleValueOrBuilder(_rt.MessageOrBuilder):
     __slots__ = ()
 
     def getValue(self) -> float:
-        return self._get(0)
+        return get_field(self, 0)
 
     value = _rt.getter(getValue, 0)
 
@@ -69,10 +70,10 @@ class DoubleValue(DoubleValueOrBuilder, _rt.WrapperMessage[SupportsFloat]):
             def buildPartial(self) -> DoubleValue: ...
 
         def setValue(self, value: SupportsFloat) -> Self:
-            return self._set(0, value)
+            return set_field(self, 0, value)
 
         def clearValue(self) -> Self:
-            return self._clear(0)
+            return _rt.clear_field(self, 0)
 
 
 class FloatValueOrBuilder(_rt.MessageOrBuilder):
@@ -81,7 +82,7 @@ class FloatValueOrBuilder(_rt.MessageOrBuilder):
     __slots__ = ()
 
     def getValue(self) -> float:
-        return self._get(0)
+        return get_field(self, 0)
 
     value = _rt.getter(getValue, 0)
 
@@ -111,10 +112,10 @@ class FloatValue(FloatValueOrBuilder, _rt.WrapperMessage[SupportsFloat]):
             def buildPartial(self) -> FloatValue: ...
 
         def setValue(self, value: SupportsFloat) -> Self:
-            return self._set(0, value)
+            return set_field(self, 0, value)
 
         def clearValue(self) -> Self:
-            return self._clear(0)
+            return _rt.clear_field(self, 0)
 
 
 class Int64ValueOrBuilder(_rt.MessageOrBuilder):
@@ -123,7 +124,7 @@ class Int64ValueOrBuilder(_rt.MessageOrBuilder):
     __slots__ = ()
 
     def getValue(self) -> int:
-        return self._get(0)
+        return get_field(self, 0)
 
     value = _rt.getter(getValue, 0)
 
@@ -153,10 +154,10 @@ class Int64Value(Int64ValueOrBuilder, _rt.WrapperMessage[SupportsIndex]):
             def buildPartial(self) -> Int64Value: ...
 
         def setValue(self, value: SupportsIndex) -> Self:
-            return self._set(0, value)
+            return set_field(self, 0, value)
 
         def clearValue(self) -> Self:
-            return self._clear(0)
+            return _rt.clear_field(self, 0)
 
 
 class UInt64ValueOrBuilder(_rt.MessageOrBuilder):
@@ -165,7 +166,7 @@ class UInt64ValueOrBuilder(_rt.MessageOrBuilder):
     __slots__ = ()
 
     def getValue(self) -> int:
-        return self._get(0)
+        return get_field(self, 0)
 
     value = _rt.getter(getValue, 0)
 
@@ -195,10 +196,10 @@ class UInt64Value(UInt64ValueOrBuilder, _rt.WrapperMessage[SupportsIndex]):
             def buildPartial(self) -> UInt64Value: ...
 
         def setValue(self, value: SupportsIndex) -> Self:
-            return self._set(0, value)
+            return set_field(self, 0, value)
 
         def clearValue(self) -> Self:
-            return self._clear(0)
+            return _rt.clear_field(self, 0)
 
 
 class Int32ValueOrBuilder(_rt.MessageOrBuilder):
@@ -207,7 +208,7 @@ class Int32ValueOrBuilder(_rt.MessageOrBuilder):
     __slots__ = ()
 
     def getValue(self) -> int:
-        return self._get(0)
+        return get_field(self, 0)
 
     value = _rt.getter(getValue, 0)
 
@@ -237,10 +238,10 @@ class Int32Value(Int32ValueOrBuilder, _rt.WrapperMessage[SupportsIndex]):
             def buildPartial(self) -> Int32Value: ...
 
         def setValue(self, value: SupportsIndex) -> Self:
-            return self._set(0, value)
+            return set_field(self, 0, value)
 
         def clearValue(self) -> Self:
-            return self._clear(0)
+            return _rt.clear_field(self, 0)
 
 
 class UInt32ValueOrBuilder(_rt.MessageOrBuilder):
@@ -249,7 +250,7 @@ class UInt32ValueOrBuilder(_rt.MessageOrBuilder):
     __slots__ = ()
 
     def getValue(self) -> int:
-        return self._get(0)
+        return get_field(self, 0)
 
     value = _rt.getter(getValue, 0)
 
@@ -279,10 +280,10 @@ class UInt32Value(UInt32ValueOrBuilder, _rt.WrapperMessage[SupportsIndex]):
             def buildPartial(self) -> UInt32Value: ...
 
         def setValue(self, value: SupportsIndex) -> Self:
-            return self._set(0, value)
+            return set_field(self, 0, value)
 
         def clearValue(self) -> Self:
-            return self._clear(0)
+            return _rt.clear_field(self, 0)
 
 
 class BoolValueOrBuilder(_rt.MessageOrBuilder):
@@ -291,7 +292,7 @@ class BoolValueOrBuilder(_rt.MessageOrBuilder):
     __slots__ = ()
 
     def getValue(self) -> bool:
-        return self._get(0)
+        return get_field(self, 0)
 
     value = _rt.getter(getValue, 0)
 
@@ -321,10 +322,10 @@ class BoolValue(BoolValueOrBuilder, _rt.WrapperMessage[_rt.Boolean]):
             def buildPartial(self) -> BoolValue: ...
 
         def setValue(self, value: _rt.Boolean) -> Self:
-            return self._set(0, value)
+            return set_field(self, 0, value)
 
         def clearValue(self) -> Self:
-            return self._clear(0)
+            return _rt.clear_field(self, 0)
 
 
 class StringValueOrBuilder(_rt.MessageOrBuilder):
@@ -333,10 +334,10 @@ class StringValueOrBuilder(_rt.MessageOrBuilder):
     __slots__ = ()
 
     def getValue(self) -> str:
-        return self._get(0)
+        return get_field(self, 0)
 
     def getValueBytes(self) -> bytes:
-        return self._get_bytes(0)
+        return _rt.get_bytes(self, 0)
 
     value = _rt.getter(getValue, 0)
 
@@ -366,13 +367,13 @@ class StringValue(StringValueOrBuilder, _rt.WrapperMessage[str]):
             def buildPartial(self) -> StringValue: ...
 
         def setValue(self, value: str) -> Self:
-            return self._set(0, value)
+            return set_field(self, 0, value)
 
         def setValueBytes(self, value: _rt.Buffer) -> Self:
-            return self._set_raw(0, value)
+            return _rt.set_raw(self, 0, value)
 
         def clearValue(self) -> Self:
-            return self._clear(0)
+            return _rt.clear_field(self, 0)
 
 
 class BytesValueOrBuilder(_rt.MessageOrBuilder):
@@ -381,7 +382,7 @@ class BytesValueOrBuilder(_rt.MessageOrBuilder):
     __slots__ = ()
 
     def getValue(self) -> bytes:
-        return self._get(0)
+        return get_field(self, 0)
 
     value = _rt.getter(getValue, 0)
 
@@ -411,10 +412,10 @@ class BytesValue(BytesValueOrBuilder, _rt.WrapperMessage[_rt.Buffer]):
             def buildPartial(self) -> BytesValue: ...
 
         def setValue(self, value: _rt.Buffer) -> Self:
-            return self._set(0, value)
+            return set_field(self, 0, value)
 
         def clearValue(self) -> Self:
-            return self._clear(0)
+            return _rt.clear_field(self, 0)
 
 
 class WrappersProto(_rt.OuterClass):

@@ -17,6 +17,15 @@ from typing import (
 )
 
 from frozenpb import gencode as _rt
+from frozenpb.gencode import (
+    add_builder,
+    add_value,
+    get_builder,
+    get_field,
+    has_field,
+    put_entry,
+    set_field,
+)
 
 from . import tensor_fpb, tensor_shape_fpb, types_fpb
 
@@ -37,86 +46,86 @@ class AttrValueOrBuilder(_rt.MessageOrBuilder):
     __slots__ = ()
 
     def hasList(self) -> bool:
-        return self._has(0)
+        return has_field(self, 0)
 
     def getList(self) -> AttrValue.ListValue:
-        return self._get(0)
+        return get_field(self, 0)
 
     def getListOrBuilder(self) -> AttrValue.ListValueOrBuilder:
-        return self._or_builder(0)
+        return _rt.get_or_builder(self, 0)
 
     def hasS(self) -> bool:
-        return self._has(1)
+        return has_field(self, 1)
 
     def getS(self) -> bytes:
-        return self._get(1)
+        return get_field(self, 1)
 
     def hasI(self) -> bool:
-        return self._has(2)
+        return has_field(self, 2)
 
     def getI(self) -> int:
-        return self._get(2)
+        return get_field(self, 2)
 
     def hasF(self) -> bool:
-        return self._has(3)
+        return has_field(self, 3)
 
     def getF(self) -> float:
-        return self._get(3)
+        return get_field(self, 3)
 
     def hasB(self) -> bool:
-        return self._has(4)
+        return has_field(self, 4)
 
     def getB(self) -> bool:
-        return self._get(4)
+        return get_field(self, 4)
 
     def hasType(self) -> bool:
-        return self._has(5)
+        return has_field(self, 5)
 
     def getType(self) -> types_fpb.DataType:
-        return self._get(5)
+        return get_field(self, 5)
 
     def getTypeValue(self) -> int:
-        return self._get_raw(5)
+        return _rt.get_raw(self, 5)
 
     def hasShape(self) -> bool:
-        return self._has(6)
+        return has_field(self, 6)
 
     def getShape(self) -> tensor_shape_fpb.TensorShapeProto:
-        return self._get(6)
+        return get_field(self, 6)
 
     def getShapeOrBuilder(self) -> tensor_shape_fpb.TensorShapeProtoOrBuilder:
-        return self._or_builder(6)
+        return _rt.get_or_builder(self, 6)
 
     def hasTensor(self) -> bool:
-        return self._has(7)
+        return has_field(self, 7)
 
     def getTensor(self) -> tensor_fpb.TensorProto:
-        return self._get(7)
+        return get_field(self, 7)
 
     def getTensorOrBuilder(self) -> tensor_fpb.TensorProtoOrBuilder:
-        return self._or_builder(7)
+        return _rt.get_or_builder(self, 7)
 
     def hasPlaceholder(self) -> bool:
-        return self._has(8)
+        return has_field(self, 8)
 
     def getPlaceholder(self) -> str:
         """Stands for a setting of the function that holds the node."""
-        return self._get(8)
+        return get_field(self, 8)
 
     def getPlaceholderBytes(self) -> bytes:
-        return self._get_bytes(8)
+        return _rt.get_bytes(self, 8)
 
     def hasFunc(self) -> bool:
-        return self._has(9)
+        return has_field(self, 9)
 
     def getFunc(self) -> NameAttrList:
-        return self._get(9)
+        return get_field(self, 9)
 
     def getFuncOrBuilder(self) -> NameAttrListOrBuilder:
-        return self._or_builder(9)
+        return _rt.get_or_builder(self, 9)
 
     def getValueCase(self) -> AttrValue.ValueCase:
-        return self._case(0)
+        return _rt.get_case(self, 0)
 
     list = _rt.getter(getList, 0)
     s = _rt.getter(getS, 1)
@@ -139,114 +148,114 @@ class _AttrValue_ListValueOrBuilder(_rt.MessageOrBuilder):
     __slots__ = ()
 
     def getSList(self) -> tuple[bytes, ...]:
-        return self._get(0)
+        return get_field(self, 0)
 
     def getSCount(self) -> int:
-        return self._count(0)
+        return _rt.get_count(self, 0)
 
     def getS(self, index: int) -> bytes:
-        return self._at(0, index)
+        return _rt.get_at(self, 0, index)
 
     def getIList(self) -> tuple[int, ...]:
-        return self._get(1)
+        return get_field(self, 1)
 
     def getICount(self) -> int:
-        return self._count(1)
+        return _rt.get_count(self, 1)
 
     def getI(self, index: int) -> int:
-        return self._at(1, index)
+        return _rt.get_at(self, 1, index)
 
     def getIBuffer(self) -> memoryview[int]:
-        return self._buffer(1)
+        return _rt.get_buffer(self, 1)
 
     def getFList(self) -> tuple[float, ...]:
-        return self._get(2)
+        return get_field(self, 2)
 
     def getFCount(self) -> int:
-        return self._count(2)
+        return _rt.get_count(self, 2)
 
     def getF(self, index: int) -> float:
-        return self._at(2, index)
+        return _rt.get_at(self, 2, index)
 
     def getFBuffer(self) -> memoryview[float]:
-        return self._buffer(2)
+        return _rt.get_buffer(self, 2)
 
     def getBList(self) -> tuple[bool, ...]:
-        return self._get(3)
+        return get_field(self, 3)
 
     def getBCount(self) -> int:
-        return self._count(3)
+        return _rt.get_count(self, 3)
 
     def getB(self, index: int) -> bool:
-        return self._at(3, index)
+        return _rt.get_at(self, 3, index)
 
     def getBBuffer(self) -> memoryview[bool]:
-        return self._buffer(3)
+        return _rt.get_buffer(self, 3)
 
     def getTypeList(self) -> tuple[types_fpb.DataType, ...]:
-        return self._get(4)
+        return get_field(self, 4)
 
     def getTypeCount(self) -> int:
-        return self._count(4)
+        return _rt.get_count(self, 4)
 
     def getType(self, index: int) -> types_fpb.DataType:
-        return self._at(4, index)
+        return _rt.get_at(self, 4, index)
 
     def getTypeValueList(self) -> tuple[int, ...]:
-        return self._get_raw(4)
+        return _rt.get_raw(self, 4)
 
     def getTypeValue(self, index: int) -> int:
-        return self._held_at(4, index)
+        return _rt.get_held_at(self, 4, index)
 
     def getShapeList(self) -> tuple[tensor_shape_fpb.TensorShapeProto, ...]:
-        return self._get(5)
+        return get_field(self, 5)
 
     def getShapeCount(self) -> int:
-        return self._count(5)
+        return _rt.get_count(self, 5)
 
     def getShape(self, index: int) -> tensor_shape_fpb.TensorShapeProto:
-        return self._at(5, index)
+        return _rt.get_at(self, 5, index)
 
     def getShapeOrBuilderList(
         self,
     ) -> tuple[tensor_shape_fpb.TensorShapeProtoOrBuilder, ...]:
-        return self._or_builders(5)
+        return _rt.get_or_builders(self, 5)
 
     def getShapeOrBuilder(
         self,
         index: int,
     ) -> tensor_shape_fpb.TensorShapeProtoOrBuilder:
-        return self._held_at(5, index)
+        return _rt.get_held_at(self, 5, index)
 
     def getTensorList(self) -> tuple[tensor_fpb.TensorProto, ...]:
-        return self._get(6)
+        return get_field(self, 6)
 
     def getTensorCount(self) -> int:
-        return self._count(6)
+        return _rt.get_count(self, 6)
 
     def getTensor(self, index: int) -> tensor_fpb.TensorProto:
-        return self._at(6, index)
+        return _rt.get_at(self, 6, index)
 
     def getTensorOrBuilderList(self) -> tuple[tensor_fpb.TensorProtoOrBuilder, ...]:
-        return self._or_builders(6)
+        return _rt.get_or_builders(self, 6)
 
     def getTensorOrBuilder(self, index: int) -> tensor_fpb.TensorProtoOrBuilder:
-        return self._held_at(6, index)
+        return _rt.get_held_at(self, 6, index)
 
     def getFuncList(self) -> tuple[NameAttrList, ...]:
-        return self._get(7)
+        return get_field(self, 7)
 
     def getFuncCount(self) -> int:
-        return self._count(7)
+        return _rt.get_count(self, 7)
 
     def getFunc(self, index: int) -> NameAttrList:
-        return self._at(7, index)
+        return _rt.get_at(self, 7, index)
 
     def getFuncOrBuilderList(self) -> tuple[NameAttrListOrBuilder, ...]:
-        return self._or_builders(7)
+        return _rt.get_or_builders(self, 7)
 
     def getFuncOrBuilder(self, index: int) -> NameAttrListOrBuilder:
-        return self._held_at(7, index)
+        return _rt.get_held_at(self, 7, index)
 
     s = _rt.getter(getSList, 0)
     i = _rt.getter(getIList, 1)
@@ -343,86 +352,86 @@ class AttrValue(AttrValueOrBuilder, _rt.GeneratedMessage):
                 def buildPartial(self) -> AttrValue.ListValue: ...
 
             def setS(self, index: int, value: _rt.Buffer) -> Self:
-                return self._set_at(0, index, value)
+                return _rt.set_at(self, 0, index, value)
 
             def addAllS(self, values: Iterable[_rt.Buffer]) -> Self:
-                return self._add_all(0, values)
+                return _rt.add_all(self, 0, values)
 
             def addS(self, value: _rt.Buffer) -> Self:
-                return self._add(0, value)
+                return add_value(self, 0, value)
 
             def clearS(self) -> Self:
-                return self._clear(0)
+                return _rt.clear_field(self, 0)
 
             def setI(self, index: int, value: SupportsIndex) -> Self:
-                return self._set_at(1, index, value)
+                return _rt.set_at(self, 1, index, value)
 
             def addAllI(self, values: Iterable[SupportsIndex]) -> Self:
-                return self._add_all(1, values)
+                return _rt.add_all(self, 1, values)
 
             def addI(self, value: SupportsIndex) -> Self:
-                return self._add(1, value)
+                return add_value(self, 1, value)
 
             def clearI(self) -> Self:
-                return self._clear(1)
+                return _rt.clear_field(self, 1)
 
             def setF(self, index: int, value: SupportsFloat) -> Self:
-                return self._set_at(2, index, value)
+                return _rt.set_at(self, 2, index, value)
 
             def addAllF(self, values: Iterable[SupportsFloat]) -> Self:
-                return self._add_all(2, values)
+                return _rt.add_all(self, 2, values)
 
             def addF(self, value: SupportsFloat) -> Self:
-                return self._add(2, value)
+                return add_value(self, 2, value)
 
             def clearF(self) -> Self:
-                return self._clear(2)
+                return _rt.clear_field(self, 2)
 
             def setB(self, index: int, value: _rt.Boolean) -> Self:
-                return self._set_at(3, index, value)
+                return _rt.set_at(self, 3, index, value)
 
             def addAllB(self, values: Iterable[_rt.Boolean]) -> Self:
-                return self._add_all(3, values)
+                return _rt.add_all(self, 3, values)
 
             def addB(self, value: _rt.Boolean) -> Self:
-                return self._add(3, value)
+                return add_value(self, 3, value)
 
             def clearB(self) -> Self:
-                return self._clear(3)
+                return _rt.clear_field(self, 3)
 
             def setType(self, index: int, value: types_fpb.DataType) -> Self:
-                return self._set_at(4, index, value)
+                return _rt.set_at(self, 4, index, value)
 
             def addAllType(self, values: Iterable[types_fpb.DataType]) -> Self:
-                return self._add_all(4, values)
+                return _rt.add_all(self, 4, values)
 
             def addType(self, value: types_fpb.DataType) -> Self:
-                return self._add(4, value)
+                return add_value(self, 4, value)
 
             def setTypeValue(self, index: int, value: SupportsIndex) -> Self:
-                return self._set_at(4, index, value, raw=True)
+                return _rt.set_at(self, 4, index, value, raw=True)
 
             def addTypeValue(self, value: SupportsIndex) -> Self:
-                return self._add(4, value, raw=True)
+                return add_value(self, 4, value, raw=True)
 
             def addAllTypeValue(self, values: Iterable[SupportsIndex]) -> Self:
-                return self._add_all(4, values, raw=True)
+                return _rt.add_all(self, 4, values, raw=True)
 
             def clearType(self) -> Self:
-                return self._clear(4)
+                return _rt.clear_field(self, 4)
 
             def setShape(
                 self,
                 index: int,
                 value: _rt.OrBuilder[tensor_shape_fpb.TensorShapeProto],
             ) -> Self:
-                return self._set_at(5, index, value)
+                return _rt.set_at(self, 5, index, value)
 
             def addAllShape(
                 self,
                 values: Iterable[_rt.OrBuilder[tensor_shape_fpb.TensorShapeProto]],
             ) -> Self:
-                return self._add_all(5, values)
+                return _rt.add_all(self, 5, values)
 
             @overload
             def addShape(
@@ -440,43 +449,43 @@ class AttrValue(AttrValueOrBuilder, _rt.GeneratedMessage):
             ) -> Self: ...
 
             def addShape(self, first: object, second: object = _rt.OMITTED, /) -> Self:
-                return self._add_or_insert(5, first, second)
+                return _rt.add_or_insert(self, 5, first, second)
 
             def removeShape(self, index: int) -> Self:
-                return self._remove_at(5, index)
+                return _rt.remove_at(self, 5, index)
 
             def getShapeBuilder(
                 self,
                 index: int,
             ) -> tensor_shape_fpb.TensorShapeProto.Builder:
-                return self._builder_at(5, index)
+                return _rt.get_builder_at(self, 5, index)
 
             def addShapeBuilder(
                 self,
                 index: int = _rt.OMITTED,
             ) -> tensor_shape_fpb.TensorShapeProto.Builder:
-                return self._add_builder(5, index)
+                return add_builder(self, 5, index)
 
             def getShapeBuilderList(
                 self,
             ) -> Sequence[tensor_shape_fpb.TensorShapeProto.Builder]:
-                return self._builders(5)
+                return _rt.get_builders(self, 5)
 
             def clearShape(self) -> Self:
-                return self._clear(5)
+                return _rt.clear_field(self, 5)
 
             def setTensor(
                 self,
                 index: int,
                 value: _rt.OrBuilder[tensor_fpb.TensorProto],
             ) -> Self:
-                return self._set_at(6, index, value)
+                return _rt.set_at(self, 6, index, value)
 
             def addAllTensor(
                 self,
                 values: Iterable[_rt.OrBuilder[tensor_fpb.TensorProto]],
             ) -> Self:
-                return self._add_all(6, values)
+                return _rt.add_all(self, 6, values)
 
             @overload
             def addTensor(
@@ -494,31 +503,31 @@ class AttrValue(AttrValueOrBuilder, _rt.GeneratedMessage):
             ) -> Self: ...
 
             def addTensor(self, first: object, second: object = _rt.OMITTED, /) -> Self:
-                return self._add_or_insert(6, first, second)
+                return _rt.add_or_insert(self, 6, first, second)
 
             def removeTensor(self, index: int) -> Self:
-                return self._remove_at(6, index)
+                return _rt.remove_at(self, 6, index)
 
             def getTensorBuilder(self, index: int) -> tensor_fpb.TensorProto.Builder:
-                return self._builder_at(6, index)
+                return _rt.get_builder_at(self, 6, index)
 
             def addTensorBuilder(
                 self,
                 index: int = _rt.OMITTED,
             ) -> tensor_fpb.TensorProto.Builder:
-                return self._add_builder(6, index)
+                return add_builder(self, 6, index)
 
             def getTensorBuilderList(self) -> Sequence[tensor_fpb.TensorProto.Builder]:
-                return self._builders(6)
+                return _rt.get_builders(self, 6)
 
             def clearTensor(self) -> Self:
-                return self._clear(6)
+                return _rt.clear_field(self, 6)
 
             def setFunc(self, index: int, value: _rt.OrBuilder[NameAttrList]) -> Self:
-                return self._set_at(7, index, value)
+                return _rt.set_at(self, 7, index, value)
 
             def addAllFunc(self, values: Iterable[_rt.OrBuilder[NameAttrList]]) -> Self:
-                return self._add_all(7, values)
+                return _rt.add_all(self, 7, values)
 
             @overload
             def addFunc(self, value: _rt.OrBuilder[NameAttrList], /) -> Self: ...
@@ -532,22 +541,22 @@ class AttrValue(AttrValueOrBuilder, _rt.GeneratedMessage):
             ) -> Self: ...
 
             def addFunc(self, first: object, second: object = _rt.OMITTED, /) -> Self:
-                return self._add_or_insert(7, first, second)
+                return _rt.add_or_insert(self, 7, first, second)
 
             def removeFunc(self, index: int) -> Self:
-                return self._remove_at(7, index)
+                return _rt.remove_at(self, 7, index)
 
             def getFuncBuilder(self, index: int) -> NameAttrList.Builder:
-                return self._builder_at(7, index)
+                return _rt.get_builder_at(self, 7, index)
 
             def addFuncBuilder(self, index: int = _rt.OMITTED) -> NameAttrList.Builder:
-                return self._add_builder(7, index)
+                return add_builder(self, 7, index)
 
             def getFuncBuilderList(self) -> Sequence[NameAttrList.Builder]:
-                return self._builders(7)
+                return _rt.get_builders(self, 7)
 
             def clearFunc(self) -> Self:
-                return self._clear(7)
+                return _rt.clear_field(self, 7)
 
     def __new__(
         cls,
@@ -582,101 +591,101 @@ class AttrValue(AttrValueOrBuilder, _rt.GeneratedMessage):
             def buildPartial(self) -> AttrValue: ...
 
         def setList(self, value: _rt.OrBuilder[AttrValue.ListValue]) -> Self:
-            return self._set(0, value)
+            return set_field(self, 0, value)
 
         def mergeList(self, value: AttrValue.ListValue) -> Self:
-            return self._merge(0, value)
+            return _rt.merge_field(self, 0, value)
 
         def getListBuilder(self) -> AttrValue.ListValue.Builder:
-            return self._builder(0)
+            return get_builder(self, 0)
 
         def clearList(self) -> Self:
-            return self._clear(0)
+            return _rt.clear_field(self, 0)
 
         def setS(self, value: _rt.Buffer) -> Self:
-            return self._set(1, value)
+            return set_field(self, 1, value)
 
         def clearS(self) -> Self:
-            return self._clear(1)
+            return _rt.clear_field(self, 1)
 
         def setI(self, value: SupportsIndex) -> Self:
-            return self._set(2, value)
+            return set_field(self, 2, value)
 
         def clearI(self) -> Self:
-            return self._clear(2)
+            return _rt.clear_field(self, 2)
 
         def setF(self, value: SupportsFloat) -> Self:
-            return self._set(3, value)
+            return set_field(self, 3, value)
 
         def clearF(self) -> Self:
-            return self._clear(3)
+            return _rt.clear_field(self, 3)
 
         def setB(self, value: _rt.Boolean) -> Self:
-            return self._set(4, value)
+            return set_field(self, 4, value)
 
         def clearB(self) -> Self:
-            return self._clear(4)
+            return _rt.clear_field(self, 4)
 
         def setType(self, value: types_fpb.DataType) -> Self:
-            return self._set(5, value)
+            return set_field(self, 5, value)
 
         def setTypeValue(self, value: SupportsIndex) -> Self:
-            return self._set_raw(5, value)
+            return _rt.set_raw(self, 5, value)
 
         def clearType(self) -> Self:
-            return self._clear(5)
+            return _rt.clear_field(self, 5)
 
         def setShape(
             self,
             value: _rt.OrBuilder[tensor_shape_fpb.TensorShapeProto],
         ) -> Self:
-            return self._set(6, value)
+            return set_field(self, 6, value)
 
         def mergeShape(self, value: tensor_shape_fpb.TensorShapeProto) -> Self:
-            return self._merge(6, value)
+            return _rt.merge_field(self, 6, value)
 
         def getShapeBuilder(self) -> tensor_shape_fpb.TensorShapeProto.Builder:
-            return self._builder(6)
+            return get_builder(self, 6)
 
         def clearShape(self) -> Self:
-            return self._clear(6)
+            return _rt.clear_field(self, 6)
 
         def setTensor(self, value: _rt.OrBuilder[tensor_fpb.TensorProto]) -> Self:
-            return self._set(7, value)
+            return set_field(self, 7, value)
 
         def mergeTensor(self, value: tensor_fpb.TensorProto) -> Self:
-            return self._merge(7, value)
+            return _rt.merge_field(self, 7, value)
 
         def getTensorBuilder(self) -> tensor_fpb.TensorProto.Builder:
-            return self._builder(7)
+            return get_builder(self, 7)
 
         def clearTensor(self) -> Self:
-            return self._clear(7)
+            return _rt.clear_field(self, 7)
 
         def setPlaceholder(self, value: str) -> Self:
             """Stands for a setting of the function that holds the node."""
-            return self._set(8, value)
+            return set_field(self, 8, value)
 
         def setPlaceholderBytes(self, value: _rt.Buffer) -> Self:
-            return self._set_raw(8, value)
+            return _rt.set_raw(self, 8, value)
 
         def clearPlaceholder(self) -> Self:
-            return self._clear(8)
+            return _rt.clear_field(self, 8)
 
         def setFunc(self, value: _rt.OrBuilder[NameAttrList]) -> Self:
-            return self._set(9, value)
+            return set_field(self, 9, value)
 
         def mergeFunc(self, value: NameAttrList) -> Self:
-            return self._merge(9, value)
+            return _rt.merge_field(self, 9, value)
 
         def getFuncBuilder(self) -> NameAttrList.Builder:
-            return self._builder(9)
+            return get_builder(self, 9)
 
         def clearFunc(self) -> Self:
-            return self._clear(9)
+            return _rt.clear_field(self, 9)
 
         def clearValue(self) -> Self:
-            return self._clear_oneof(0)
+            return _rt.clear_oneof(self, 0)
 
 
 class NameAttrListOrBuilder(_rt.MessageOrBuilder):
@@ -685,33 +694,33 @@ class NameAttrListOrBuilder(_rt.MessageOrBuilder):
     __slots__ = ()
 
     def getName(self) -> str:
-        return self._get(0)
+        return get_field(self, 0)
 
     def getNameBytes(self) -> bytes:
-        return self._get_bytes(0)
+        return _rt.get_bytes(self, 0)
 
     def getAttrMap(self) -> Mapping[str, AttrValue]:
-        return self._get(1)
+        return get_field(self, 1)
 
     def getAttrOrDefault(
         self,
         key: str,
         default: _rt.Fallback,
     ) -> AttrValue | _rt.Fallback:
-        return self._or_default(1, key, default)
+        return _rt.get_or_default(self, 1, key, default)
 
     def getAttrOrThrow(self, key: str) -> AttrValue:
-        return self._or_throw(1, key)
+        return _rt.get_or_throw(self, 1, key)
 
     @_rt.deprecated("Use getAttrMap.")
     def getAttr(self) -> Mapping[str, AttrValue]:
-        return self._get(1)
+        return get_field(self, 1)
 
     def getAttrCount(self) -> int:
-        return self._count(1)
+        return _rt.get_count(self, 1)
 
     def containsAttr(self, key: str) -> bool:
-        return self._contains(1, key)
+        return _rt.contains_key(self, 1, key)
 
     name = _rt.getter(getName, 0)
     attr = _rt.getter(getAttrMap, 1)
@@ -751,32 +760,32 @@ class NameAttrList(NameAttrListOrBuilder, _rt.GeneratedMessage):
             def buildPartial(self) -> NameAttrList: ...
 
         def setName(self, value: str) -> Self:
-            return self._set(0, value)
+            return set_field(self, 0, value)
 
         def setNameBytes(self, value: _rt.Buffer) -> Self:
-            return self._set_raw(0, value)
+            return _rt.set_raw(self, 0, value)
 
         def clearName(self) -> Self:
-            return self._clear(0)
+            return _rt.clear_field(self, 0)
 
         def putAttr(self, key: str, value: AttrValue) -> Self:
-            return self._put(1, key, value)
+            return put_entry(self, 1, key, value)
 
         def putAllAttr(self, values: Mapping[str, AttrValue]) -> Self:
-            return self._put_all(1, values)
+            return _rt.put_all(self, 1, values)
 
         @_rt.deprecated("Use putAttr.")
         def getMutableAttr(self) -> MutableMapping[str, AttrValue]:
-            return self._mutable(1)
+            return _rt.get_mutable(self, 1)
 
         def removeAttr(self, key: str) -> Self:
-            return self._remove(1, key)
+            return _rt.remove_key(self, 1, key)
 
         def putAttrBuilderIfAbsent(self, key: str) -> AttrValue.Builder:
-            return self._builder_for(1, key)
+            return _rt.put_builder(self, 1, key)
 
         def clearAttr(self) -> Self:
-            return self._clear(1)
+            return _rt.clear_field(self, 1)
 
 
 class AttrValueProtos(_rt.OuterClass):

@@ -7,6 +7,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING, Final, Self, SupportsIndex, final
 
 from frozenpb import gencode as _rt
+from frozenpb.gencode import get_builder, get_field, has_field, set_field
 
 _rt.require_format(3, __name__)
 
@@ -25,10 +26,10 @@ class DeviceLocalityOrBuilder(_rt.MessageOrBuilder):
     __slots__ = ()
 
     def getBusId(self) -> int:
-        return self._get(0)
+        return get_field(self, 0)
 
     def getNumaNode(self) -> int:
-        return self._get(1)
+        return get_field(self, 1)
 
     bus_id = _rt.getter(getBusId, 0)
     numa_node = _rt.getter(getNumaNode, 1)
@@ -68,16 +69,16 @@ class DeviceLocality(DeviceLocalityOrBuilder, _rt.GeneratedMessage):
             def buildPartial(self) -> DeviceLocality: ...
 
         def setBusId(self, value: SupportsIndex) -> Self:
-            return self._set(0, value)
+            return set_field(self, 0, value)
 
         def clearBusId(self) -> Self:
-            return self._clear(0)
+            return _rt.clear_field(self, 0)
 
         def setNumaNode(self, value: SupportsIndex) -> Self:
-            return self._set(1, value)
+            return set_field(self, 1, value)
 
         def clearNumaNode(self) -> Self:
-            return self._clear(1)
+            return _rt.clear_field(self, 1)
 
 
 class DeviceAttributesOrBuilder(_rt.MessageOrBuilder):
@@ -87,40 +88,40 @@ class DeviceAttributesOrBuilder(_rt.MessageOrBuilder):
 
     def getName(self) -> str:
         """Such as "/job:worker/replica:0/task:0/device:GPU:0"."""
-        return self._get(0)
+        return get_field(self, 0)
 
     def getNameBytes(self) -> bytes:
-        return self._get_bytes(0)
+        return _rt.get_bytes(self, 0)
 
     def getDeviceType(self) -> str:
         """Such as "CPU" or "GPU"."""
-        return self._get(1)
+        return get_field(self, 1)
 
     def getDeviceTypeBytes(self) -> bytes:
-        return self._get_bytes(1)
+        return _rt.get_bytes(self, 1)
 
     def getMemoryLimit(self) -> int:
         """In bytes."""
-        return self._get(2)
+        return get_field(self, 2)
 
     def hasLocality(self) -> bool:
-        return self._has(3)
+        return has_field(self, 3)
 
     def getLocality(self) -> DeviceLocality:
-        return self._get(3)
+        return get_field(self, 3)
 
     def getLocalityOrBuilder(self) -> DeviceLocalityOrBuilder:
-        return self._or_builder(3)
+        return _rt.get_or_builder(self, 3)
 
     def getIncarnation(self) -> int:
         """Changes whenever the device restarts."""
-        return self._get(4)
+        return get_field(self, 4)
 
     def getPhysicalDeviceDesc(self) -> str:
-        return self._get(5)
+        return get_field(self, 5)
 
     def getPhysicalDeviceDescBytes(self) -> bytes:
-        return self._get_bytes(5)
+        return _rt.get_bytes(self, 5)
 
     name = _rt.getter(getName, 0)
     """Such as "/job:worker/replica:0/task:0/device:GPU:0"."""
@@ -188,58 +189,58 @@ class DeviceAttributes(DeviceAttributesOrBuilder, _rt.GeneratedMessage):
 
         def setName(self, value: str) -> Self:
             """Such as "/job:worker/replica:0/task:0/device:GPU:0"."""
-            return self._set(0, value)
+            return set_field(self, 0, value)
 
         def setNameBytes(self, value: _rt.Buffer) -> Self:
-            return self._set_raw(0, value)
+            return _rt.set_raw(self, 0, value)
 
         def clearName(self) -> Self:
-            return self._clear(0)
+            return _rt.clear_field(self, 0)
 
         def setDeviceType(self, value: str) -> Self:
             """Such as "CPU" or "GPU"."""
-            return self._set(1, value)
+            return set_field(self, 1, value)
 
         def setDeviceTypeBytes(self, value: _rt.Buffer) -> Self:
-            return self._set_raw(1, value)
+            return _rt.set_raw(self, 1, value)
 
         def clearDeviceType(self) -> Self:
-            return self._clear(1)
+            return _rt.clear_field(self, 1)
 
         def setMemoryLimit(self, value: SupportsIndex) -> Self:
             """In bytes."""
-            return self._set(2, value)
+            return set_field(self, 2, value)
 
         def clearMemoryLimit(self) -> Self:
-            return self._clear(2)
+            return _rt.clear_field(self, 2)
 
         def setLocality(self, value: _rt.OrBuilder[DeviceLocality]) -> Self:
-            return self._set(3, value)
+            return set_field(self, 3, value)
 
         def mergeLocality(self, value: DeviceLocality) -> Self:
-            return self._merge(3, value)
+            return _rt.merge_field(self, 3, value)
 
         def getLocalityBuilder(self) -> DeviceLocality.Builder:
-            return self._builder(3)
+            return get_builder(self, 3)
 
         def clearLocality(self) -> Self:
-            return self._clear(3)
+            return _rt.clear_field(self, 3)
 
         def setIncarnation(self, value: SupportsIndex) -> Self:
             """Changes whenever the device restarts."""
-            return self._set(4, value)
+            return set_field(self, 4, value)
 
         def clearIncarnation(self) -> Self:
-            return self._clear(4)
+            return _rt.clear_field(self, 4)
 
         def setPhysicalDeviceDesc(self, value: str) -> Self:
-            return self._set(5, value)
+            return set_field(self, 5, value)
 
         def setPhysicalDeviceDescBytes(self, value: _rt.Buffer) -> Self:
-            return self._set_raw(5, value)
+            return _rt.set_raw(self, 5, value)
 
         def clearPhysicalDeviceDesc(self) -> Self:
-            return self._clear(5)
+            return _rt.clear_field(self, 5)
 
 
 class DeviceAttributesProtos(_rt.OuterClass):

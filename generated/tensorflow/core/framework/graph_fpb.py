@@ -8,6 +8,7 @@ from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING, Final, Self, SupportsIndex, final, overload
 
 from frozenpb import gencode as _rt
+from frozenpb.gencode import add_builder, get_builder, get_field, has_field, set_field
 
 from . import node_def_fpb, versions_fpb
 
@@ -22,33 +23,33 @@ class GraphDefOrBuilder(_rt.MessageOrBuilder):
     __slots__ = ()
 
     def getNodeList(self) -> tuple[node_def_fpb.NodeDef, ...]:
-        return self._get(0)
+        return get_field(self, 0)
 
     def getNodeCount(self) -> int:
-        return self._count(0)
+        return _rt.get_count(self, 0)
 
     def getNode(self, index: int) -> node_def_fpb.NodeDef:
-        return self._at(0, index)
+        return _rt.get_at(self, 0, index)
 
     def getNodeOrBuilderList(self) -> tuple[node_def_fpb.NodeDefOrBuilder, ...]:
-        return self._or_builders(0)
+        return _rt.get_or_builders(self, 0)
 
     def getNodeOrBuilder(self, index: int) -> node_def_fpb.NodeDefOrBuilder:
-        return self._held_at(0, index)
+        return _rt.get_held_at(self, 0, index)
 
     @_rt.deprecated("The schema deprecates it.")
     def getVersion(self) -> int:
         """Superseded by `versions`."""
-        return self._get(1)
+        return get_field(self, 1)
 
     def hasVersions(self) -> bool:
-        return self._has(2)
+        return has_field(self, 2)
 
     def getVersions(self) -> versions_fpb.VersionDef:
-        return self._get(2)
+        return get_field(self, 2)
 
     def getVersionsOrBuilder(self) -> versions_fpb.VersionDefOrBuilder:
-        return self._or_builder(2)
+        return _rt.get_or_builder(self, 2)
 
     node = _rt.getter(getNodeList, 0)
     versions = _rt.getter(getVersions, 2)
@@ -57,7 +58,7 @@ class GraphDefOrBuilder(_rt.MessageOrBuilder):
     @_rt.deprecated("The schema deprecates it.")
     def version(self) -> int:
         """Superseded by `versions`."""
-        return self._get(1)
+        return get_field(self, 1)
 
 
 @final
@@ -100,13 +101,13 @@ class GraphDef(GraphDefOrBuilder, _rt.GeneratedMessage):
             index: int,
             value: _rt.OrBuilder[node_def_fpb.NodeDef],
         ) -> Self:
-            return self._set_at(0, index, value)
+            return _rt.set_at(self, 0, index, value)
 
         def addAllNode(
             self,
             values: Iterable[_rt.OrBuilder[node_def_fpb.NodeDef]],
         ) -> Self:
-            return self._add_all(0, values)
+            return _rt.add_all(self, 0, values)
 
         @overload
         def addNode(self, value: _rt.OrBuilder[node_def_fpb.NodeDef], /) -> Self: ...
@@ -120,46 +121,46 @@ class GraphDef(GraphDefOrBuilder, _rt.GeneratedMessage):
         ) -> Self: ...
 
         def addNode(self, first: object, second: object = _rt.OMITTED, /) -> Self:
-            return self._add_or_insert(0, first, second)
+            return _rt.add_or_insert(self, 0, first, second)
 
         def removeNode(self, index: int) -> Self:
-            return self._remove_at(0, index)
+            return _rt.remove_at(self, 0, index)
 
         def getNodeBuilder(self, index: int) -> node_def_fpb.NodeDef.Builder:
-            return self._builder_at(0, index)
+            return _rt.get_builder_at(self, 0, index)
 
         def addNodeBuilder(
             self,
             index: int = _rt.OMITTED,
         ) -> node_def_fpb.NodeDef.Builder:
-            return self._add_builder(0, index)
+            return add_builder(self, 0, index)
 
         def getNodeBuilderList(self) -> Sequence[node_def_fpb.NodeDef.Builder]:
-            return self._builders(0)
+            return _rt.get_builders(self, 0)
 
         def clearNode(self) -> Self:
-            return self._clear(0)
+            return _rt.clear_field(self, 0)
 
         @_rt.deprecated("The schema deprecates it.")
         def setVersion(self, value: SupportsIndex) -> Self:
             """Superseded by `versions`."""
-            return self._set(1, value)
+            return set_field(self, 1, value)
 
         @_rt.deprecated("The schema deprecates it.")
         def clearVersion(self) -> Self:
-            return self._clear(1)
+            return _rt.clear_field(self, 1)
 
         def setVersions(self, value: _rt.OrBuilder[versions_fpb.VersionDef]) -> Self:
-            return self._set(2, value)
+            return set_field(self, 2, value)
 
         def mergeVersions(self, value: versions_fpb.VersionDef) -> Self:
-            return self._merge(2, value)
+            return _rt.merge_field(self, 2, value)
 
         def getVersionsBuilder(self) -> versions_fpb.VersionDef.Builder:
-            return self._builder(2)
+            return get_builder(self, 2)
 
         def clearVersions(self) -> Self:
-            return self._clear(2)
+            return _rt.clear_field(self, 2)
 
 
 class GraphProtos(_rt.OuterClass):

@@ -8,6 +8,7 @@ from collections.abc import Mapping, MutableMapping
 from typing import TYPE_CHECKING, Final, Self, final
 
 from frozenpb import gencode as _rt
+from frozenpb.gencode import add_value, get_field, put_entry, set_field
 
 from . import attr_value_fpb
 
@@ -23,59 +24,59 @@ class NodeDefOrBuilder(_rt.MessageOrBuilder):
 
     def getName(self) -> str:
         """Unique within the graph."""
-        return self._get(0)
+        return get_field(self, 0)
 
     def getNameBytes(self) -> bytes:
-        return self._get_bytes(0)
+        return _rt.get_bytes(self, 0)
 
     def getOp(self) -> str:
         """What it does, such as "MatMul"."""
-        return self._get(1)
+        return get_field(self, 1)
 
     def getOpBytes(self) -> bytes:
-        return self._get_bytes(1)
+        return _rt.get_bytes(self, 1)
 
     def getInputList(self) -> tuple[str, ...]:
         """ "node", "node:output", or "^node" to wait for a node without reading it."""
-        return self._get(2)
+        return get_field(self, 2)
 
     def getInputCount(self) -> int:
-        return self._count(2)
+        return _rt.get_count(self, 2)
 
     def getInput(self, index: int) -> str:
-        return self._at(2, index)
+        return _rt.get_at(self, 2, index)
 
     def getInputBytes(self, index: int) -> bytes:
-        return self._bytes_at(2, index)
+        return _rt.get_bytes_at(self, 2, index)
 
     def getDevice(self) -> str:
-        return self._get(3)
+        return get_field(self, 3)
 
     def getDeviceBytes(self) -> bytes:
-        return self._get_bytes(3)
+        return _rt.get_bytes(self, 3)
 
     def getAttrMap(self) -> Mapping[str, attr_value_fpb.AttrValue]:
-        return self._get(4)
+        return get_field(self, 4)
 
     def getAttrOrDefault(
         self,
         key: str,
         default: _rt.Fallback,
     ) -> attr_value_fpb.AttrValue | _rt.Fallback:
-        return self._or_default(4, key, default)
+        return _rt.get_or_default(self, 4, key, default)
 
     def getAttrOrThrow(self, key: str) -> attr_value_fpb.AttrValue:
-        return self._or_throw(4, key)
+        return _rt.get_or_throw(self, 4, key)
 
     @_rt.deprecated("Use getAttrMap.")
     def getAttr(self) -> Mapping[str, attr_value_fpb.AttrValue]:
-        return self._get(4)
+        return get_field(self, 4)
 
     def getAttrCount(self) -> int:
-        return self._count(4)
+        return _rt.get_count(self, 4)
 
     def containsAttr(self, key: str) -> bool:
-        return self._contains(4, key)
+        return _rt.contains_key(self, 4, key)
 
     name = _rt.getter(getName, 0)
     """Unique within the graph."""
@@ -131,69 +132,69 @@ class NodeDef(NodeDefOrBuilder, _rt.GeneratedMessage):
 
         def setName(self, value: str) -> Self:
             """Unique within the graph."""
-            return self._set(0, value)
+            return set_field(self, 0, value)
 
         def setNameBytes(self, value: _rt.Buffer) -> Self:
-            return self._set_raw(0, value)
+            return _rt.set_raw(self, 0, value)
 
         def clearName(self) -> Self:
-            return self._clear(0)
+            return _rt.clear_field(self, 0)
 
         def setOp(self, value: str) -> Self:
             """What it does, such as "MatMul"."""
-            return self._set(1, value)
+            return set_field(self, 1, value)
 
         def setOpBytes(self, value: _rt.Buffer) -> Self:
-            return self._set_raw(1, value)
+            return _rt.set_raw(self, 1, value)
 
         def clearOp(self) -> Self:
-            return self._clear(1)
+            return _rt.clear_field(self, 1)
 
         def setInput(self, index: int, value: str) -> Self:
-            return self._set_at(2, index, value)
+            return _rt.set_at(self, 2, index, value)
 
         def addAllInput(self, values: _rt.Strings) -> Self:
-            return self._add_all(2, values)
+            return _rt.add_all(self, 2, values)
 
         def addInput(self, value: str) -> Self:
             """
             "node", "node:output", or "^node" to wait for a node without reading it.
             """
-            return self._add(2, value)
+            return add_value(self, 2, value)
 
         def addInputBytes(self, value: _rt.Buffer) -> Self:
-            return self._add(2, value, raw=True)
+            return add_value(self, 2, value, raw=True)
 
         def clearInput(self) -> Self:
-            return self._clear(2)
+            return _rt.clear_field(self, 2)
 
         def setDevice(self, value: str) -> Self:
-            return self._set(3, value)
+            return set_field(self, 3, value)
 
         def setDeviceBytes(self, value: _rt.Buffer) -> Self:
-            return self._set_raw(3, value)
+            return _rt.set_raw(self, 3, value)
 
         def clearDevice(self) -> Self:
-            return self._clear(3)
+            return _rt.clear_field(self, 3)
 
         def putAttr(self, key: str, value: attr_value_fpb.AttrValue) -> Self:
-            return self._put(4, key, value)
+            return put_entry(self, 4, key, value)
 
         def putAllAttr(self, values: Mapping[str, attr_value_fpb.AttrValue]) -> Self:
-            return self._put_all(4, values)
+            return _rt.put_all(self, 4, values)
 
         @_rt.deprecated("Use putAttr.")
         def getMutableAttr(self) -> MutableMapping[str, attr_value_fpb.AttrValue]:
-            return self._mutable(4)
+            return _rt.get_mutable(self, 4)
 
         def removeAttr(self, key: str) -> Self:
-            return self._remove(4, key)
+            return _rt.remove_key(self, 4, key)
 
         def putAttrBuilderIfAbsent(self, key: str) -> attr_value_fpb.AttrValue.Builder:
-            return self._builder_for(4, key)
+            return _rt.put_builder(self, 4, key)
 
         def clearAttr(self) -> Self:
-            return self._clear(4)
+            return _rt.clear_field(self, 4)
 
 
 class NodeProto(_rt.OuterClass):

@@ -8,6 +8,7 @@ from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING, Final, Self, SupportsFloat, TypeAlias, final, overload
 
 from frozenpb import gencode as _rt
+from frozenpb.gencode import add_builder, get_builder, get_field, has_field, set_field
 
 from . import tensor_fpb
 
@@ -22,19 +23,19 @@ class SummaryOrBuilder(_rt.MessageOrBuilder):
     __slots__ = ()
 
     def getValueList(self) -> tuple[Summary.Value, ...]:
-        return self._get(0)
+        return get_field(self, 0)
 
     def getValueCount(self) -> int:
-        return self._count(0)
+        return _rt.get_count(self, 0)
 
     def getValue(self, index: int) -> Summary.Value:
-        return self._at(0, index)
+        return _rt.get_at(self, 0, index)
 
     def getValueOrBuilderList(self) -> tuple[Summary.ValueOrBuilder, ...]:
-        return self._or_builders(0)
+        return _rt.get_or_builders(self, 0)
 
     def getValueOrBuilder(self, index: int) -> Summary.ValueOrBuilder:
-        return self._held_at(0, index)
+        return _rt.get_held_at(self, 0, index)
 
     value = _rt.getter(getValueList, 0)
 
@@ -46,34 +47,34 @@ class _Summary_ValueOrBuilder(_rt.MessageOrBuilder):
 
     def getTag(self) -> str:
         """The name of the chart that it belongs to."""
-        return self._get(0)
+        return get_field(self, 0)
 
     def getTagBytes(self) -> bytes:
-        return self._get_bytes(0)
+        return _rt.get_bytes(self, 0)
 
     def getNodeName(self) -> str:
-        return self._get(2)
+        return get_field(self, 2)
 
     def getNodeNameBytes(self) -> bytes:
-        return self._get_bytes(2)
+        return _rt.get_bytes(self, 2)
 
     def hasSimpleValue(self) -> bool:
-        return self._has(1)
+        return has_field(self, 1)
 
     def getSimpleValue(self) -> float:
-        return self._get(1)
+        return get_field(self, 1)
 
     def hasTensor(self) -> bool:
-        return self._has(3)
+        return has_field(self, 3)
 
     def getTensor(self) -> tensor_fpb.TensorProto:
-        return self._get(3)
+        return get_field(self, 3)
 
     def getTensorOrBuilder(self) -> tensor_fpb.TensorProtoOrBuilder:
-        return self._or_builder(3)
+        return _rt.get_or_builder(self, 3)
 
     def getValueCase(self) -> Summary.Value.ValueCase:
-        return self._case(1)
+        return _rt.get_case(self, 1)
 
     tag = _rt.getter(getTag, 0)
     """The name of the chart that it belongs to."""
@@ -138,43 +139,43 @@ class Summary(SummaryOrBuilder, _rt.GeneratedMessage):
 
             def setTag(self, value: str) -> Self:
                 """The name of the chart that it belongs to."""
-                return self._set(0, value)
+                return set_field(self, 0, value)
 
             def setTagBytes(self, value: _rt.Buffer) -> Self:
-                return self._set_raw(0, value)
+                return _rt.set_raw(self, 0, value)
 
             def clearTag(self) -> Self:
-                return self._clear(0)
+                return _rt.clear_field(self, 0)
 
             def setNodeName(self, value: str) -> Self:
-                return self._set(2, value)
+                return set_field(self, 2, value)
 
             def setNodeNameBytes(self, value: _rt.Buffer) -> Self:
-                return self._set_raw(2, value)
+                return _rt.set_raw(self, 2, value)
 
             def clearNodeName(self) -> Self:
-                return self._clear(2)
+                return _rt.clear_field(self, 2)
 
             def setSimpleValue(self, value: SupportsFloat) -> Self:
-                return self._set(1, value)
+                return set_field(self, 1, value)
 
             def clearSimpleValue(self) -> Self:
-                return self._clear(1)
+                return _rt.clear_field(self, 1)
 
             def setTensor(self, value: _rt.OrBuilder[tensor_fpb.TensorProto]) -> Self:
-                return self._set(3, value)
+                return set_field(self, 3, value)
 
             def mergeTensor(self, value: tensor_fpb.TensorProto) -> Self:
-                return self._merge(3, value)
+                return _rt.merge_field(self, 3, value)
 
             def getTensorBuilder(self) -> tensor_fpb.TensorProto.Builder:
-                return self._builder(3)
+                return get_builder(self, 3)
 
             def clearTensor(self) -> Self:
-                return self._clear(3)
+                return _rt.clear_field(self, 3)
 
             def clearValue(self) -> Self:
-                return self._clear_oneof(1)
+                return _rt.clear_oneof(self, 1)
 
     def __new__(
         cls,
@@ -199,10 +200,10 @@ class Summary(SummaryOrBuilder, _rt.GeneratedMessage):
             def buildPartial(self) -> Summary: ...
 
         def setValue(self, index: int, value: _rt.OrBuilder[Summary.Value]) -> Self:
-            return self._set_at(0, index, value)
+            return _rt.set_at(self, 0, index, value)
 
         def addAllValue(self, values: Iterable[_rt.OrBuilder[Summary.Value]]) -> Self:
-            return self._add_all(0, values)
+            return _rt.add_all(self, 0, values)
 
         @overload
         def addValue(self, value: _rt.OrBuilder[Summary.Value], /) -> Self: ...
@@ -216,22 +217,22 @@ class Summary(SummaryOrBuilder, _rt.GeneratedMessage):
         ) -> Self: ...
 
         def addValue(self, first: object, second: object = _rt.OMITTED, /) -> Self:
-            return self._add_or_insert(0, first, second)
+            return _rt.add_or_insert(self, 0, first, second)
 
         def removeValue(self, index: int) -> Self:
-            return self._remove_at(0, index)
+            return _rt.remove_at(self, 0, index)
 
         def getValueBuilder(self, index: int) -> Summary.Value.Builder:
-            return self._builder_at(0, index)
+            return _rt.get_builder_at(self, 0, index)
 
         def addValueBuilder(self, index: int = _rt.OMITTED) -> Summary.Value.Builder:
-            return self._add_builder(0, index)
+            return add_builder(self, 0, index)
 
         def getValueBuilderList(self) -> Sequence[Summary.Value.Builder]:
-            return self._builders(0)
+            return _rt.get_builders(self, 0)
 
         def clearValue(self) -> Self:
-            return self._clear(0)
+            return _rt.clear_field(self, 0)
 
 
 class SummaryProtos(_rt.OuterClass):

@@ -8,6 +8,7 @@ from collections.abc import Iterable
 from typing import TYPE_CHECKING, Final, Self, SupportsFloat, SupportsIndex, final
 
 from frozenpb import gencode as _rt
+from frozenpb.gencode import add_value, get_builder, get_field, has_field, set_field
 
 from . import tensor_shape_fpb, types_fpb
 
@@ -22,119 +23,119 @@ class TensorProtoOrBuilder(_rt.MessageOrBuilder):
     __slots__ = ()
 
     def getDtype(self) -> types_fpb.DataType:
-        return self._get(0)
+        return get_field(self, 0)
 
     def getDtypeValue(self) -> int:
-        return self._get_raw(0)
+        return _rt.get_raw(self, 0)
 
     def hasTensorShape(self) -> bool:
-        return self._has(1)
+        return has_field(self, 1)
 
     def getTensorShape(self) -> tensor_shape_fpb.TensorShapeProto:
-        return self._get(1)
+        return get_field(self, 1)
 
     def getTensorShapeOrBuilder(self) -> tensor_shape_fpb.TensorShapeProtoOrBuilder:
-        return self._or_builder(1)
+        return _rt.get_or_builder(self, 1)
 
     def getVersionNumber(self) -> int:
-        return self._get(2)
+        return get_field(self, 2)
 
     def getTensorContent(self) -> bytes:
         """The elements as raw memory, in row-major order."""
-        return self._get(3)
+        return get_field(self, 3)
 
     def getFloatValList(self) -> tuple[float, ...]:
-        return self._get(4)
+        return get_field(self, 4)
 
     def getFloatValCount(self) -> int:
-        return self._count(4)
+        return _rt.get_count(self, 4)
 
     def getFloatVal(self, index: int) -> float:
-        return self._at(4, index)
+        return _rt.get_at(self, 4, index)
 
     def getFloatValBuffer(self) -> memoryview[float]:
-        return self._buffer(4)
+        return _rt.get_buffer(self, 4)
 
     def getDoubleValList(self) -> tuple[float, ...]:
-        return self._get(5)
+        return get_field(self, 5)
 
     def getDoubleValCount(self) -> int:
-        return self._count(5)
+        return _rt.get_count(self, 5)
 
     def getDoubleVal(self, index: int) -> float:
-        return self._at(5, index)
+        return _rt.get_at(self, 5, index)
 
     def getDoubleValBuffer(self) -> memoryview[float]:
-        return self._buffer(5)
+        return _rt.get_buffer(self, 5)
 
     def getIntValList(self) -> tuple[int, ...]:
-        return self._get(6)
+        return get_field(self, 6)
 
     def getIntValCount(self) -> int:
-        return self._count(6)
+        return _rt.get_count(self, 6)
 
     def getIntVal(self, index: int) -> int:
-        return self._at(6, index)
+        return _rt.get_at(self, 6, index)
 
     def getIntValBuffer(self) -> memoryview[int]:
-        return self._buffer(6)
+        return _rt.get_buffer(self, 6)
 
     def getStringValList(self) -> tuple[bytes, ...]:
-        return self._get(7)
+        return get_field(self, 7)
 
     def getStringValCount(self) -> int:
-        return self._count(7)
+        return _rt.get_count(self, 7)
 
     def getStringVal(self, index: int) -> bytes:
-        return self._at(7, index)
+        return _rt.get_at(self, 7, index)
 
     def getInt64ValList(self) -> tuple[int, ...]:
-        return self._get(8)
+        return get_field(self, 8)
 
     def getInt64ValCount(self) -> int:
-        return self._count(8)
+        return _rt.get_count(self, 8)
 
     def getInt64Val(self, index: int) -> int:
-        return self._at(8, index)
+        return _rt.get_at(self, 8, index)
 
     def getInt64ValBuffer(self) -> memoryview[int]:
-        return self._buffer(8)
+        return _rt.get_buffer(self, 8)
 
     def getBoolValList(self) -> tuple[bool, ...]:
-        return self._get(9)
+        return get_field(self, 9)
 
     def getBoolValCount(self) -> int:
-        return self._count(9)
+        return _rt.get_count(self, 9)
 
     def getBoolVal(self, index: int) -> bool:
-        return self._at(9, index)
+        return _rt.get_at(self, 9, index)
 
     def getBoolValBuffer(self) -> memoryview[bool]:
-        return self._buffer(9)
+        return _rt.get_buffer(self, 9)
 
     def getUint32ValList(self) -> tuple[int, ...]:
-        return self._get(10)
+        return get_field(self, 10)
 
     def getUint32ValCount(self) -> int:
-        return self._count(10)
+        return _rt.get_count(self, 10)
 
     def getUint32Val(self, index: int) -> int:
-        return self._at(10, index)
+        return _rt.get_at(self, 10, index)
 
     def getUint32ValBuffer(self) -> memoryview[int]:
-        return self._buffer(10)
+        return _rt.get_buffer(self, 10)
 
     def getUint64ValList(self) -> tuple[int, ...]:
-        return self._get(11)
+        return get_field(self, 11)
 
     def getUint64ValCount(self) -> int:
-        return self._count(11)
+        return _rt.get_count(self, 11)
 
     def getUint64Val(self, index: int) -> int:
-        return self._at(11, index)
+        return _rt.get_at(self, 11, index)
 
     def getUint64ValBuffer(self) -> memoryview[int]:
-        return self._buffer(11)
+        return _rt.get_buffer(self, 11)
 
     dtype = _rt.getter(getDtype, 0)
     tensor_shape = _rt.getter(getTensorShape, 1)
@@ -221,137 +222,137 @@ class TensorProto(TensorProtoOrBuilder, _rt.GeneratedMessage):
             def buildPartial(self) -> TensorProto: ...
 
         def setDtype(self, value: types_fpb.DataType) -> Self:
-            return self._set(0, value)
+            return set_field(self, 0, value)
 
         def setDtypeValue(self, value: SupportsIndex) -> Self:
-            return self._set_raw(0, value)
+            return _rt.set_raw(self, 0, value)
 
         def clearDtype(self) -> Self:
-            return self._clear(0)
+            return _rt.clear_field(self, 0)
 
         def setTensorShape(
             self,
             value: _rt.OrBuilder[tensor_shape_fpb.TensorShapeProto],
         ) -> Self:
-            return self._set(1, value)
+            return set_field(self, 1, value)
 
         def mergeTensorShape(self, value: tensor_shape_fpb.TensorShapeProto) -> Self:
-            return self._merge(1, value)
+            return _rt.merge_field(self, 1, value)
 
         def getTensorShapeBuilder(self) -> tensor_shape_fpb.TensorShapeProto.Builder:
-            return self._builder(1)
+            return get_builder(self, 1)
 
         def clearTensorShape(self) -> Self:
-            return self._clear(1)
+            return _rt.clear_field(self, 1)
 
         def setVersionNumber(self, value: SupportsIndex) -> Self:
-            return self._set(2, value)
+            return set_field(self, 2, value)
 
         def clearVersionNumber(self) -> Self:
-            return self._clear(2)
+            return _rt.clear_field(self, 2)
 
         def setTensorContent(self, value: _rt.Buffer) -> Self:
             """The elements as raw memory, in row-major order."""
-            return self._set(3, value)
+            return set_field(self, 3, value)
 
         def clearTensorContent(self) -> Self:
-            return self._clear(3)
+            return _rt.clear_field(self, 3)
 
         def setFloatVal(self, index: int, value: SupportsFloat) -> Self:
-            return self._set_at(4, index, value)
+            return _rt.set_at(self, 4, index, value)
 
         def addAllFloatVal(self, values: Iterable[SupportsFloat]) -> Self:
-            return self._add_all(4, values)
+            return _rt.add_all(self, 4, values)
 
         def addFloatVal(self, value: SupportsFloat) -> Self:
-            return self._add(4, value)
+            return add_value(self, 4, value)
 
         def clearFloatVal(self) -> Self:
-            return self._clear(4)
+            return _rt.clear_field(self, 4)
 
         def setDoubleVal(self, index: int, value: SupportsFloat) -> Self:
-            return self._set_at(5, index, value)
+            return _rt.set_at(self, 5, index, value)
 
         def addAllDoubleVal(self, values: Iterable[SupportsFloat]) -> Self:
-            return self._add_all(5, values)
+            return _rt.add_all(self, 5, values)
 
         def addDoubleVal(self, value: SupportsFloat) -> Self:
-            return self._add(5, value)
+            return add_value(self, 5, value)
 
         def clearDoubleVal(self) -> Self:
-            return self._clear(5)
+            return _rt.clear_field(self, 5)
 
         def setIntVal(self, index: int, value: SupportsIndex) -> Self:
-            return self._set_at(6, index, value)
+            return _rt.set_at(self, 6, index, value)
 
         def addAllIntVal(self, values: Iterable[SupportsIndex]) -> Self:
-            return self._add_all(6, values)
+            return _rt.add_all(self, 6, values)
 
         def addIntVal(self, value: SupportsIndex) -> Self:
-            return self._add(6, value)
+            return add_value(self, 6, value)
 
         def clearIntVal(self) -> Self:
-            return self._clear(6)
+            return _rt.clear_field(self, 6)
 
         def setStringVal(self, index: int, value: _rt.Buffer) -> Self:
-            return self._set_at(7, index, value)
+            return _rt.set_at(self, 7, index, value)
 
         def addAllStringVal(self, values: Iterable[_rt.Buffer]) -> Self:
-            return self._add_all(7, values)
+            return _rt.add_all(self, 7, values)
 
         def addStringVal(self, value: _rt.Buffer) -> Self:
-            return self._add(7, value)
+            return add_value(self, 7, value)
 
         def clearStringVal(self) -> Self:
-            return self._clear(7)
+            return _rt.clear_field(self, 7)
 
         def setInt64Val(self, index: int, value: SupportsIndex) -> Self:
-            return self._set_at(8, index, value)
+            return _rt.set_at(self, 8, index, value)
 
         def addAllInt64Val(self, values: Iterable[SupportsIndex]) -> Self:
-            return self._add_all(8, values)
+            return _rt.add_all(self, 8, values)
 
         def addInt64Val(self, value: SupportsIndex) -> Self:
-            return self._add(8, value)
+            return add_value(self, 8, value)
 
         def clearInt64Val(self) -> Self:
-            return self._clear(8)
+            return _rt.clear_field(self, 8)
 
         def setBoolVal(self, index: int, value: _rt.Boolean) -> Self:
-            return self._set_at(9, index, value)
+            return _rt.set_at(self, 9, index, value)
 
         def addAllBoolVal(self, values: Iterable[_rt.Boolean]) -> Self:
-            return self._add_all(9, values)
+            return _rt.add_all(self, 9, values)
 
         def addBoolVal(self, value: _rt.Boolean) -> Self:
-            return self._add(9, value)
+            return add_value(self, 9, value)
 
         def clearBoolVal(self) -> Self:
-            return self._clear(9)
+            return _rt.clear_field(self, 9)
 
         def setUint32Val(self, index: int, value: SupportsIndex) -> Self:
-            return self._set_at(10, index, value)
+            return _rt.set_at(self, 10, index, value)
 
         def addAllUint32Val(self, values: Iterable[SupportsIndex]) -> Self:
-            return self._add_all(10, values)
+            return _rt.add_all(self, 10, values)
 
         def addUint32Val(self, value: SupportsIndex) -> Self:
-            return self._add(10, value)
+            return add_value(self, 10, value)
 
         def clearUint32Val(self) -> Self:
-            return self._clear(10)
+            return _rt.clear_field(self, 10)
 
         def setUint64Val(self, index: int, value: SupportsIndex) -> Self:
-            return self._set_at(11, index, value)
+            return _rt.set_at(self, 11, index, value)
 
         def addAllUint64Val(self, values: Iterable[SupportsIndex]) -> Self:
-            return self._add_all(11, values)
+            return _rt.add_all(self, 11, values)
 
         def addUint64Val(self, value: SupportsIndex) -> Self:
-            return self._add(11, value)
+            return add_value(self, 11, value)
 
         def clearUint64Val(self) -> Self:
-            return self._clear(11)
+            return _rt.clear_field(self, 11)
 
 
 class TensorProtos(_rt.OuterClass):

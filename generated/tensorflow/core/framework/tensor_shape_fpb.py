@@ -8,6 +8,7 @@ from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING, Final, Self, SupportsIndex, TypeAlias, final, overload
 
 from frozenpb import gencode as _rt
+from frozenpb.gencode import add_builder, get_field, set_field
 
 _rt.require_format(3, __name__)
 
@@ -21,23 +22,23 @@ class TensorShapeProtoOrBuilder(_rt.MessageOrBuilder):
 
     def getDimList(self) -> tuple[TensorShapeProto.Dim, ...]:
         """Outermost axis first. A scalar has none."""
-        return self._get(0)
+        return get_field(self, 0)
 
     def getDimCount(self) -> int:
-        return self._count(0)
+        return _rt.get_count(self, 0)
 
     def getDim(self, index: int) -> TensorShapeProto.Dim:
-        return self._at(0, index)
+        return _rt.get_at(self, 0, index)
 
     def getDimOrBuilderList(self) -> tuple[TensorShapeProto.DimOrBuilder, ...]:
-        return self._or_builders(0)
+        return _rt.get_or_builders(self, 0)
 
     def getDimOrBuilder(self, index: int) -> TensorShapeProto.DimOrBuilder:
-        return self._held_at(0, index)
+        return _rt.get_held_at(self, 0, index)
 
     def getUnknownRank(self) -> bool:
         """Set if even the number of axes is not known."""
-        return self._get(1)
+        return get_field(self, 1)
 
     dim = _rt.getter(getDimList, 0)
     """Outermost axis first. A scalar has none."""
@@ -53,13 +54,13 @@ class _TensorShapeProto_DimOrBuilder(_rt.MessageOrBuilder):
 
     def getSize(self) -> int:
         """-1 if it is not known."""
-        return self._get(0)
+        return get_field(self, 0)
 
     def getName(self) -> str:
-        return self._get(1)
+        return get_field(self, 1)
 
     def getNameBytes(self) -> bytes:
-        return self._get_bytes(1)
+        return _rt.get_bytes(self, 1)
 
     size = _rt.getter(getSize, 0)
     """-1 if it is not known."""
@@ -114,19 +115,19 @@ class TensorShapeProto(TensorShapeProtoOrBuilder, _rt.GeneratedMessage):
 
             def setSize(self, value: SupportsIndex) -> Self:
                 """-1 if it is not known."""
-                return self._set(0, value)
+                return set_field(self, 0, value)
 
             def clearSize(self) -> Self:
-                return self._clear(0)
+                return _rt.clear_field(self, 0)
 
             def setName(self, value: str) -> Self:
-                return self._set(1, value)
+                return set_field(self, 1, value)
 
             def setNameBytes(self, value: _rt.Buffer) -> Self:
-                return self._set_raw(1, value)
+                return _rt.set_raw(self, 1, value)
 
             def clearName(self) -> Self:
-                return self._clear(1)
+                return _rt.clear_field(self, 1)
 
     def __new__(
         cls,
@@ -157,13 +158,13 @@ class TensorShapeProto(TensorShapeProtoOrBuilder, _rt.GeneratedMessage):
             index: int,
             value: _rt.OrBuilder[TensorShapeProto.Dim],
         ) -> Self:
-            return self._set_at(0, index, value)
+            return _rt.set_at(self, 0, index, value)
 
         def addAllDim(
             self,
             values: Iterable[_rt.OrBuilder[TensorShapeProto.Dim]],
         ) -> Self:
-            return self._add_all(0, values)
+            return _rt.add_all(self, 0, values)
 
         @overload
         def addDim(self, value: _rt.OrBuilder[TensorShapeProto.Dim], /) -> Self: ...
@@ -178,32 +179,32 @@ class TensorShapeProto(TensorShapeProtoOrBuilder, _rt.GeneratedMessage):
 
         def addDim(self, first: object, second: object = _rt.OMITTED, /) -> Self:
             """Outermost axis first. A scalar has none."""
-            return self._add_or_insert(0, first, second)
+            return _rt.add_or_insert(self, 0, first, second)
 
         def removeDim(self, index: int) -> Self:
-            return self._remove_at(0, index)
+            return _rt.remove_at(self, 0, index)
 
         def getDimBuilder(self, index: int) -> TensorShapeProto.Dim.Builder:
-            return self._builder_at(0, index)
+            return _rt.get_builder_at(self, 0, index)
 
         def addDimBuilder(
             self,
             index: int = _rt.OMITTED,
         ) -> TensorShapeProto.Dim.Builder:
-            return self._add_builder(0, index)
+            return add_builder(self, 0, index)
 
         def getDimBuilderList(self) -> Sequence[TensorShapeProto.Dim.Builder]:
-            return self._builders(0)
+            return _rt.get_builders(self, 0)
 
         def clearDim(self) -> Self:
-            return self._clear(0)
+            return _rt.clear_field(self, 0)
 
         def setUnknownRank(self, value: _rt.Boolean) -> Self:
             """Set if even the number of axes is not known."""
-            return self._set(1, value)
+            return set_field(self, 1, value)
 
         def clearUnknownRank(self) -> Self:
-            return self._clear(1)
+            return _rt.clear_field(self, 1)
 
 
 class TensorShapeProtos(_rt.OuterClass):

@@ -8,6 +8,7 @@ from collections.abc import Iterable
 from typing import TYPE_CHECKING, Final, Self, SupportsIndex, final
 
 from frozenpb import gencode as _rt
+from frozenpb.gencode import add_value, get_field, set_field
 
 _rt.require_format(3, __name__)
 
@@ -20,22 +21,22 @@ class VersionDefOrBuilder(_rt.MessageOrBuilder):
     __slots__ = ()
 
     def getProducer(self) -> int:
-        return self._get(0)
+        return get_field(self, 0)
 
     def getMinConsumer(self) -> int:
-        return self._get(1)
+        return get_field(self, 1)
 
     def getBadConsumersList(self) -> tuple[int, ...]:
-        return self._get(2)
+        return get_field(self, 2)
 
     def getBadConsumersCount(self) -> int:
-        return self._count(2)
+        return _rt.get_count(self, 2)
 
     def getBadConsumers(self, index: int) -> int:
-        return self._at(2, index)
+        return _rt.get_at(self, 2, index)
 
     def getBadConsumersBuffer(self) -> memoryview[int]:
-        return self._buffer(2)
+        return _rt.get_buffer(self, 2)
 
     producer = _rt.getter(getProducer, 0)
     min_consumer = _rt.getter(getMinConsumer, 1)
@@ -78,28 +79,28 @@ class VersionDef(VersionDefOrBuilder, _rt.GeneratedMessage):
             def buildPartial(self) -> VersionDef: ...
 
         def setProducer(self, value: SupportsIndex) -> Self:
-            return self._set(0, value)
+            return set_field(self, 0, value)
 
         def clearProducer(self) -> Self:
-            return self._clear(0)
+            return _rt.clear_field(self, 0)
 
         def setMinConsumer(self, value: SupportsIndex) -> Self:
-            return self._set(1, value)
+            return set_field(self, 1, value)
 
         def clearMinConsumer(self) -> Self:
-            return self._clear(1)
+            return _rt.clear_field(self, 1)
 
         def setBadConsumers(self, index: int, value: SupportsIndex) -> Self:
-            return self._set_at(2, index, value)
+            return _rt.set_at(self, 2, index, value)
 
         def addAllBadConsumers(self, values: Iterable[SupportsIndex]) -> Self:
-            return self._add_all(2, values)
+            return _rt.add_all(self, 2, values)
 
         def addBadConsumers(self, value: SupportsIndex) -> Self:
-            return self._add(2, value)
+            return add_value(self, 2, value)
 
         def clearBadConsumers(self) -> Self:
-            return self._clear(2)
+            return _rt.clear_field(self, 2)
 
 
 class VersionsProtos(_rt.OuterClass):

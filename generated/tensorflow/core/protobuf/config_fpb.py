@@ -8,6 +8,7 @@ from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING, Final, Self, SupportsIndex, final, overload
 
 from frozenpb import gencode as _rt
+from frozenpb.gencode import add_builder, get_field, set_field
 
 from ..framework import graph_fpb
 
@@ -28,13 +29,13 @@ class SessionMetadataOrBuilder(_rt.MessageOrBuilder):
     __slots__ = ()
 
     def getName(self) -> str:
-        return self._get(0)
+        return get_field(self, 0)
 
     def getNameBytes(self) -> bytes:
-        return self._get_bytes(0)
+        return _rt.get_bytes(self, 0)
 
     def getVersion(self) -> int:
-        return self._get(1)
+        return get_field(self, 1)
 
     name = _rt.getter(getName, 0)
     version = _rt.getter(getVersion, 1)
@@ -74,19 +75,19 @@ class SessionMetadata(SessionMetadataOrBuilder, _rt.GeneratedMessage):
             def buildPartial(self) -> SessionMetadata: ...
 
         def setName(self, value: str) -> Self:
-            return self._set(0, value)
+            return set_field(self, 0, value)
 
         def setNameBytes(self, value: _rt.Buffer) -> Self:
-            return self._set_raw(0, value)
+            return _rt.set_raw(self, 0, value)
 
         def clearName(self) -> Self:
-            return self._clear(0)
+            return _rt.clear_field(self, 0)
 
         def setVersion(self, value: SupportsIndex) -> Self:
-            return self._set(1, value)
+            return set_field(self, 1, value)
 
         def clearVersion(self) -> Self:
-            return self._clear(1)
+            return _rt.clear_field(self, 1)
 
 
 class RunMetadataOrBuilder(_rt.MessageOrBuilder):
@@ -96,21 +97,21 @@ class RunMetadataOrBuilder(_rt.MessageOrBuilder):
 
     def getPartitionGraphsList(self) -> tuple[graph_fpb.GraphDef, ...]:
         """The part of the graph that each device ran."""
-        return self._get(0)
+        return get_field(self, 0)
 
     def getPartitionGraphsCount(self) -> int:
-        return self._count(0)
+        return _rt.get_count(self, 0)
 
     def getPartitionGraphs(self, index: int) -> graph_fpb.GraphDef:
-        return self._at(0, index)
+        return _rt.get_at(self, 0, index)
 
     def getPartitionGraphsOrBuilderList(
         self,
     ) -> tuple[graph_fpb.GraphDefOrBuilder, ...]:
-        return self._or_builders(0)
+        return _rt.get_or_builders(self, 0)
 
     def getPartitionGraphsOrBuilder(self, index: int) -> graph_fpb.GraphDefOrBuilder:
-        return self._held_at(0, index)
+        return _rt.get_held_at(self, 0, index)
 
     partition_graphs = _rt.getter(getPartitionGraphsList, 0)
     """The part of the graph that each device ran."""
@@ -151,13 +152,13 @@ class RunMetadata(RunMetadataOrBuilder, _rt.GeneratedMessage):
             index: int,
             value: _rt.OrBuilder[graph_fpb.GraphDef],
         ) -> Self:
-            return self._set_at(0, index, value)
+            return _rt.set_at(self, 0, index, value)
 
         def addAllPartitionGraphs(
             self,
             values: Iterable[_rt.OrBuilder[graph_fpb.GraphDef]],
         ) -> Self:
-            return self._add_all(0, values)
+            return _rt.add_all(self, 0, values)
 
         @overload
         def addPartitionGraphs(
@@ -181,25 +182,25 @@ class RunMetadata(RunMetadataOrBuilder, _rt.GeneratedMessage):
             /,
         ) -> Self:
             """The part of the graph that each device ran."""
-            return self._add_or_insert(0, first, second)
+            return _rt.add_or_insert(self, 0, first, second)
 
         def removePartitionGraphs(self, index: int) -> Self:
-            return self._remove_at(0, index)
+            return _rt.remove_at(self, 0, index)
 
         def getPartitionGraphsBuilder(self, index: int) -> graph_fpb.GraphDef.Builder:
-            return self._builder_at(0, index)
+            return _rt.get_builder_at(self, 0, index)
 
         def addPartitionGraphsBuilder(
             self,
             index: int = _rt.OMITTED,
         ) -> graph_fpb.GraphDef.Builder:
-            return self._add_builder(0, index)
+            return add_builder(self, 0, index)
 
         def getPartitionGraphsBuilderList(self) -> Sequence[graph_fpb.GraphDef.Builder]:
-            return self._builders(0)
+            return _rt.get_builders(self, 0)
 
         def clearPartitionGraphs(self) -> Self:
-            return self._clear(0)
+            return _rt.clear_field(self, 0)
 
 
 class ConfigProtos(_rt.OuterClass):

@@ -8,6 +8,14 @@ from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING, Final, Self, SupportsIndex, final, overload
 
 from frozenpb import gencode as _rt
+from frozenpb.gencode import (
+    add_builder,
+    add_value,
+    get_builder,
+    get_field,
+    has_field,
+    set_field,
+)
 
 from ..framework import device_attributes_fpb
 from . import config_fpb, error_codes_fpb, named_tensor_fpb
@@ -33,70 +41,70 @@ class RunStepRequestOrBuilder(_rt.MessageOrBuilder):
     __slots__ = ()
 
     def getSessionHandle(self) -> str:
-        return self._get(0)
+        return get_field(self, 0)
 
     def getSessionHandleBytes(self) -> bytes:
-        return self._get_bytes(0)
+        return _rt.get_bytes(self, 0)
 
     def getFeedList(self) -> tuple[named_tensor_fpb.NamedTensorProto, ...]:
         """The inputs."""
-        return self._get(1)
+        return get_field(self, 1)
 
     def getFeedCount(self) -> int:
-        return self._count(1)
+        return _rt.get_count(self, 1)
 
     def getFeed(self, index: int) -> named_tensor_fpb.NamedTensorProto:
-        return self._at(1, index)
+        return _rt.get_at(self, 1, index)
 
     def getFeedOrBuilderList(
         self,
     ) -> tuple[named_tensor_fpb.NamedTensorProtoOrBuilder, ...]:
-        return self._or_builders(1)
+        return _rt.get_or_builders(self, 1)
 
     def getFeedOrBuilder(
         self,
         index: int,
     ) -> named_tensor_fpb.NamedTensorProtoOrBuilder:
-        return self._held_at(1, index)
+        return _rt.get_held_at(self, 1, index)
 
     def getFetchList(self) -> tuple[str, ...]:
         """The nodes whose outputs are wanted."""
-        return self._get(2)
+        return get_field(self, 2)
 
     def getFetchCount(self) -> int:
-        return self._count(2)
+        return _rt.get_count(self, 2)
 
     def getFetch(self, index: int) -> str:
-        return self._at(2, index)
+        return _rt.get_at(self, 2, index)
 
     def getFetchBytes(self, index: int) -> bytes:
-        return self._bytes_at(2, index)
+        return _rt.get_bytes_at(self, 2, index)
 
     def getTargetList(self) -> tuple[str, ...]:
         """Nodes to run only for their effects."""
-        return self._get(3)
+        return get_field(self, 3)
 
     def getTargetCount(self) -> int:
-        return self._count(3)
+        return _rt.get_count(self, 3)
 
     def getTarget(self, index: int) -> str:
-        return self._at(3, index)
+        return _rt.get_at(self, 3, index)
 
     def getTargetBytes(self, index: int) -> bytes:
-        return self._bytes_at(3, index)
+        return _rt.get_bytes_at(self, 3, index)
 
     def getPartialRunHandle(self) -> str:
-        return self._get(4)
+        return get_field(self, 4)
 
     def getPartialRunHandleBytes(self) -> bytes:
-        return self._get_bytes(4)
+        return _rt.get_bytes(self, 4)
 
     def getStoreErrorsInResponseBody(self) -> bool:
         """Report a failure in the response, not as the status of the call."""
-        return self._get(5)
+        return get_field(self, 5)
 
     def getRequestId(self) -> int:
-        return self._get(6)
+        return get_field(self, 6)
 
     session_handle = _rt.getter(getSessionHandle, 0)
     feed = _rt.getter(getFeedList, 1)
@@ -167,26 +175,26 @@ class RunStepRequest(RunStepRequestOrBuilder, _rt.GeneratedMessage):
             def buildPartial(self) -> RunStepRequest: ...
 
         def setSessionHandle(self, value: str) -> Self:
-            return self._set(0, value)
+            return set_field(self, 0, value)
 
         def setSessionHandleBytes(self, value: _rt.Buffer) -> Self:
-            return self._set_raw(0, value)
+            return _rt.set_raw(self, 0, value)
 
         def clearSessionHandle(self) -> Self:
-            return self._clear(0)
+            return _rt.clear_field(self, 0)
 
         def setFeed(
             self,
             index: int,
             value: _rt.OrBuilder[named_tensor_fpb.NamedTensorProto],
         ) -> Self:
-            return self._set_at(1, index, value)
+            return _rt.set_at(self, 1, index, value)
 
         def addAllFeed(
             self,
             values: Iterable[_rt.OrBuilder[named_tensor_fpb.NamedTensorProto]],
         ) -> Self:
-            return self._add_all(1, values)
+            return _rt.add_all(self, 1, values)
 
         @overload
         def addFeed(
@@ -205,84 +213,84 @@ class RunStepRequest(RunStepRequestOrBuilder, _rt.GeneratedMessage):
 
         def addFeed(self, first: object, second: object = _rt.OMITTED, /) -> Self:
             """The inputs."""
-            return self._add_or_insert(1, first, second)
+            return _rt.add_or_insert(self, 1, first, second)
 
         def removeFeed(self, index: int) -> Self:
-            return self._remove_at(1, index)
+            return _rt.remove_at(self, 1, index)
 
         def getFeedBuilder(
             self,
             index: int,
         ) -> named_tensor_fpb.NamedTensorProto.Builder:
-            return self._builder_at(1, index)
+            return _rt.get_builder_at(self, 1, index)
 
         def addFeedBuilder(
             self,
             index: int = _rt.OMITTED,
         ) -> named_tensor_fpb.NamedTensorProto.Builder:
-            return self._add_builder(1, index)
+            return add_builder(self, 1, index)
 
         def getFeedBuilderList(
             self,
         ) -> Sequence[named_tensor_fpb.NamedTensorProto.Builder]:
-            return self._builders(1)
+            return _rt.get_builders(self, 1)
 
         def clearFeed(self) -> Self:
-            return self._clear(1)
+            return _rt.clear_field(self, 1)
 
         def setFetch(self, index: int, value: str) -> Self:
-            return self._set_at(2, index, value)
+            return _rt.set_at(self, 2, index, value)
 
         def addAllFetch(self, values: _rt.Strings) -> Self:
-            return self._add_all(2, values)
+            return _rt.add_all(self, 2, values)
 
         def addFetch(self, value: str) -> Self:
             """The nodes whose outputs are wanted."""
-            return self._add(2, value)
+            return add_value(self, 2, value)
 
         def addFetchBytes(self, value: _rt.Buffer) -> Self:
-            return self._add(2, value, raw=True)
+            return add_value(self, 2, value, raw=True)
 
         def clearFetch(self) -> Self:
-            return self._clear(2)
+            return _rt.clear_field(self, 2)
 
         def setTarget(self, index: int, value: str) -> Self:
-            return self._set_at(3, index, value)
+            return _rt.set_at(self, 3, index, value)
 
         def addAllTarget(self, values: _rt.Strings) -> Self:
-            return self._add_all(3, values)
+            return _rt.add_all(self, 3, values)
 
         def addTarget(self, value: str) -> Self:
             """Nodes to run only for their effects."""
-            return self._add(3, value)
+            return add_value(self, 3, value)
 
         def addTargetBytes(self, value: _rt.Buffer) -> Self:
-            return self._add(3, value, raw=True)
+            return add_value(self, 3, value, raw=True)
 
         def clearTarget(self) -> Self:
-            return self._clear(3)
+            return _rt.clear_field(self, 3)
 
         def setPartialRunHandle(self, value: str) -> Self:
-            return self._set(4, value)
+            return set_field(self, 4, value)
 
         def setPartialRunHandleBytes(self, value: _rt.Buffer) -> Self:
-            return self._set_raw(4, value)
+            return _rt.set_raw(self, 4, value)
 
         def clearPartialRunHandle(self) -> Self:
-            return self._clear(4)
+            return _rt.clear_field(self, 4)
 
         def setStoreErrorsInResponseBody(self, value: _rt.Boolean) -> Self:
             """Report a failure in the response, not as the status of the call."""
-            return self._set(5, value)
+            return set_field(self, 5, value)
 
         def clearStoreErrorsInResponseBody(self) -> Self:
-            return self._clear(5)
+            return _rt.clear_field(self, 5)
 
         def setRequestId(self, value: SupportsIndex) -> Self:
-            return self._set(6, value)
+            return set_field(self, 6, value)
 
         def clearRequestId(self) -> Self:
-            return self._clear(6)
+            return _rt.clear_field(self, 6)
 
 
 class RunStepResponseOrBuilder(_rt.MessageOrBuilder):
@@ -292,45 +300,45 @@ class RunStepResponseOrBuilder(_rt.MessageOrBuilder):
 
     def getTensorList(self) -> tuple[named_tensor_fpb.NamedTensorProto, ...]:
         """The fetched outputs, in no promised order."""
-        return self._get(0)
+        return get_field(self, 0)
 
     def getTensorCount(self) -> int:
-        return self._count(0)
+        return _rt.get_count(self, 0)
 
     def getTensor(self, index: int) -> named_tensor_fpb.NamedTensorProto:
-        return self._at(0, index)
+        return _rt.get_at(self, 0, index)
 
     def getTensorOrBuilderList(
         self,
     ) -> tuple[named_tensor_fpb.NamedTensorProtoOrBuilder, ...]:
-        return self._or_builders(0)
+        return _rt.get_or_builders(self, 0)
 
     def getTensorOrBuilder(
         self,
         index: int,
     ) -> named_tensor_fpb.NamedTensorProtoOrBuilder:
-        return self._held_at(0, index)
+        return _rt.get_held_at(self, 0, index)
 
     def hasMetadata(self) -> bool:
-        return self._has(1)
+        return has_field(self, 1)
 
     def getMetadata(self) -> config_fpb.RunMetadata:
-        return self._get(1)
+        return get_field(self, 1)
 
     def getMetadataOrBuilder(self) -> config_fpb.RunMetadataOrBuilder:
-        return self._or_builder(1)
+        return _rt.get_or_builder(self, 1)
 
     def getStatusCode(self) -> error_codes_fpb.Code:
-        return self._get(2)
+        return get_field(self, 2)
 
     def getStatusCodeValue(self) -> int:
-        return self._get_raw(2)
+        return _rt.get_raw(self, 2)
 
     def getStatusErrorMessage(self) -> str:
-        return self._get(3)
+        return get_field(self, 3)
 
     def getStatusErrorMessageBytes(self) -> bytes:
-        return self._get_bytes(3)
+        return _rt.get_bytes(self, 3)
 
     tensor = _rt.getter(getTensorList, 0)
     """The fetched outputs, in no promised order."""
@@ -384,13 +392,13 @@ class RunStepResponse(RunStepResponseOrBuilder, _rt.GeneratedMessage):
             index: int,
             value: _rt.OrBuilder[named_tensor_fpb.NamedTensorProto],
         ) -> Self:
-            return self._set_at(0, index, value)
+            return _rt.set_at(self, 0, index, value)
 
         def addAllTensor(
             self,
             values: Iterable[_rt.OrBuilder[named_tensor_fpb.NamedTensorProto]],
         ) -> Self:
-            return self._add_all(0, values)
+            return _rt.add_all(self, 0, values)
 
         @overload
         def addTensor(
@@ -409,60 +417,60 @@ class RunStepResponse(RunStepResponseOrBuilder, _rt.GeneratedMessage):
 
         def addTensor(self, first: object, second: object = _rt.OMITTED, /) -> Self:
             """The fetched outputs, in no promised order."""
-            return self._add_or_insert(0, first, second)
+            return _rt.add_or_insert(self, 0, first, second)
 
         def removeTensor(self, index: int) -> Self:
-            return self._remove_at(0, index)
+            return _rt.remove_at(self, 0, index)
 
         def getTensorBuilder(
             self,
             index: int,
         ) -> named_tensor_fpb.NamedTensorProto.Builder:
-            return self._builder_at(0, index)
+            return _rt.get_builder_at(self, 0, index)
 
         def addTensorBuilder(
             self,
             index: int = _rt.OMITTED,
         ) -> named_tensor_fpb.NamedTensorProto.Builder:
-            return self._add_builder(0, index)
+            return add_builder(self, 0, index)
 
         def getTensorBuilderList(
             self,
         ) -> Sequence[named_tensor_fpb.NamedTensorProto.Builder]:
-            return self._builders(0)
+            return _rt.get_builders(self, 0)
 
         def clearTensor(self) -> Self:
-            return self._clear(0)
+            return _rt.clear_field(self, 0)
 
         def setMetadata(self, value: _rt.OrBuilder[config_fpb.RunMetadata]) -> Self:
-            return self._set(1, value)
+            return set_field(self, 1, value)
 
         def mergeMetadata(self, value: config_fpb.RunMetadata) -> Self:
-            return self._merge(1, value)
+            return _rt.merge_field(self, 1, value)
 
         def getMetadataBuilder(self) -> config_fpb.RunMetadata.Builder:
-            return self._builder(1)
+            return get_builder(self, 1)
 
         def clearMetadata(self) -> Self:
-            return self._clear(1)
+            return _rt.clear_field(self, 1)
 
         def setStatusCode(self, value: error_codes_fpb.Code) -> Self:
-            return self._set(2, value)
+            return set_field(self, 2, value)
 
         def setStatusCodeValue(self, value: SupportsIndex) -> Self:
-            return self._set_raw(2, value)
+            return _rt.set_raw(self, 2, value)
 
         def clearStatusCode(self) -> Self:
-            return self._clear(2)
+            return _rt.clear_field(self, 2)
 
         def setStatusErrorMessage(self, value: str) -> Self:
-            return self._set(3, value)
+            return set_field(self, 3, value)
 
         def setStatusErrorMessageBytes(self, value: _rt.Buffer) -> Self:
-            return self._set_raw(3, value)
+            return _rt.set_raw(self, 3, value)
 
         def clearStatusErrorMessage(self) -> Self:
-            return self._clear(3)
+            return _rt.clear_field(self, 3)
 
 
 class ListDevicesRequestOrBuilder(_rt.MessageOrBuilder):
@@ -471,10 +479,10 @@ class ListDevicesRequestOrBuilder(_rt.MessageOrBuilder):
     __slots__ = ()
 
     def getSessionHandle(self) -> str:
-        return self._get(0)
+        return get_field(self, 0)
 
     def getSessionHandleBytes(self) -> bytes:
-        return self._get_bytes(0)
+        return _rt.get_bytes(self, 0)
 
     session_handle = _rt.getter(getSessionHandle, 0)
 
@@ -504,13 +512,13 @@ class ListDevicesRequest(ListDevicesRequestOrBuilder, _rt.GeneratedMessage):
             def buildPartial(self) -> ListDevicesRequest: ...
 
         def setSessionHandle(self, value: str) -> Self:
-            return self._set(0, value)
+            return set_field(self, 0, value)
 
         def setSessionHandleBytes(self, value: _rt.Buffer) -> Self:
-            return self._set_raw(0, value)
+            return _rt.set_raw(self, 0, value)
 
         def clearSessionHandle(self) -> Self:
-            return self._clear(0)
+            return _rt.clear_field(self, 0)
 
 
 class ListDevicesResponseOrBuilder(_rt.MessageOrBuilder):
@@ -519,44 +527,44 @@ class ListDevicesResponseOrBuilder(_rt.MessageOrBuilder):
     __slots__ = ()
 
     def getLocalDeviceList(self) -> tuple[device_attributes_fpb.DeviceAttributes, ...]:
-        return self._get(0)
+        return get_field(self, 0)
 
     def getLocalDeviceCount(self) -> int:
-        return self._count(0)
+        return _rt.get_count(self, 0)
 
     def getLocalDevice(self, index: int) -> device_attributes_fpb.DeviceAttributes:
-        return self._at(0, index)
+        return _rt.get_at(self, 0, index)
 
     def getLocalDeviceOrBuilderList(
         self,
     ) -> tuple[device_attributes_fpb.DeviceAttributesOrBuilder, ...]:
-        return self._or_builders(0)
+        return _rt.get_or_builders(self, 0)
 
     def getLocalDeviceOrBuilder(
         self,
         index: int,
     ) -> device_attributes_fpb.DeviceAttributesOrBuilder:
-        return self._held_at(0, index)
+        return _rt.get_held_at(self, 0, index)
 
     def getRemoteDeviceList(self) -> tuple[device_attributes_fpb.DeviceAttributes, ...]:
-        return self._get(1)
+        return get_field(self, 1)
 
     def getRemoteDeviceCount(self) -> int:
-        return self._count(1)
+        return _rt.get_count(self, 1)
 
     def getRemoteDevice(self, index: int) -> device_attributes_fpb.DeviceAttributes:
-        return self._at(1, index)
+        return _rt.get_at(self, 1, index)
 
     def getRemoteDeviceOrBuilderList(
         self,
     ) -> tuple[device_attributes_fpb.DeviceAttributesOrBuilder, ...]:
-        return self._or_builders(1)
+        return _rt.get_or_builders(self, 1)
 
     def getRemoteDeviceOrBuilder(
         self,
         index: int,
     ) -> device_attributes_fpb.DeviceAttributesOrBuilder:
-        return self._held_at(1, index)
+        return _rt.get_held_at(self, 1, index)
 
     local_device = _rt.getter(getLocalDeviceList, 0)
     remote_device = _rt.getter(getRemoteDeviceList, 1)
@@ -604,13 +612,13 @@ class ListDevicesResponse(ListDevicesResponseOrBuilder, _rt.GeneratedMessage):
             index: int,
             value: _rt.OrBuilder[device_attributes_fpb.DeviceAttributes],
         ) -> Self:
-            return self._set_at(0, index, value)
+            return _rt.set_at(self, 0, index, value)
 
         def addAllLocalDevice(
             self,
             values: Iterable[_rt.OrBuilder[device_attributes_fpb.DeviceAttributes]],
         ) -> Self:
-            return self._add_all(0, values)
+            return _rt.add_all(self, 0, values)
 
         @overload
         def addLocalDevice(
@@ -633,43 +641,43 @@ class ListDevicesResponse(ListDevicesResponseOrBuilder, _rt.GeneratedMessage):
             second: object = _rt.OMITTED,
             /,
         ) -> Self:
-            return self._add_or_insert(0, first, second)
+            return _rt.add_or_insert(self, 0, first, second)
 
         def removeLocalDevice(self, index: int) -> Self:
-            return self._remove_at(0, index)
+            return _rt.remove_at(self, 0, index)
 
         def getLocalDeviceBuilder(
             self,
             index: int,
         ) -> device_attributes_fpb.DeviceAttributes.Builder:
-            return self._builder_at(0, index)
+            return _rt.get_builder_at(self, 0, index)
 
         def addLocalDeviceBuilder(
             self,
             index: int = _rt.OMITTED,
         ) -> device_attributes_fpb.DeviceAttributes.Builder:
-            return self._add_builder(0, index)
+            return add_builder(self, 0, index)
 
         def getLocalDeviceBuilderList(
             self,
         ) -> Sequence[device_attributes_fpb.DeviceAttributes.Builder]:
-            return self._builders(0)
+            return _rt.get_builders(self, 0)
 
         def clearLocalDevice(self) -> Self:
-            return self._clear(0)
+            return _rt.clear_field(self, 0)
 
         def setRemoteDevice(
             self,
             index: int,
             value: _rt.OrBuilder[device_attributes_fpb.DeviceAttributes],
         ) -> Self:
-            return self._set_at(1, index, value)
+            return _rt.set_at(self, 1, index, value)
 
         def addAllRemoteDevice(
             self,
             values: Iterable[_rt.OrBuilder[device_attributes_fpb.DeviceAttributes]],
         ) -> Self:
-            return self._add_all(1, values)
+            return _rt.add_all(self, 1, values)
 
         @overload
         def addRemoteDevice(
@@ -692,30 +700,30 @@ class ListDevicesResponse(ListDevicesResponseOrBuilder, _rt.GeneratedMessage):
             second: object = _rt.OMITTED,
             /,
         ) -> Self:
-            return self._add_or_insert(1, first, second)
+            return _rt.add_or_insert(self, 1, first, second)
 
         def removeRemoteDevice(self, index: int) -> Self:
-            return self._remove_at(1, index)
+            return _rt.remove_at(self, 1, index)
 
         def getRemoteDeviceBuilder(
             self,
             index: int,
         ) -> device_attributes_fpb.DeviceAttributes.Builder:
-            return self._builder_at(1, index)
+            return _rt.get_builder_at(self, 1, index)
 
         def addRemoteDeviceBuilder(
             self,
             index: int = _rt.OMITTED,
         ) -> device_attributes_fpb.DeviceAttributes.Builder:
-            return self._add_builder(1, index)
+            return add_builder(self, 1, index)
 
         def getRemoteDeviceBuilderList(
             self,
         ) -> Sequence[device_attributes_fpb.DeviceAttributes.Builder]:
-            return self._builders(1)
+            return _rt.get_builders(self, 1)
 
         def clearRemoteDevice(self) -> Self:
-            return self._clear(1)
+            return _rt.clear_field(self, 1)
 
 
 class DistributedRuntimeProtos(_rt.OuterClass):

@@ -7,6 +7,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING, Final, Self, final
 
 from frozenpb import gencode as _rt
+from frozenpb.gencode import get_builder, get_field, has_field, set_field
 
 from ..framework import tensor_fpb
 
@@ -21,19 +22,19 @@ class NamedTensorProtoOrBuilder(_rt.MessageOrBuilder):
     __slots__ = ()
 
     def getName(self) -> str:
-        return self._get(0)
+        return get_field(self, 0)
 
     def getNameBytes(self) -> bytes:
-        return self._get_bytes(0)
+        return _rt.get_bytes(self, 0)
 
     def hasTensor(self) -> bool:
-        return self._has(1)
+        return has_field(self, 1)
 
     def getTensor(self) -> tensor_fpb.TensorProto:
-        return self._get(1)
+        return get_field(self, 1)
 
     def getTensorOrBuilder(self) -> tensor_fpb.TensorProtoOrBuilder:
-        return self._or_builder(1)
+        return _rt.get_or_builder(self, 1)
 
     name = _rt.getter(getName, 0)
     tensor = _rt.getter(getTensor, 1)
@@ -73,25 +74,25 @@ class NamedTensorProto(NamedTensorProtoOrBuilder, _rt.GeneratedMessage):
             def buildPartial(self) -> NamedTensorProto: ...
 
         def setName(self, value: str) -> Self:
-            return self._set(0, value)
+            return set_field(self, 0, value)
 
         def setNameBytes(self, value: _rt.Buffer) -> Self:
-            return self._set_raw(0, value)
+            return _rt.set_raw(self, 0, value)
 
         def clearName(self) -> Self:
-            return self._clear(0)
+            return _rt.clear_field(self, 0)
 
         def setTensor(self, value: _rt.OrBuilder[tensor_fpb.TensorProto]) -> Self:
-            return self._set(1, value)
+            return set_field(self, 1, value)
 
         def mergeTensor(self, value: tensor_fpb.TensorProto) -> Self:
-            return self._merge(1, value)
+            return _rt.merge_field(self, 1, value)
 
         def getTensorBuilder(self) -> tensor_fpb.TensorProto.Builder:
-            return self._builder(1)
+            return get_builder(self, 1)
 
         def clearTensor(self) -> Self:
-            return self._clear(1)
+            return _rt.clear_field(self, 1)
 
 
 class NamedTensorProtos(_rt.OuterClass):

@@ -7,6 +7,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING, Final, Self, TypeAlias, final
 
 from frozenpb import gencode as _rt
+from frozenpb.gencode import get_builder, get_field, has_field, set_field
 
 from . import master_fpb
 
@@ -21,19 +22,19 @@ class NewReplaySessionOrBuilder(_rt.MessageOrBuilder):
     __slots__ = ()
 
     def hasDevices(self) -> bool:
-        return self._has(0)
+        return has_field(self, 0)
 
     def getDevices(self) -> master_fpb.ListDevicesResponse:
-        return self._get(0)
+        return get_field(self, 0)
 
     def getDevicesOrBuilder(self) -> master_fpb.ListDevicesResponseOrBuilder:
-        return self._or_builder(0)
+        return _rt.get_or_builder(self, 0)
 
     def getSessionHandle(self) -> str:
-        return self._get(1)
+        return get_field(self, 1)
 
     def getSessionHandleBytes(self) -> bytes:
-        return self._get_bytes(1)
+        return _rt.get_bytes(self, 1)
 
     devices = _rt.getter(getDevices, 0)
     session_handle = _rt.getter(getSessionHandle, 1)
@@ -76,25 +77,25 @@ class NewReplaySession(NewReplaySessionOrBuilder, _rt.GeneratedMessage):
             self,
             value: _rt.OrBuilder[master_fpb.ListDevicesResponse],
         ) -> Self:
-            return self._set(0, value)
+            return set_field(self, 0, value)
 
         def mergeDevices(self, value: master_fpb.ListDevicesResponse) -> Self:
-            return self._merge(0, value)
+            return _rt.merge_field(self, 0, value)
 
         def getDevicesBuilder(self) -> master_fpb.ListDevicesResponse.Builder:
-            return self._builder(0)
+            return get_builder(self, 0)
 
         def clearDevices(self) -> Self:
-            return self._clear(0)
+            return _rt.clear_field(self, 0)
 
         def setSessionHandle(self, value: str) -> Self:
-            return self._set(1, value)
+            return set_field(self, 1, value)
 
         def setSessionHandleBytes(self, value: _rt.Buffer) -> Self:
-            return self._set_raw(1, value)
+            return _rt.set_raw(self, 1, value)
 
         def clearSessionHandle(self) -> Self:
-            return self._clear(1)
+            return _rt.clear_field(self, 1)
 
 
 class ReplayLog(_rt.OuterClass):

@@ -8,6 +8,7 @@ from enum import nonmember
 from typing import TYPE_CHECKING, Final, Self, SupportsFloat, SupportsIndex, final
 
 from frozenpb import gencode as _rt
+from frozenpb.gencode import get_builder, get_field, has_field, set_field
 
 from ..framework import summary_fpb
 
@@ -29,49 +30,49 @@ class EventOrBuilder(_rt.MessageOrBuilder):
 
     def getWallTime(self) -> float:
         """Seconds since 1970."""
-        return self._get(0)
+        return get_field(self, 0)
 
     def getStep(self) -> int:
         """How far training had come."""
-        return self._get(1)
+        return get_field(self, 1)
 
     def hasFileVersion(self) -> bool:
-        return self._has(2)
+        return has_field(self, 2)
 
     def getFileVersion(self) -> str:
         """Opens every log."""
-        return self._get(2)
+        return get_field(self, 2)
 
     def getFileVersionBytes(self) -> bytes:
-        return self._get_bytes(2)
+        return _rt.get_bytes(self, 2)
 
     def hasGraphDef(self) -> bool:
-        return self._has(3)
+        return has_field(self, 3)
 
     def getGraphDef(self) -> bytes:
         """A serialized GraphDef."""
-        return self._get(3)
+        return get_field(self, 3)
 
     def hasSummary(self) -> bool:
-        return self._has(4)
+        return has_field(self, 4)
 
     def getSummary(self) -> summary_fpb.Summary:
-        return self._get(4)
+        return get_field(self, 4)
 
     def getSummaryOrBuilder(self) -> summary_fpb.SummaryOrBuilder:
-        return self._or_builder(4)
+        return _rt.get_or_builder(self, 4)
 
     def hasSessionLog(self) -> bool:
-        return self._has(5)
+        return has_field(self, 5)
 
     def getSessionLog(self) -> SessionLog:
-        return self._get(5)
+        return get_field(self, 5)
 
     def getSessionLogOrBuilder(self) -> SessionLogOrBuilder:
-        return self._or_builder(5)
+        return _rt.get_or_builder(self, 5)
 
     def getWhatCase(self) -> Event.WhatCase:
-        return self._case(2)
+        return _rt.get_case(self, 2)
 
     wall_time = _rt.getter(getWallTime, 0)
     """Seconds since 1970."""
@@ -142,61 +143,61 @@ class Event(EventOrBuilder, _rt.GeneratedMessage):
 
         def setWallTime(self, value: SupportsFloat) -> Self:
             """Seconds since 1970."""
-            return self._set(0, value)
+            return set_field(self, 0, value)
 
         def clearWallTime(self) -> Self:
-            return self._clear(0)
+            return _rt.clear_field(self, 0)
 
         def setStep(self, value: SupportsIndex) -> Self:
             """How far training had come."""
-            return self._set(1, value)
+            return set_field(self, 1, value)
 
         def clearStep(self) -> Self:
-            return self._clear(1)
+            return _rt.clear_field(self, 1)
 
         def setFileVersion(self, value: str) -> Self:
             """Opens every log."""
-            return self._set(2, value)
+            return set_field(self, 2, value)
 
         def setFileVersionBytes(self, value: _rt.Buffer) -> Self:
-            return self._set_raw(2, value)
+            return _rt.set_raw(self, 2, value)
 
         def clearFileVersion(self) -> Self:
-            return self._clear(2)
+            return _rt.clear_field(self, 2)
 
         def setGraphDef(self, value: _rt.Buffer) -> Self:
             """A serialized GraphDef."""
-            return self._set(3, value)
+            return set_field(self, 3, value)
 
         def clearGraphDef(self) -> Self:
-            return self._clear(3)
+            return _rt.clear_field(self, 3)
 
         def setSummary(self, value: _rt.OrBuilder[summary_fpb.Summary]) -> Self:
-            return self._set(4, value)
+            return set_field(self, 4, value)
 
         def mergeSummary(self, value: summary_fpb.Summary) -> Self:
-            return self._merge(4, value)
+            return _rt.merge_field(self, 4, value)
 
         def getSummaryBuilder(self) -> summary_fpb.Summary.Builder:
-            return self._builder(4)
+            return get_builder(self, 4)
 
         def clearSummary(self) -> Self:
-            return self._clear(4)
+            return _rt.clear_field(self, 4)
 
         def setSessionLog(self, value: _rt.OrBuilder[SessionLog]) -> Self:
-            return self._set(5, value)
+            return set_field(self, 5, value)
 
         def mergeSessionLog(self, value: SessionLog) -> Self:
-            return self._merge(5, value)
+            return _rt.merge_field(self, 5, value)
 
         def getSessionLogBuilder(self) -> SessionLog.Builder:
-            return self._builder(5)
+            return get_builder(self, 5)
 
         def clearSessionLog(self) -> Self:
-            return self._clear(5)
+            return _rt.clear_field(self, 5)
 
         def clearWhat(self) -> Self:
-            return self._clear_oneof(2)
+            return _rt.clear_oneof(self, 2)
 
 
 class SessionLogOrBuilder(_rt.MessageOrBuilder):
@@ -205,24 +206,24 @@ class SessionLogOrBuilder(_rt.MessageOrBuilder):
     __slots__ = ()
 
     def getStatus(self) -> SessionLog.SessionStatus:
-        return self._get(0)
+        return get_field(self, 0)
 
     def getStatusValue(self) -> int:
-        return self._get_raw(0)
+        return _rt.get_raw(self, 0)
 
     def getCheckpointPath(self) -> str:
         """Where the model was saved."""
-        return self._get(1)
+        return get_field(self, 1)
 
     def getCheckpointPathBytes(self) -> bytes:
-        return self._get_bytes(1)
+        return _rt.get_bytes(self, 1)
 
     def getMsg(self) -> str:
         """A remark for people."""
-        return self._get(2)
+        return get_field(self, 2)
 
     def getMsgBytes(self) -> bytes:
-        return self._get_bytes(2)
+        return _rt.get_bytes(self, 2)
 
     status = _rt.getter(getStatus, 0)
     checkpoint_path = _rt.getter(getCheckpointPath, 1)
@@ -282,33 +283,33 @@ class SessionLog(SessionLogOrBuilder, _rt.GeneratedMessage):
             def buildPartial(self) -> SessionLog: ...
 
         def setStatus(self, value: SessionLog.SessionStatus) -> Self:
-            return self._set(0, value)
+            return set_field(self, 0, value)
 
         def setStatusValue(self, value: SupportsIndex) -> Self:
-            return self._set_raw(0, value)
+            return _rt.set_raw(self, 0, value)
 
         def clearStatus(self) -> Self:
-            return self._clear(0)
+            return _rt.clear_field(self, 0)
 
         def setCheckpointPath(self, value: str) -> Self:
             """Where the model was saved."""
-            return self._set(1, value)
+            return set_field(self, 1, value)
 
         def setCheckpointPathBytes(self, value: _rt.Buffer) -> Self:
-            return self._set_raw(1, value)
+            return _rt.set_raw(self, 1, value)
 
         def clearCheckpointPath(self) -> Self:
-            return self._clear(1)
+            return _rt.clear_field(self, 1)
 
         def setMsg(self, value: str) -> Self:
             """A remark for people."""
-            return self._set(2, value)
+            return set_field(self, 2, value)
 
         def setMsgBytes(self, value: _rt.Buffer) -> Self:
-            return self._set_raw(2, value)
+            return _rt.set_raw(self, 2, value)
 
         def clearMsg(self) -> Self:
-            return self._clear(2)
+            return _rt.clear_field(self, 2)
 
 
 class EventProtos(_rt.OuterClass):
