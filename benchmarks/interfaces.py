@@ -260,7 +260,8 @@ _TARGET = 1.5
 INTERFACES = {"1M floats: array in, serialize, parse, array out": (floats, 0.1)} | {
     name: (job, _TARGET)
     for name, job in {
-        "Build many through nested builders": partial(build_large, nested=True),
+        "Build many through nested builders": partial(build_large, way="nested"),
+        "Build many by keywords": partial(build_large, way="keywords"),
         "Put 100 entries": put_entries,
         "Set an extension and serialize": set_extension,
         "Compare two built, small": compare_built,

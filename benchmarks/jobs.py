@@ -95,28 +95,24 @@ def build_small(shape, builders):
     return same_message(ways, shape.record)
 
 
-def build_large(shape, nested=False):
+def build_large(shape, way):
+    """Fill a list with records, which we make by "builders", "keywords" or "nested"."""
     if shape.extended:
         return None
     count = min(_BUILT_RECORDS, len(getattr(shape.google, shape.records)))
-    ways = {}
-    for library in OURS, PY:
-        maker = Maker(library, shape.schemas, builders=True)
-        records = f"[{maker.message(shape.record)} for _ in range({count})]"
-        batch = f"{maker.cls(shape.descriptor)}({shape.records}={records})"
-        ways[library] = maker.compile(
-            f"def job(): return {batch}.{SERIALIZE[library]}()"
-        )
-    if nested:
-        maker = Maker(OURS, shape.schemas)
-        steps = (
-            f"m = b.add{camel_case(shape.records)}Builder()",
-            *maker.through_builders("m", shape.record),
-        )
-        ways[OURS] = maker.compile(
-            f"def job():\n b = {maker.cls(shape.descriptor)}.newBuilder()\n"
-            f" for _ in range({count}): {'; '.join(steps)}\n return b.build().toByteArray()"
-        )
+    maker = Maker(PY, shape.schemas)
+    records = f"[{maker.message(shape.record)} for _ in range({count})]"
+    batch = f"{maker.cls(shape.descriptor)}({shape.records}={records})"
+    ways = {PY: maker.compile(f"def job(): return {batch}.to_binary()")}
+    maker = Maker(OURS, shape.schemas, builders=way == "builders")
+    add = f"b.add{camel_case(shape.records)}"
+    steps = [f"{add}({maker.message(shape.record)})"]
+    if way == "nested":
+        steps = [f"m = {add}Builder()", *maker.through_builders("m", shape.record)]
+    ways[OURS] = maker.compile(
+        f"def job():\n b = {maker.cls(shape.descriptor)}.newBuilder()\n"
+        f" for _ in range({count}): {'; '.join(steps)}\n return b.build().toByteArray()"
+    )
     maker = Maker(UPB, shape.schemas)
     loop = (
         f"def job():\n b = {maker.cls(shape.descriptor)}()\n"
@@ -259,7 +255,7 @@ JOBS = {
         partial(build_small, builders=False),
         1.0,
     ),
-    "Build and serialize, many": (build_large, 1.4),
+    "Build and serialize, many": (partial(build_large, way="builders"), 1.4),
     "Parse, then serialize unchanged": (reserialize, 0.3),
     "Parse, edit one field and serialize, large": (edit_one_field, 0.4),
     "Parse, edit one field and serialize, small": (edit_small, 1.2),

@@ -18,6 +18,10 @@ def real_oneof(field):
     return oneof if oneof and not oneof.name.startswith("_") else None
 
 
+def _is_wide_text(value):
+    return isinstance(value, str) and not value.isascii()
+
+
 def attribute(library, declared):
     return escape_message_attr(declared.name) if library == PY else declared.name
 
@@ -184,6 +188,9 @@ class Maker(Program):
             return self.constant(
                 self.schemas.find(self.library, field.enum_type)(value)
             )
+        if _is_wide_text(value):
+            # upb leaves a string's UTF-8 on it, so it would encode a constant only once.
+            return f"{self.constant(value + ' ')}[:-1]"
         return self.constant(value)
 
     def whole(self, field, value):
@@ -194,7 +201,9 @@ class Maker(Program):
                 + ", ".join(f"{k!r}: {self.value(element, value[k])}" for k in value)
                 + "}"
             )
-        if field.is_repeated and (field.message_type or field.enum_type):
+        if field.is_repeated and (
+            field.message_type or field.enum_type or any(map(_is_wide_text, value))
+        ):
             return "[" + ", ".join(self.value(field, each) for each in value) + "]"
         return (
             self.constant(list(value))
@@ -227,11 +236,12 @@ class Maker(Program):
         for field, value in message.ListFields():
             place = f"{target}.{field.name}"
             if is_map(field):
+                element = field.message_type.fields_by_name["value"]
                 for key in value:
                     if hasattr(value[key], "ListFields"):
                         yield from self._child(f"{place}[{key!r}]", value[key], target)
                     else:
-                        yield f"{place}[{key!r}] = {self.constant(value[key])}"
+                        yield f"{place}[{key!r}] = {self.value(element, value[key])}"
             elif field.is_repeated and field.message_type:
                 for each in value:
                     yield from self._child(f"{place}.add()", each, target)
@@ -240,7 +250,7 @@ class Maker(Program):
             elif field.type == FieldDescriptor.TYPE_MESSAGE:
                 yield from self._child(place, value, target)
             else:
-                yield f"{place} = {self.constant(value)}"
+                yield f"{place} = {self.value(field, value)}"
 
     def through_builders(self, target, message):
         """Our other way: fill a builder, and the live builders of its children."""

@@ -31,6 +31,7 @@ _TUNING = (
     "-fno-semantic-interposition",
     "-fno-tree-vectorize",
     "-fno-partial-inlining",
+    "--param=builtin-string-cmp-inline-length=32",
     "--param=builtin-expect-probability=100",
     "--param=max-inline-insns-auto=300",
     "--param=inline-unit-growth=200",

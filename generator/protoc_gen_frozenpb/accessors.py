@@ -128,7 +128,7 @@ _REPEATED_MESSAGE = (
     Accessor(
         "add{}",
         "first: {object}, second: {object} = _rt.OMITTED, / -> {Self}",
-        "_rt.add_or_insert(self, {index}, first, second)",
+        "{add_or_insert}(self, {index}, first, second)",
         on_builder=True,
         documented=True,
         overloads=("value: {In}, / -> {Self}", _INDEX + ", value: {In}, / -> {Self}"),

@@ -35,7 +35,8 @@ _STANDARD = {
 
 # The runtime's most frequent calls are imported by name, which saves each a lookup.
 _FREQUENT = frozenset(
-    "add_builder add_value get_builder get_field has_field put_entry set_field".split()
+    """add_builder add_or_insert add_value get_builder get_field has_field put_entry
+    set_field""".split()
 )
 
 

@@ -38,23 +38,26 @@ def _run(data: bytes, count: i64) -> object:
 def checked_list(builder: State, field: Field, given: object, raw: bool) -> object:
     """Return what a slot holds for the argument of addAllX."""
     if isinstance(given, list) and type(given) is list:
-        listed: list[object] = given.copy()
+        listed = tuple(given)
     elif _is_memory(field) and (data := _machine_values(field, given)) is not None:
         return _run(data, len(data) // wire.fixed_size(field.wire_type))
     else:
-        listed = as_list(field, given)
+        listed = as_tuple(field, given)
     if (field.kind == kinds.FLOAT and field.packed) or _is_wide_text(field, listed):
         return _encoded(field, listed)
-    for index in range(i64(len(listed))):
-        value = listed[index]
+    converted: list[object] | None = None
+    index: i64 = 0
+    for value in listed:
         stored = checked(builder, field, value, raw)
         if stored is not value:
-            listed[index] = stored
-    return tuple(listed) if listed else ABSENT
+            converted = list(listed) if converted is None else converted
+            converted[index] = stored
+        index += 1
+    return tuple(converted) if converted else listed or ABSENT
 
 
-def _is_wide_text(field: Field, listed: list[object]) -> bool:
-    if field.kind != kinds.STRING or not listed:
+def _is_wide_text(field: Field, listed: tuple[object, ...]) -> bool:
+    if field.kind != kinds.STRING:
         return False
     for value in listed:
         if type(value) is str and not value.isascii():
@@ -62,7 +65,7 @@ def _is_wide_text(field: Field, listed: list[object]) -> bool:
     return False
 
 
-def _encoded(field: Field, listed: list[object]) -> object:
+def _encoded(field: Field, listed: tuple[object, ...]) -> object:
     """Narrowing a float is encoding it, and so is finding a lone surrogate in text."""
     out = Output()
     for value in listed:
@@ -87,21 +90,21 @@ def _machine_values(field: Field, given: Any) -> bytes | None:
     return memory.tobytes() if memory.ndim == 1 and code == field.code else None
 
 
-def as_list(field: Field, given: Any) -> list[object]:
+def as_tuple(field: Field, given: Any) -> tuple[object, ...]:
     """Read an argument that must be several values, and not one."""
     if type(given) is tuple:
-        return list(given)
+        return given
     if isinstance(given, (str, bytes, bytearray, Mapping)):
         raise refused(field, "an iterable of values", given)
     if getattr(given, "ndim", 1) != 1:
         raise refused(field, "an array of one dimension", given)
     if getattr(getattr(given, "dtype", None), "kind", "") in ("b", "i", "u", "f"):
-        return list(given.tolist())
+        return tuple(given.tolist())
     try:
         iterator = iter(given)
     except TypeError:
         raise refused(field, "an iterable of values", given) from None
-    return list(iterator)
+    return tuple(iterator)
 
 
 def buffer_of(message: State, field: Field) -> object:

@@ -184,7 +184,7 @@ def _check_other(
 ) -> i64:
     """Check a packed list, a child that the table does not list, or a whole map."""
     if field.other_tag >= 0:
-        return stop << _REACHED_SHIFT | _check_packed(field, data, body, stop)
+        return stop << _REACHED_SHIFT | check_packed(field, data, body, stop)
     seen: i64 = 0
     first = start
     # Two Bloom filters of keys. Only a hit in both calls for a closer look.
@@ -300,7 +300,7 @@ def _check_group(
     return found
 
 
-def _check_packed(field: Field, data: bytes, at: i64, end: i64) -> i64:
+def check_packed(field: Field, data: bytes, at: i64, end: i64) -> i64:
     if field.wire_type != wire.VARINT:
         if (end - at) & (wire.fixed_size(field.wire_type) - 1):
             raise Fault(CUT, at)

@@ -108,13 +108,14 @@ def construct(table: Table, given: tuple[object, ...]) -> State:
         table.prepared()
     # Until it is returned, the message is its own builder.
     message = from_slots(table.message_class, table, table.blank.copy(), 0)
-    for index in range(i64(len(given))):
-        value = given[index]
+    index: i64 = 0
+    for value in given:
         if value is not OMITTED:
             field = table.fields[index]
             if field.oneof >= 0 and (rival := member_set(message, field)) is not None:
                 raise both_given(rival, field)
             set_whole(message, field, value, False)
+        index += 1
     note_missing(message)
     return complete(message)
 

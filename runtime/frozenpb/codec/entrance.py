@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import Any, cast, final
+from typing import Any, Final, cast, final
 
 from ..errors import wrong_type
 from .edit import construct
@@ -28,7 +28,7 @@ class Entrance:
     """Its bound methods become attributes of the class. Other inputs go back to that."""
 
     def __init__(self, table: Table) -> None:
-        self._table = table
+        self._table: Final = table
 
     def __reduce__(self) -> tuple[Any, ...]:
         """A process pool pickles `X.parseFrom`, and this with it."""

@@ -32,11 +32,9 @@ def freeze(builder: State, depth: i64 = 0) -> State:
     table = builder._table
     if builder._flags & EXACT:
         return twin(table.message_class, builder, builder._flags & (INHERITED | EXACT))
-    if builder._flags & THAWED:
-        slots = _frozen_slots(builder, depth)
-    else:
-        slots = builder._slots
-        builder._flags |= SHARED
+    slots = _frozen_slots(builder, depth) if builder._flags & THAWED else builder._slots
+    if slots is builder._slots:
+        builder._flags = builder._flags & (0xFF ^ THAWED) | SHARED
     message = from_slots(table.message_class, table, slots, builder._flags & INHERITED)
     if builder._scope is not NO_EXTENSIONS and builder._scope.lenient:
         message._scope = builder._scope
@@ -57,18 +55,20 @@ def frozen(held: object) -> State:
 
 
 def _frozen_slots(builder: State, depth: i64) -> list[object]:
+    """Return the builder's own slots if they will do, and otherwise a copy."""
     if depth > MAX_DEPTH:
         raise too_deep("build through nested builders")
-    slots = builder._slots.copy()
-    table = builder._table
+    table, slots = builder._table, builder._slots
     for field in table.containers:
         held = slots[field.index]
-        if held is not ABSENT:
-            slots[field.index] = _frozen(builder, held, depth)
+        if held is not ABSENT and (kept := _frozen(builder, held, depth)) is not held:
+            slots = slots.copy() if slots is builder._slots else slots
+            slots[field.index] = kept
     if isinstance(unknown := slots[table.unknown_slot], Items):
         unknown.editable = False
     if table.extendable and isinstance(bounds := slots[-1], list):
         copies: list[Bound] = []
+        slots = slots.copy()
         slots[-1] = copies
         for bound in cast(list[Bound], bounds):
             held = bound.held

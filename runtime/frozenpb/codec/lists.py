@@ -6,6 +6,7 @@ from typing import Final, cast
 
 from mypy_extensions import i64
 
+from . import settling
 from .read import as_items, count, count_in, decode_run, decoded_parts, values
 from .slots import held_by, store, to_builder
 from .state import BUILDER, THAWED, Items, Run, State
@@ -51,6 +52,8 @@ def append(builder: State, field: Field, value: object) -> Items:
     items = _editable(builder, field)
     items.parts.append(value)
     items.count += 1
+    if settling.is_due(field, items):
+        settling.settle(field, items)
     return items
 
 

@@ -47,12 +47,20 @@ def put(builder: State, field: Field, key: object, value: object, raw: bool) -> 
 def put_all(builder: State, field: Field, given: object, raw: bool) -> None:
     if type(given) is not dict and not isinstance(given, Mapping):
         raise refused(field, "a mapping", given)
-    pairs = given if type(given) is dict else {**cast(Mapping[object, object], given)}
+    mapping = (
+        given.copy()
+        if type(given) is dict
+        else {**cast(Mapping[object, object], given)}
+    )
     key_field, value_field = field.key, field.element
-    mapping: dict[object, object] = {}
-    for key, value in pairs.items():
-        key = checked_scalar(key_field, key, False)
-        mapping[key] = checked(builder, value_field, value, raw)
+    converts_keys = False
+    for key, value in mapping.items():
+        converts_keys |= checked_scalar(key_field, key, False) is not key
+        stored = checked(builder, value_field, value, raw)
+        if stored is not value:
+            mapping[key] = stored
+    if converts_keys:
+        mapping = {checked_scalar(key_field, k, False): v for k, v in mapping.items()}
     if mapping:
         update(builder, field, Entries(mapping, False))
 

@@ -4,24 +4,36 @@ from __future__ import annotations
 
 from typing import cast
 
-from mypy_extensions import i64
+from mypy_extensions import i64, u8
 
 from ..errors import InvalidProtocolBufferException, too_deep
 from . import lists, maps
 from .flatten import copied
 from .freeze import freeze
 from .parse import parse_partial
-from .read import entries, single
+from .read import decode_entries, single
 from .slots import (
-    extensions_of,
     held_by,
     set_fields,
     slots_to_pass_on,
+    split,
     store,
     to_builder,
 )
 from .spans import Scope, is_stray, scope_of_one
-from .state import BLANK, BUILDER, EXACT, INHERITED, SHARED, Run, State, fill
+from .state import (
+    BLANK,
+    BUILDER,
+    EXACT,
+    INHERITED,
+    SHARED,
+    Bound,
+    Entries,
+    Run,
+    State,
+    fill,
+    from_slots,
+)
 from .table import ABSENT, CHILD, LIST, MAP, SCALAR, Field
 from .unknown import add_unknown, add_unknown_bytes, has_unknown, take_unknown
 from .wire import MAX_DEPTH, record, records
@@ -40,7 +52,7 @@ def merge_child(builder: State, field: Field, child: State) -> None:
     own = single(builder, field)
     if own is not ABSENT and not child._flags & EXACT:
         _check_depth(cast(State, own), child, 1)
-    _merge_field(builder, field, child, child)
+    _merge_field(builder, field, child)
 
 
 def _check_depth(ours: State, theirs: State, depth: i64) -> None:
@@ -63,41 +75,64 @@ def _merge(builder: State, message: State) -> None:
         fill(builder, table, slots, message._data, start, end, message._scope, flags)
         builder._hash = lease
         return
-    builder._flags |= message._flags & INHERITED
-    for index in range(table.unknown_slot):
-        held = slots[index]
-        if held is not ABSENT:
-            _merge_field(builder, table.fields[index], held, message)
-    if table.extendable:
-        for bound in extensions_of(message):
-            _merge_field(builder, bound.field, bound.held, message)
+    _merge_slots(builder, slots, message._flags)
+
+
+def _merge_slots(builder: State, slots: list[object], flags: u8) -> None:
+    table = builder._table
+    builder._flags |= flags & INHERITED
+    index: i64 = 0
+    for held in slots:
+        if held is not ABSENT and index < table.unknown_slot:
+            _merge_field(builder, table.fields[index], held)
+        index += 1
+    if table.extendable and isinstance(bounds := slots[-1], list):
+        for bound in cast(list[Bound], bounds):
+            _merge_field(builder, bound.field, bound.held)
     if (held := slots[table.unknown_slot]) is not ABSENT:
         add_unknown(builder, held)
 
 
-def _merge_field(builder: State, field: Field, held: object, owner: State) -> None:
-    """Merge what a slot holds. Its `owner` is asked only to decode a Run."""
+def _merge_field(builder: State, field: Field, held: object) -> None:
+    """Merge what a slot holds."""
     if field.shape == MAP:
-        if held_by(builder, field) is ABSENT and not field.contested:
-            store(builder, field, held)
-        elif (added := entries(owner, field)) is not None:
-            maps.update(builder, field, added)
+        _merge_map(builder, field, held)
         return
     if field.contested:
         make_way(builder, field, field.shape != SCALAR)
     if field.shape == LIST:
         lists.extend(builder, field, held)
-    elif field.shape == SCALAR or held_by(builder, field) is ABSENT:
+    elif field.shape == SCALAR or (own := held_by(builder, field)) is ABSENT:
         store(builder, field, held)
     else:
-        own = cast(State, single(builder, field))
-        child = cast(State, single(owner, field) if isinstance(held, Run) else held)
-        if own._flags & BUILDER:
-            _merge(own, child)
+        child = _builder_of(field, own)
+        if isinstance(held, Run):
+            _merge_slots(child, split(child._table, held, 0), held.flags)
         else:
-            own = to_builder(own)
-            _merge(own, child)
-            _store_frozen(builder, field, own)
+            _merge(child, cast(State, held))
+        if child is not own:
+            _store_frozen(builder, field, child)
+
+
+def _merge_map(builder: State, field: Field, held: object) -> None:
+    if held_by(builder, field) is ABSENT and not field.contested:
+        store(builder, field, held)
+    elif isinstance(held, Run):
+        maps.update(builder, field, decode_entries(field, held))
+    else:
+        maps.update(builder, field, cast(Entries, held))
+
+
+def _builder_of(field: Field, held: object) -> State:
+    """Return a child's live builder, or else a new one that starts as the child."""
+    if not isinstance(held, Run):
+        child = cast(State, held)
+        return child if child._flags & BUILDER else to_builder(child)
+    table = field.child.prepared()
+    slots, flags = split(table, held, 0), held.flags | BUILDER
+    builder = from_slots(table.builder_class, table, slots, flags)
+    builder._scope = held.scope
+    return builder
 
 
 def _store_frozen(builder: State, field: Field, child: State) -> None:
@@ -167,12 +202,8 @@ def _clear_overwritten(
             children.append((field, body, stop))
     # Only now: a live child that a later record displaces must stay as it was.
     for field, body, stop in children:
-        if held_by(builder, field) is ABSENT:
-            continue
-        child = cast(State, single(builder, field))
-        if child._flags & BUILDER:
+        if (own := held_by(builder, field)) is not ABSENT:
+            child = _builder_of(field, own)
             _clear_overwritten(child, scope, data, body, stop)
-        else:
-            child = to_builder(child)
-            _clear_overwritten(child, scope, data, body, stop)
-            _store_frozen(builder, field, child)
+            if child is not own:
+                _store_frozen(builder, field, child)

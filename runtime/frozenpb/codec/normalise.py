@@ -4,29 +4,28 @@ from __future__ import annotations
 
 from typing import Any, Final, final
 
-from librt.vecs import append, vec
+from librt.vecs import extend, vec
 from mypy_extensions import i64, u64
 
 from ..errors import too_deep
 from . import kinds, steps, wire
-from .check import survey
+from .check import check_packed, survey
 from .faults import Fault
+from .map_keys import entry_key
 from .output import Output
 from .scalars import put_scalar
 from .spans import Scope, field_record, is_stray, packed_stop
-from .table import FIELDLESS, LIST, MAP, Field, Table
+from .table import CHILD, FIELDLESS, LIST, MAP, Field, Table
 from .wire import record, varint
 
 # A segment is some adjacent records that have one rank: their field's number, or
-# something above this if they are unknown.
+# something above this if they are unknown. A group is a segment of its own.
 _UNKNOWN: Final = 1 << 40
 _FEW_SEGMENTS: Final = 24
 # Down to this depth a child is checked again, in the hope that it can be copied, until
 # that has failed so many times more than it has worked.
 _HOPEFUL_DEPTH: Final = 2
 _PATIENCE: Final = 32
-# Java sorts strings by UTF-16 units, which puts U+E000 to U+FFFF after all others.
-_AS_UTF16: Final = bytes.maketrans(b"\xee\xef", b"\xf5\xf6")
 
 
 def tidied(table: Table, scope: Scope, data: bytes) -> bytes:
@@ -43,46 +42,21 @@ def deterministic(
     return job.run(table, scope, start, end)
 
 
-def sort_key(key: Field, data: bytes, start: i64, stop: i64) -> Any:
-    """Return what orders map keys as Java does: all numbers count as signed."""
-    if key.kind == kinds.STRING:
-        return data[start:stop].translate(_AS_UTF16)
-    if start == stop:
-        return 0
-    if key.wire_type != wire.VARINT:
-        bits = wire.word(data, start, stop)
-    else:
-        bits = kinds.narrowed(key.kind, varint(data, start)[0])
-    if key.kind == kinds.SINT32 or key.kind == kinds.SINT64:
-        return wire.unzigzag(bits)
-    return wire.signed(bits if key.wide else kinds.narrowed(kinds.INT32, bits))
-
-
-def entry_key(key: Field, data: bytes, at: i64, end: i64) -> Any:
-    """Return the `sort_key` of a map entry, which need not be tidy."""
-    start = stop = at
-    while at < end:
-        tag, body, finish, at = record(data, at)
-        if tag == key.tag:
-            start, stop = body, finish
-    return sort_key(key, data, start, stop)
-
-
 @final
 class _Job:
     """Its stack holds triples: a rank, and where a segment or a span starts and ends."""
 
     def __init__(self, data: bytes, sorts: bool) -> None:
-        self.data = data
+        self.data: Final = data
         self.sorts = sorts
-        self.out = Output()
-        self.stack = vec[i64](capacity=48)
+        self.out: Final = Output()
+        self.stack = vec[i64]([0] * 48)
         self.top: i64 = 0
-        self.hope: i64 = _PATIENCE
+        self.hope: Final = vec[i64]([_PATIENCE] * _HOPEFUL_DEPTH)  # by depth
 
     def run(self, table: Table, scope: Scope, start: i64, end: i64) -> bytes:
         self.push(0, start, end)
-        self.message(table, scope, 0, 0)
+        self.message(table, scope, 0, 3, 0)
         return self.out.finish()
 
     def can_copy(self, table: Table, scope: Scope, start: i64, end: i64) -> bool:
@@ -90,67 +64,76 @@ class _Job:
             found = survey(table, scope, self.data, start, end, wire.MAX_DEPTH)
         except Fault:
             raise too_deep("write in order") from None
-        if found & steps.UNTIDY or (self.sorts and found & steps.UNSORTED):
-            self.hope -= 1
-            return False
-        self.hope += 1
-        return True
+        return not (found & steps.UNTIDY or (self.sorts and found & steps.UNSORTED))
 
     def push(self, rank: i64, start: i64, end: i64) -> None:
         top = self.top
         if top == len(self.stack):
-            self.stack = append(append(append(self.stack, 0), 0), 0)
-        stack = self.stack
-        stack[top] = rank
-        stack[top + 1] = start
-        stack[top + 2] = end
+            self._grow()
+        self.stack[top] = rank
+        self.stack[top + 1] = start
+        self.stack[top + 2] = end
         self.top = top + 3
 
-    def message(self, table: Table, scope: Scope, spans: i64, depth: i64) -> None:
-        """Write the message whose pieces are on the stack from `spans`, and pop them."""
-        table.prepared()
-        first = self.top
-        members = self._collect(table, scope, spans)
-        last = self.top
-        if members > 1:
-            self._drop_displaced(table, first, last)
-        self._sort(first, last)
-        if table.map_entry:
-            for field in table.fields:
-                stop = self._rank_end(first, last, field.number)
-                if stop == first:
-                    self._default(field)
-                else:
-                    self._single(field, scope, first, stop, depth)
-                first = stop
-            last = first
-        while first < last:
-            rank = self.stack[first]
-            stop = self._rank_end(first, last, rank)
-            found = (
-                scope.find(table, rank, self.stack[first + 1])
-                if 0 < rank < _UNKNOWN
-                else None
-            )
-            if found is None:
-                if rank:
-                    self._unknown(table, scope, first, stop, depth)
-            elif found.shape == MAP:
-                self._map(found, scope, first, stop, depth)
-            elif found.shape != LIST:
-                self._single(found, scope, first, stop, depth)
-            elif found.holds_messages:
-                self._children(found, scope, first, stop, depth)
-            else:
-                self._list(found, first, stop)
-            first = stop
-        self.top = spans
+    def _grow(self) -> None:
+        self.stack = extend(self.stack, self.stack[:])
 
-    def _collect(self, table: Table, scope: Scope, spans: i64) -> i64:
+    def message(
+        self, table: Table, scope: Scope, pieces: i64, until: i64, depth: i64
+    ) -> None:
+        """Write the message whose pieces lie in a range of the stack.
+
+        Nothing else recurses, so that a level takes one frame however much is inlined.
+        """
+        base = first = self.top
+        self._arrange(table, scope, pieces, until)
+        last = self.top
+        while first < last:
+            rank, stop = self.stack[first], first + 3
+            while stop < last and self.stack[stop] == rank < _UNKNOWN:
+                stop += 3
+            is_known = 0 < rank < _UNKNOWN
+            field = scope.find(table, rank, self.stack[first + 1]) if is_known else None
+            if field is None:
+                if rank and not table.map_entry:
+                    if closing := self._unknown(table, scope, first):
+                        self.message(FIELDLESS, scope, last, self.top, depth + 1)
+                        self.out.varint(u64(closing))
+            elif field.holds_messages:
+                self._push_children(field, first, stop)
+                # The pieces of a single field are merged into one child.
+                step = max(self.top - last, i64(3)) if field.shape == CHILD else i64(3)
+                child = last
+                while child < self.top or child == last:
+                    after = min(child + step, self.top)
+                    mark = self.out.begin_message(field)
+                    if not self._copied(field.child, scope, child, after, depth):
+                        self.message(field.child, scope, child, after, depth + 1)
+                    self.out.end_message(field, mark)
+                    child += step
+            elif field.shape == LIST:
+                self._list(field, first, stop)
+            else:
+                self._last_scalar(field, self.stack[stop - 2], self.stack[stop - 1])
+            self.top = last
+            first = stop
+        self.top = base
+
+    def _arrange(self, table: Table, scope: Scope, pieces: i64, until: i64) -> None:
+        """Push a message's segments, in the order in which they are to be written."""
+        first = self.top
+        if table.prepared().map_entry:
+            for field in table.fields:
+                self.push(field.number, 0, 0)  # so that it is written, given or not
+        if self._collect(table, scope, pieces, until) > 1:
+            self._drop_displaced(table, first, self.top)
+        self._sort(first, self.top)
+
+    def _collect(self, table: Table, scope: Scope, pieces: i64, until: i64) -> i64:
         """Push a message's segments. Return how many are of members of oneofs."""
         data = self.data
         members: i64 = 0
-        for index in range(spans, self.top, 3):
+        for index in range(pieces, until, 3):
             at, end = self.stack[index + 1], self.stack[index + 2]
             previous: i64 = 0
             while at < end:
@@ -167,11 +150,11 @@ class _Job:
                     rank = self._unknown_rank(tag)
                 elif field.oneof >= 0:
                     members += 1
-                if rank == previous:
+                if rank == previous and tag & 7 != wire.START_GROUP:
                     self.stack[self.top - 1] = at
                 else:
                     self.push(rank, start, at)
-                    previous = rank
+                    previous = i64(0) if tag & 7 == wire.START_GROUP else rank
         return members
 
     def _unknown_rank(self, tag: i64) -> i64:
@@ -206,8 +189,9 @@ class _Job:
             place = index
             while place > first and stack[place - 3] > rank:
                 place -= 3
-                for offset in range(place, place + 3):
-                    stack[offset + 3] = stack[offset]
+                stack[place + 3] = stack[place]
+                stack[place + 4] = stack[place + 1]
+                stack[place + 5] = stack[place + 2]
             stack[place], stack[place + 1], stack[place + 2] = rank, start, end
             if index - place > 3 * _FEW_SEGMENTS:
                 self._sort_many(first, last)
@@ -229,75 +213,54 @@ class _Job:
             for offset in range(i64(3)):
                 stack[place + offset] = segments[index + offset]
 
-    def _rank_end(self, first: i64, last: i64, rank: i64) -> i64:
-        while first < last and self.stack[first] == rank:
-            first += 3
-        return first
-
-    def _default(self, field: Field) -> None:
-        self.out.varint(u64(field.tag))
-        if field.holds_messages:
-            self.out.varint(0)
-        else:
-            put_scalar(self.out, field, field.default)
-
-    def _single(
-        self, field: Field, scope: Scope, first: i64, last: i64, depth: i64
-    ) -> None:
-        """The pieces of a child are merged, and the last scalar wins."""
-        spans = self.top
-        self._push_values(field, first, last)
-        if field.holds_messages:
-            self._child(field, scope, spans, depth)
-            return
-        body, stop = self.stack[self.top - 2], self.stack[self.top - 1]
-        self.top = spans
+    def _last_scalar(self, field: Field, at: i64, end: i64) -> None:
+        """Of the records of a single field, the last wins."""
+        body = stop = at
+        while at < end:
+            _tag, body, stop, at = record(self.data, at)
         if not (field.drops_zero and self._is_zero(field, body, stop)):
             self.out.varint(u64(field.tag))
-            self._scalar(field, body, stop)
-
-    def _push_values(self, field: Field, first: i64, last: i64) -> None:
-        """Apart from its callers, which recurse, so that their frames stay small."""
-        data = self.data
-        for index in range(first, last, 3):
-            at, end = self.stack[index + 1], self.stack[index + 2]
-            while at < end:
-                tag, body, stop, at = record(data, at)
-                if field.item and tag == wire.ITEM_START:
-                    _number, body, stop = wire.item(data, body, stop)
-                self.push(0, body, stop)
-
-    def _children(
-        self, field: Field, scope: Scope, first: i64, last: i64, depth: i64
-    ) -> None:
-        spans = self.top
-        self._push_values(field, first, last)
-        for index in range(spans, self.top, 3):
-            self.push(0, self.stack[index + 1], self.stack[index + 2])
-            self._child(field, scope, self.top - 3, depth)
-        self.top = spans
+            if end:
+                self._scalar(field, body, stop)
+            else:
+                put_scalar(self.out, field, field.default)
 
     def _is_zero(self, field: Field, at: i64, end: i64) -> bool:
         if field.wire_type == wire.DELIMITED:
             return at == end
-        if field.wire_type == wire.VARINT:
-            return not kinds.narrowed(field.kind, varint(self.data, at)[0])
-        return not wire.word(self.data, at, end)
+        bits, _after = wire.numeric(field.wire_type, self.data, at)
+        return not kinds.narrowed(field.kind, bits)
 
-    def _child(self, field: Field, scope: Scope, spans: i64, depth: i64) -> None:
-        start, end = self.stack[spans + 1], self.stack[spans + 2]
-        mark = self.out.begin_message(field)
-        if (
-            depth < _HOPEFUL_DEPTH
-            and self.hope
-            and self.top == spans + 3
-            and self.can_copy(field.child, scope, start, end)
-        ):
-            self.out.span(self.data, start, end)
-            self.top = spans
-        else:
-            self.message(field.child, scope, spans, depth + 1)
-        self.out.end_message(field, mark)
+    def _push_children(self, field: Field, first: i64, last: i64) -> None:
+        if field.shape == MAP:
+            for start in self._entries(field, first, last):
+                self._push_value(field, start)
+            return
+        for index in range(first, last, 3):
+            at, end = self.stack[index + 1], self.stack[index + 2]
+            while at < end:
+                at = self._push_value(field, at)
+
+    def _push_value(self, field: Field, at: i64) -> i64:
+        tag, body, stop, after = record(self.data, at)
+        if field.item and tag == wire.ITEM_START:
+            _number, body, stop = wire.item(self.data, body, stop)
+        self.push(0, body, stop)
+        return after
+
+    def _copied(
+        self, table: Table, scope: Scope, piece: i64, until: i64, depth: i64
+    ) -> bool:
+        """Write a child as it is, if it is in one piece and proves to be tidy."""
+        if depth >= _HOPEFUL_DEPTH or self.hope[depth] == 0 or until != piece + 3:
+            return False
+        start, end = self.stack[piece + 1], self.stack[piece + 2]
+        if not self.can_copy(table, scope, start, end):
+            self.hope[depth] -= 1
+            return False
+        self.hope[depth] += 1
+        self.out.span(self.data, start, end)
+        return True
 
     def _scalar(self, field: Field, at: i64, end: i64) -> None:
         data, out = self.data, self.out
@@ -314,25 +277,37 @@ class _Job:
         for index in range(first, last, 3):
             at, end = self.stack[index + 1], self.stack[index + 2]
             while at < end:
-                _tag, body, finish, at = record(data, at)
+                tag, body, finish, at = record(data, at)
                 if field.other_tag < 0:
                     out.varint(u64(field.tag))
                     self._scalar(field, body, finish)
+                elif (
+                    field.packed
+                    and tag == field.tag
+                    and body < finish
+                    and not check_packed(field, data, body, finish)
+                ):
+                    mark = self._begin_number(field, mark)
+                    out.span(data, body, finish)
+                    continue
                 # One number alone is read as a packed list of one.
                 while field.other_tag >= 0 and body < finish:
                     stop = packed_stop(field, data, body)
                     if not (field.closed and is_stray(field, data, body, stop)):
-                        if mark < 0:
-                            out.varint(u64(field.tag))
-                            mark = out.open() if field.packed else mark
+                        mark = self._begin_number(field, mark)
                         self._scalar(field, body, stop)
                     body = stop
         if mark >= 0:
             out.close(mark)
 
-    def _map(
-        self, field: Field, scope: Scope, first: i64, last: i64, depth: i64
-    ) -> None:
+    def _begin_number(self, field: Field, mark: i64) -> i64:
+        """Write a tag, unless a packed list is open. Return the mark of that."""
+        if mark >= 0:
+            return mark
+        self.out.varint(u64(field.tag))
+        return self.out.open() if field.packed else mark
+
+    def _entries(self, field: Field, first: i64, last: i64) -> list[int]:
         """A key keeps its first place, and takes its last value."""
         data = self.data
         entries: dict[Any, int] = {}
@@ -342,41 +317,35 @@ class _Job:
                 start = at
                 _tag, body, stop, at = record(data, at)
                 entries[entry_key(field.key, data, body, stop)] = start
-        keys = list(entries)
         if self.sorts:
-            keys.sort()
-        for key in keys:
-            _tag, body, stop, _after = record(data, entries[key])
-            self.push(0, body, stop)
-            self._child(field, scope, self.top - 3, depth)
+            return [entries[key] for key in sorted(entries)]
+        return list(entries.values())
 
-    def _unknown(
-        self, table: Table, scope: Scope, first: i64, last: i64, depth: i64
-    ) -> None:
-        data, out = self.data, self.out
-        for index in range(first, last, 3):
-            at, end = self.stack[index + 1], self.stack[index + 2]
-            if end < 0:
-                out.varint(u64(-end << 3))
-                out.varint(kinds.narrowed(kinds.ENUM, varint(data, at)[0]))
-            while at < end:
-                tag, body, stop, after = field_record(table, data, at)
-                if tag & 7 == wire.DELIMITED and table.message_set:
-                    out.item(tag >> 3, data, body, stop)
-                    at = after
-                    continue
-                out.varint(u64(tag))
-                if tag & 7 == wire.DELIMITED:
-                    out.delimited(data, body, stop)
-                elif tag & 7 == wire.VARINT:
-                    field = scope.find(table, tag >> 3, at)
-                    is_enum = field is not None and field.closed and field.shape != MAP
-                    kind: i64 = kinds.ENUM if is_enum else kinds.UINT64
-                    out.varint(kinds.narrowed(kind, varint(data, body)[0]))
-                elif tag & 7 == wire.START_GROUP:
+    def _unknown(self, table: Table, scope: Scope, index: i64) -> i64:
+        """Write a segment. If it is a group, push its body and return its end tag."""
+        at, end = self.stack[index + 1], self.stack[index + 2]
+        if end < 0:
+            self.out.varint(u64(-end << 3))
+            self.out.varint(kinds.narrowed(kinds.ENUM, varint(self.data, at)[0]))
+        while at < end:
+            tag, body, stop, after = field_record(table, self.data, at)
+            if tag & 7 == wire.DELIMITED and table.message_set:
+                self.out.item(tag >> 3, self.data, body, stop)
+            else:
+                self.out.varint(u64(tag))
+                if tag & 7 == wire.START_GROUP:
                     self.push(0, body, stop)
-                    self.message(FIELDLESS, scope, self.top - 3, depth + 1)
-                    out.varint(u64(tag + 1))
-                else:
-                    out.span(data, body, stop)
-                at = after
+                    return tag + 1
+                self._unknown_value(scope.find(table, tag >> 3, at), tag, body, stop)
+            at = after
+        return 0
+
+    def _unknown_value(self, field: Field | None, tag: i64, at: i64, end: i64) -> None:
+        if tag & 7 == wire.DELIMITED:
+            self.out.delimited(self.data, at, end)
+        elif tag & 7 == wire.VARINT:
+            is_enum = field is not None and field.closed and field.shape != MAP
+            kind: i64 = kinds.ENUM if is_enum else kinds.UINT64
+            self.out.varint(kinds.narrowed(kind, varint(self.data, at)[0]))
+        else:
+            self.out.span(self.data, at, end)

@@ -60,8 +60,9 @@ class Output:
     """Nothing is moved: long spans and long lengths are spliced in at the end."""
 
     def __init__(self) -> None:
-        self.buffer = BytesWriter()
-        self._splices: list[_Splice] = []
+        self.buffer: Final = BytesWriter()
+        self.limit: i64 = MAX_SIZE
+        self._splices: Final[list[_Splice]] = []
         self._spliced: i64 = 0
         self._last_place: i64 = 0
 
@@ -139,7 +140,7 @@ class Output:
     def size(self) -> i64:
         """Return the size so far, unless no protobuf parser could read that much."""
         size: i64 = len(self.buffer) + self._spliced
-        if size > MAX_SIZE:
+        if size > self.limit:
             raise ValueError(f"a message of {size} bytes is over the limit of 2 GiB")
         return size
 

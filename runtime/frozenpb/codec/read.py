@@ -107,6 +107,7 @@ def decode_run(field: Field, run: Run, found: list[object]) -> list[object]:
 
 def decoded_parts(field: Field, items: Items) -> list[object]:
     """Return one part for each element. An editable list is left in that form."""
+    items.patience = 0  # or reads and appends in turn would undo each other's work
     if not items.has_runs:
         return items.parts
     found: list[object] = []
@@ -205,18 +206,21 @@ def entries(message: State, field: Field) -> Entries | None:
     held = held_by(message, field)
     if not isinstance(held, Run):
         return held if isinstance(held, Entries) else None
-    key, element = field.key, field.element
-    mapping: dict[object, object] = {}
-    data, at = held.data, held.start
-    while at < held.end:
-        _tag, body, _stop, at = record(data, at)
-        key_start, key_stop, start, stop = entry_spans(data, body)
-        mapping[scalar(key, data, key_start, key_stop)] = value_in(
-            element, held, start, stop
-        )
-    found = Entries(mapping, False)
+    found = decode_entries(field, held)
     keep(message, field, found)
     return found
+
+
+def decode_entries(field: Field, run: Run) -> Entries:
+    key, element = field.key, field.element
+    mapping: dict[object, object] = {}
+    data, at = run.data, run.start
+    while at < run.end:
+        _tag, body, _stop, at = record(data, at)
+        key_start, key_stop, start, stop = entry_spans(data, body)
+        value = value_in(element, run, start, stop)
+        mapping[scalar(key, data, key_start, key_stop)] = value
+    return Entries(mapping, False)
 
 
 def _map(message: State, field: Field, raw: bool) -> object:

@@ -12,7 +12,7 @@ from typing import Any, TypeAlias
 from mypy_extensions import u8
 
 from . import edit, kinds, lists, maps, read
-from .arrays import as_list
+from .arrays import as_tuple
 from .flatten import copied
 from .freeze import freeze, frozen
 from .required import complete
@@ -70,7 +70,7 @@ def assign(builder: State, field: Field, value: object) -> None:
     if field.shape <= CHILD:
         edit.set_value(builder, field, taken(field, value), is_enum)
         return
-    values = [taken(field, each) for each in as_list(field, value)]
+    values = [taken(field, each) for each in as_tuple(field, value)]
     if field.shape == LIST:
         edit.set_list(builder, field, values, is_enum)
     else:

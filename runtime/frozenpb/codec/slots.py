@@ -21,7 +21,7 @@ from .state import (
     State,
     twin,
 )
-from .table import ABSENT, CHILD, SCALAR, Field
+from .table import ABSENT, CHILD, SCALAR, Field, Table
 
 # A longer string or bytes value waits until it is asked for.
 _EAGER_SIZE: Final = 128
@@ -39,11 +39,22 @@ def slots_to_pass_on(message: State) -> list[object]:
 
 
 def _locate(message: State, eager_size: i64) -> list[object]:
-    """Pass over a span once: decode the short scalars, and note where the rest lie."""
-    table, scope, data = message._table, message._scope, message._data
-    flags = message._flags & INHERITED
+    start, end, flags = i64(message._start), i64(message._end), message._flags
+    span = Run(message._data, start, end, message._scope, flags & INHERITED)
+    slots = message._slots = split(message._table, span, eager_size)
+    return slots
+
+
+def split(table: Table, span: Run, eager_size: i64) -> list[object]:
+    """Pass over a message once: decode the short scalars, and note where the rest lie."""
+    scope, data, flags, at, end = (
+        span.scope,
+        span.data,
+        span.flags,
+        span.start,
+        span.end,
+    )
     slots = table.blank.copy()
-    at, end = i64(message._start), i64(message._end)
     current: Field | None = None
     run: Run | None = None
     while at < end:
@@ -74,7 +85,6 @@ def _locate(message: State, eager_size: i64) -> list[object]:
             slots[-1] = [Bound(field, held)]
         else:
             cast(list[Bound], slots[-1]).append(Bound(field, held))
-    message._slots = slots
     return slots
 
 

@@ -74,10 +74,10 @@ class Run:
     def __init__(
         self, data: bytes, start: i64, end: i64, scope: Scope, flags: u8
     ) -> None:
-        self.data = data
+        self.data: Final = data
         self.start = start
         self.end = end
-        self.scope = scope
+        self.scope: Final = scope
         self.flags = flags  # what its messages inherit
         self.count: i64 = 1  # of values; -1 in a packed list, until they are counted
 
@@ -91,6 +91,7 @@ class Items:
         self.count = count
         self.editable = editable
         self.has_runs = False
+        self.patience: i64 = 3  # how often `settling` may yet fail
         self.live = False
         # Other forms of the same list, kept until it changes.
         self.values: tuple[object, ...] | None = None
@@ -114,7 +115,7 @@ class Bound:
     """An extension, with what a slot would hold for it."""
 
     def __init__(self, field: Field, held: object) -> None:
-        self.field = field
+        self.field: Final = field
         self.held = held
 
 

@@ -43,12 +43,12 @@ class EnumTable:
         unrecognized: object,
     ) -> None:
         self.descriptor = descriptor
-        self.enum_class = enum_class
+        self.enum_class: Final = enum_class
         self.unrecognized = unrecognized
-        self._constants = constants
-        self.numbers: dict[object, object] = {c: n for n, c in constants.items()}
+        self._constants: Final = constants
+        self.numbers: Final[dict[object, object]] = {c: n for n, c in constants.items()}
         count = min(max(constants, default=-1) + 1, 4 * len(constants))
-        self._dense: list[object] = [constants.get(n) for n in range(count)]
+        self._dense: Final[list[object]] = [constants.get(n) for n in range(count)]
         self.spelling: object = None  # in JSON and text, once either asks
 
     def find(self, number: i64) -> object:
@@ -205,9 +205,9 @@ class Field:
         self.item = item  # of a MessageSet
         self.oneof = oneof
         # For a map, the type of its entries.
-        self.child: Table = FIELDLESS if child is None else child
-        self.enum = enum
-        self.default = kinds.zero_of(kind) if default is None else default
+        self.child: Final[Table] = FIELDLESS if child is None else child
+        self.enum: Final = enum
+        self.default: Final = kinds.zero_of(kind) if default is None else default
         self.holds_messages = kind == kinds.MESSAGE or kind == kinds.GROUP
         self.shape: i64 = (
             MAP
@@ -232,7 +232,9 @@ class Field:
         self.integral = high > 0
         # The type of the values that it stores as they are given.
         is_converted = kind == kinds.FLOAT or kind == kinds.ENUM or self.holds_messages
-        self.plain_type: object = None if is_converted else type(kinds.zero_of(kind))
+        self.plain_type: Final[object] = (
+            None if is_converted else type(kinds.zero_of(kind))
+        )
         self.tag: i64 = number << 3 | (wire.DELIMITED if packed else wire_type)
         # A list of numbers is also read with the packing that it is not written with.
         self.other_tag: i64 = -1
@@ -240,8 +242,8 @@ class Field:
             self.other_tag = number << 3 | (wire_type if packed else wire.DELIMITED)
         self.spelling: object = None  # in JSON and text, once either asks
         self.step: i64 = 0
-        self._key = None if entry is None else entry[0]
-        self._value = None if entry is None else entry[1]
+        self._key: Final = None if entry is None else entry[0]
+        self._value: Final = None if entry is None else entry[1]
         self.step = _step(self, packed)
 
     @property

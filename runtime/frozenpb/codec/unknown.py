@@ -8,7 +8,7 @@ from librt.strings import BytesWriter
 from mypy_extensions import i64
 
 from . import kinds
-from .normalise import entry_key
+from .map_keys import entry_key
 from .output import Output, put_span
 from .read import as_items
 from .scalars import encoded

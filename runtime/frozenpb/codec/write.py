@@ -52,7 +52,7 @@ def _put_message(out: Output, message: State, depth: i64) -> None:
                 if index == len(fields):
                     put_runs(out, held)
                 elif fields[index].shape <= CHILD:
-                    _put_record(out, fields[index], held, depth)
+                    put_record(out, fields[index], held, depth)
                 else:
                     _put_several(out, fields[index], held, depth)
             index += 1
@@ -80,7 +80,7 @@ def _put_with_extensions(out: Output, message: State, depth: i64) -> None:
             field, held = bounds[place].field, bounds[place].held
             place += 1
         if held is not ABSENT and field.shape <= CHILD:
-            _put_record(out, field, held, depth)
+            put_record(out, field, held, depth)
         elif held is not ABSENT:
             _put_several(out, field, held, depth)
     if (held := slots[len(fields)]) is not ABSENT:
@@ -96,11 +96,11 @@ def _put_several(out: Output, field: Field, held: object, depth: i64) -> None:
         if isinstance(held, tuple):
             for value in held:
                 if not _put_untagged(out, field, value):
-                    _put_record(out, field, value, depth)
+                    put_record(out, field, value, depth)
         elif isinstance(held, Items):
             for part in held.parts:
                 if not _put_untagged(out, field, part):
-                    _put_record(out, field, part, depth)
+                    put_record(out, field, part, depth)
         else:
             _put_untagged(out, field, held)
         if field.packed:
@@ -111,8 +111,8 @@ def _put_several(out: Output, field: Field, held: object, depth: i64) -> None:
         key_field, value_field = field.key, field.element
         for key, value in cast(Entries, held).mapping.items():
             mark = out.begin_message(field)
-            _put_record(out, key_field, key, depth)
-            _put_record(out, value_field, value, depth + 1)
+            put_record(out, key_field, key, depth)
+            put_record(out, value_field, value, depth + 1)
             out.close(mark)
 
 
@@ -127,7 +127,7 @@ def _put_untagged(out: Output, field: Field, part: object) -> bool:
     return True
 
 
-def _put_record(out: Output, field: Field, value: object, depth: i64) -> None:
+def put_record(out: Output, field: Field, value: object, depth: i64) -> None:
     if field.holds_messages:
         mark = out.begin_message(field)
         if isinstance(value, Run):

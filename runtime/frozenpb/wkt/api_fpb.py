@@ -8,7 +8,14 @@ from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING, Final, Self, SupportsIndex, final, overload
 
 from .. import gencode as _rt
-from ..gencode import add_builder, get_builder, get_field, has_field, set_field
+from ..gencode import (
+    add_builder,
+    add_or_insert,
+    get_builder,
+    get_field,
+    has_field,
+    set_field,
+)
 from . import source_context_fpb, type_fpb
 
 _rt.require_format(3, __name__)
@@ -191,7 +198,7 @@ class Api(ApiOrBuilder, _rt.GeneratedMessage):
         def addMethods(self, index: int, value: _rt.OrBuilder[Method], /) -> Self: ...
 
         def addMethods(self, first: object, second: object = _rt.OMITTED, /) -> Self:
-            return _rt.add_or_insert(self, 1, first, second)
+            return add_or_insert(self, 1, first, second)
 
         def removeMethods(self, index: int) -> Self:
             return _rt.remove_at(self, 1, index)
@@ -229,7 +236,7 @@ class Api(ApiOrBuilder, _rt.GeneratedMessage):
         ) -> Self: ...
 
         def addOptions(self, first: object, second: object = _rt.OMITTED, /) -> Self:
-            return _rt.add_or_insert(self, 2, first, second)
+            return add_or_insert(self, 2, first, second)
 
         def removeOptions(self, index: int) -> Self:
             return _rt.remove_at(self, 2, index)
@@ -286,7 +293,7 @@ class Api(ApiOrBuilder, _rt.GeneratedMessage):
         def addMixins(self, index: int, value: _rt.OrBuilder[Mixin], /) -> Self: ...
 
         def addMixins(self, first: object, second: object = _rt.OMITTED, /) -> Self:
-            return _rt.add_or_insert(self, 5, first, second)
+            return add_or_insert(self, 5, first, second)
 
         def removeMixins(self, index: int) -> Self:
             return _rt.remove_at(self, 5, index)
@@ -512,7 +519,7 @@ class Method(MethodOrBuilder, _rt.GeneratedMessage):
         ) -> Self: ...
 
         def addOptions(self, first: object, second: object = _rt.OMITTED, /) -> Self:
-            return _rt.add_or_insert(self, 5, first, second)
+            return add_or_insert(self, 5, first, second)
 
         def removeOptions(self, index: int) -> Self:
             return _rt.remove_at(self, 5, index)

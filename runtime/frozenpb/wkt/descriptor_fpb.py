@@ -21,6 +21,7 @@ from typing import (
 from .. import gencode as _rt
 from ..gencode import (
     add_builder,
+    add_or_insert,
     add_value,
     get_builder,
     get_field,
@@ -201,7 +202,7 @@ class FileDescriptorSet(FileDescriptorSetOrBuilder, _rt.ExtendableMessage):
         ) -> Self: ...
 
         def addFile(self, first: object, second: object = _rt.OMITTED, /) -> Self:
-            return _rt.add_or_insert(self, 0, first, second)
+            return add_or_insert(self, 0, first, second)
 
         def removeFile(self, index: int) -> Self:
             return _rt.remove_at(self, 0, index)
@@ -574,7 +575,7 @@ class FileDescriptorProto(FileDescriptorProtoOrBuilder, _rt.GeneratedMessage):
             second: object = _rt.OMITTED,
             /,
         ) -> Self:
-            return _rt.add_or_insert(self, 3, first, second)
+            return add_or_insert(self, 3, first, second)
 
         def removeMessageType(self, index: int) -> Self:
             return _rt.remove_at(self, 3, index)
@@ -619,7 +620,7 @@ class FileDescriptorProto(FileDescriptorProtoOrBuilder, _rt.GeneratedMessage):
         ) -> Self: ...
 
         def addEnumType(self, first: object, second: object = _rt.OMITTED, /) -> Self:
-            return _rt.add_or_insert(self, 4, first, second)
+            return add_or_insert(self, 4, first, second)
 
         def removeEnumType(self, index: int) -> Self:
             return _rt.remove_at(self, 4, index)
@@ -668,7 +669,7 @@ class FileDescriptorProto(FileDescriptorProtoOrBuilder, _rt.GeneratedMessage):
         ) -> Self: ...
 
         def addService(self, first: object, second: object = _rt.OMITTED, /) -> Self:
-            return _rt.add_or_insert(self, 5, first, second)
+            return add_or_insert(self, 5, first, second)
 
         def removeService(self, index: int) -> Self:
             return _rt.remove_at(self, 5, index)
@@ -717,7 +718,7 @@ class FileDescriptorProto(FileDescriptorProtoOrBuilder, _rt.GeneratedMessage):
         ) -> Self: ...
 
         def addExtension(self, first: object, second: object = _rt.OMITTED, /) -> Self:
-            return _rt.add_or_insert(self, 6, first, second)
+            return add_or_insert(self, 6, first, second)
 
         def removeExtension(self, index: int) -> Self:
             return _rt.remove_at(self, 6, index)
@@ -1222,7 +1223,7 @@ class DescriptorProto(DescriptorProtoOrBuilder, _rt.GeneratedMessage):
         ) -> Self: ...
 
         def addField(self, first: object, second: object = _rt.OMITTED, /) -> Self:
-            return _rt.add_or_insert(self, 1, first, second)
+            return add_or_insert(self, 1, first, second)
 
         def removeField(self, index: int) -> Self:
             return _rt.remove_at(self, 1, index)
@@ -1275,7 +1276,7 @@ class DescriptorProto(DescriptorProtoOrBuilder, _rt.GeneratedMessage):
         ) -> Self: ...
 
         def addExtension(self, first: object, second: object = _rt.OMITTED, /) -> Self:
-            return _rt.add_or_insert(self, 5, first, second)
+            return add_or_insert(self, 5, first, second)
 
         def removeExtension(self, index: int) -> Self:
             return _rt.remove_at(self, 5, index)
@@ -1320,7 +1321,7 @@ class DescriptorProto(DescriptorProtoOrBuilder, _rt.GeneratedMessage):
         ) -> Self: ...
 
         def addNestedType(self, first: object, second: object = _rt.OMITTED, /) -> Self:
-            return _rt.add_or_insert(self, 2, first, second)
+            return add_or_insert(self, 2, first, second)
 
         def removeNestedType(self, index: int) -> Self:
             return _rt.remove_at(self, 2, index)
@@ -1365,7 +1366,7 @@ class DescriptorProto(DescriptorProtoOrBuilder, _rt.GeneratedMessage):
         ) -> Self: ...
 
         def addEnumType(self, first: object, second: object = _rt.OMITTED, /) -> Self:
-            return _rt.add_or_insert(self, 3, first, second)
+            return add_or_insert(self, 3, first, second)
 
         def removeEnumType(self, index: int) -> Self:
             return _rt.remove_at(self, 3, index)
@@ -1419,7 +1420,7 @@ class DescriptorProto(DescriptorProtoOrBuilder, _rt.GeneratedMessage):
             second: object = _rt.OMITTED,
             /,
         ) -> Self:
-            return _rt.add_or_insert(self, 4, first, second)
+            return add_or_insert(self, 4, first, second)
 
         def removeExtensionRange(self, index: int) -> Self:
             return _rt.remove_at(self, 4, index)
@@ -1473,7 +1474,7 @@ class DescriptorProto(DescriptorProtoOrBuilder, _rt.GeneratedMessage):
         ) -> Self: ...
 
         def addOneofDecl(self, first: object, second: object = _rt.OMITTED, /) -> Self:
-            return _rt.add_or_insert(self, 7, first, second)
+            return add_or_insert(self, 7, first, second)
 
         def removeOneofDecl(self, index: int) -> Self:
             return _rt.remove_at(self, 7, index)
@@ -1539,7 +1540,7 @@ class DescriptorProto(DescriptorProtoOrBuilder, _rt.GeneratedMessage):
             second: object = _rt.OMITTED,
             /,
         ) -> Self:
-            return _rt.add_or_insert(self, 8, first, second)
+            return add_or_insert(self, 8, first, second)
 
         def removeReservedRange(self, index: int) -> Self:
             return _rt.remove_at(self, 8, index)
@@ -1906,7 +1907,7 @@ class ExtensionRangeOptions(ExtensionRangeOptionsOrBuilder, _rt.ExtendableMessag
             second: object = _rt.OMITTED,
             /,
         ) -> Self:
-            return _rt.add_or_insert(self, 3, first, second)
+            return add_or_insert(self, 3, first, second)
 
         def removeUninterpretedOption(self, index: int) -> Self:
             return _rt.remove_at(self, 3, index)
@@ -1965,7 +1966,7 @@ class ExtensionRangeOptions(ExtensionRangeOptionsOrBuilder, _rt.ExtendableMessag
             second: object = _rt.OMITTED,
             /,
         ) -> Self:
-            return _rt.add_or_insert(self, 0, first, second)
+            return add_or_insert(self, 0, first, second)
 
         def removeDeclaration(self, index: int) -> Self:
             return _rt.remove_at(self, 0, index)
@@ -2631,7 +2632,7 @@ class EnumDescriptorProto(EnumDescriptorProtoOrBuilder, _rt.GeneratedMessage):
         ) -> Self: ...
 
         def addValue(self, first: object, second: object = _rt.OMITTED, /) -> Self:
-            return _rt.add_or_insert(self, 1, first, second)
+            return add_or_insert(self, 1, first, second)
 
         def removeValue(self, index: int) -> Self:
             return _rt.remove_at(self, 1, index)
@@ -2697,7 +2698,7 @@ class EnumDescriptorProto(EnumDescriptorProtoOrBuilder, _rt.GeneratedMessage):
             second: object = _rt.OMITTED,
             /,
         ) -> Self:
-            return _rt.add_or_insert(self, 3, first, second)
+            return add_or_insert(self, 3, first, second)
 
         def removeReservedRange(self, index: int) -> Self:
             return _rt.remove_at(self, 3, index)
@@ -2955,7 +2956,7 @@ class ServiceDescriptorProto(ServiceDescriptorProtoOrBuilder, _rt.GeneratedMessa
         ) -> Self: ...
 
         def addMethod(self, first: object, second: object = _rt.OMITTED, /) -> Self:
-            return _rt.add_or_insert(self, 1, first, second)
+            return add_or_insert(self, 1, first, second)
 
         def removeMethod(self, index: int) -> Self:
             return _rt.remove_at(self, 1, index)
@@ -3648,7 +3649,7 @@ class FileOptions(FileOptionsOrBuilder, _rt.ExtendableMessage):
             second: object = _rt.OMITTED,
             /,
         ) -> Self:
-            return _rt.add_or_insert(self, 20, first, second)
+            return add_or_insert(self, 20, first, second)
 
         def removeUninterpretedOption(self, index: int) -> Self:
             return _rt.remove_at(self, 20, index)
@@ -3882,7 +3883,7 @@ class MessageOptions(MessageOptionsOrBuilder, _rt.ExtendableMessage):
             second: object = _rt.OMITTED,
             /,
         ) -> Self:
-            return _rt.add_or_insert(self, 6, first, second)
+            return add_or_insert(self, 6, first, second)
 
         def removeUninterpretedOption(self, index: int) -> Self:
             return _rt.remove_at(self, 6, index)
@@ -4492,7 +4493,7 @@ class FieldOptions(FieldOptionsOrBuilder, _rt.ExtendableMessage):
             second: object = _rt.OMITTED,
             /,
         ) -> Self:
-            return _rt.add_or_insert(self, 10, first, second)
+            return add_or_insert(self, 10, first, second)
 
         def removeEditionDefaults(self, index: int) -> Self:
             return _rt.remove_at(self, 10, index)
@@ -4578,7 +4579,7 @@ class FieldOptions(FieldOptionsOrBuilder, _rt.ExtendableMessage):
             second: object = _rt.OMITTED,
             /,
         ) -> Self:
-            return _rt.add_or_insert(self, 13, first, second)
+            return add_or_insert(self, 13, first, second)
 
         def removeUninterpretedOption(self, index: int) -> Self:
             return _rt.remove_at(self, 13, index)
@@ -4721,7 +4722,7 @@ class OneofOptions(OneofOptionsOrBuilder, _rt.ExtendableMessage):
             second: object = _rt.OMITTED,
             /,
         ) -> Self:
-            return _rt.add_or_insert(self, 1, first, second)
+            return add_or_insert(self, 1, first, second)
 
         def removeUninterpretedOption(self, index: int) -> Self:
             return _rt.remove_at(self, 1, index)
@@ -4923,7 +4924,7 @@ class EnumOptions(EnumOptionsOrBuilder, _rt.ExtendableMessage):
             second: object = _rt.OMITTED,
             /,
         ) -> Self:
-            return _rt.add_or_insert(self, 4, first, second)
+            return add_or_insert(self, 4, first, second)
 
         def removeUninterpretedOption(self, index: int) -> Self:
             return _rt.remove_at(self, 4, index)
@@ -5129,7 +5130,7 @@ class EnumValueOptions(EnumValueOptionsOrBuilder, _rt.ExtendableMessage):
             second: object = _rt.OMITTED,
             /,
         ) -> Self:
-            return _rt.add_or_insert(self, 4, first, second)
+            return add_or_insert(self, 4, first, second)
 
         def removeUninterpretedOption(self, index: int) -> Self:
             return _rt.remove_at(self, 4, index)
@@ -5287,7 +5288,7 @@ class ServiceOptions(ServiceOptionsOrBuilder, _rt.ExtendableMessage):
             second: object = _rt.OMITTED,
             /,
         ) -> Self:
-            return _rt.add_or_insert(self, 2, first, second)
+            return add_or_insert(self, 2, first, second)
 
         def removeUninterpretedOption(self, index: int) -> Self:
             return _rt.remove_at(self, 2, index)
@@ -5469,7 +5470,7 @@ class MethodOptions(MethodOptionsOrBuilder, _rt.ExtendableMessage):
             second: object = _rt.OMITTED,
             /,
         ) -> Self:
-            return _rt.add_or_insert(self, 3, first, second)
+            return add_or_insert(self, 3, first, second)
 
         def removeUninterpretedOption(self, index: int) -> Self:
             return _rt.remove_at(self, 3, index)
@@ -5719,7 +5720,7 @@ class UninterpretedOption(UninterpretedOptionOrBuilder, _rt.GeneratedMessage):
         ) -> Self: ...
 
         def addName(self, first: object, second: object = _rt.OMITTED, /) -> Self:
-            return _rt.add_or_insert(self, 0, first, second)
+            return add_or_insert(self, 0, first, second)
 
         def removeName(self, index: int) -> Self:
             return _rt.remove_at(self, 0, index)
@@ -6358,7 +6359,7 @@ class FeatureSetDefaults(FeatureSetDefaultsOrBuilder, _rt.GeneratedMessage):
         ) -> Self: ...
 
         def addDefaults(self, first: object, second: object = _rt.OMITTED, /) -> Self:
-            return _rt.add_or_insert(self, 0, first, second)
+            return add_or_insert(self, 0, first, second)
 
         def removeDefaults(self, index: int) -> Self:
             return _rt.remove_at(self, 0, index)
@@ -6647,7 +6648,7 @@ class SourceCodeInfo(SourceCodeInfoOrBuilder, _rt.ExtendableMessage):
         ) -> Self: ...
 
         def addLocation(self, first: object, second: object = _rt.OMITTED, /) -> Self:
-            return _rt.add_or_insert(self, 0, first, second)
+            return add_or_insert(self, 0, first, second)
 
         def removeLocation(self, index: int) -> Self:
             return _rt.remove_at(self, 0, index)
@@ -6894,7 +6895,7 @@ class GeneratedCodeInfo(GeneratedCodeInfoOrBuilder, _rt.GeneratedMessage):
         ) -> Self: ...
 
         def addAnnotation(self, first: object, second: object = _rt.OMITTED, /) -> Self:
-            return _rt.add_or_insert(self, 0, first, second)
+            return add_or_insert(self, 0, first, second)
 
         def removeAnnotation(self, index: int) -> Self:
             return _rt.remove_at(self, 0, index)

@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Final, Self, SupportsIndex, TypeAlias, final, 
 from .. import gencode as _rt
 from ..gencode import (
     add_builder,
+    add_or_insert,
     add_value,
     get_builder,
     get_field,
@@ -320,7 +321,7 @@ class CodeGeneratorRequest(CodeGeneratorRequestOrBuilder, _rt.GeneratedMessage):
         ) -> Self: ...
 
         def addProtoFile(self, first: object, second: object = _rt.OMITTED, /) -> Self:
-            return _rt.add_or_insert(self, 3, first, second)
+            return add_or_insert(self, 3, first, second)
 
         def removeProtoFile(self, index: int) -> Self:
             return _rt.remove_at(self, 3, index)
@@ -379,7 +380,7 @@ class CodeGeneratorRequest(CodeGeneratorRequestOrBuilder, _rt.GeneratedMessage):
             second: object = _rt.OMITTED,
             /,
         ) -> Self:
-            return _rt.add_or_insert(self, 4, first, second)
+            return add_or_insert(self, 4, first, second)
 
         def removeSourceFileDescriptors(self, index: int) -> Self:
             return _rt.remove_at(self, 4, index)
@@ -711,7 +712,7 @@ class CodeGeneratorResponse(CodeGeneratorResponseOrBuilder, _rt.GeneratedMessage
         ) -> Self: ...
 
         def addFile(self, first: object, second: object = _rt.OMITTED, /) -> Self:
-            return _rt.add_or_insert(self, 4, first, second)
+            return add_or_insert(self, 4, first, second)
 
         def removeFile(self, index: int) -> Self:
             return _rt.remove_at(self, 4, index)

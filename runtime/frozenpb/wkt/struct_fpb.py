@@ -19,6 +19,7 @@ from typing import (
 from .. import gencode as _rt
 from ..gencode import (
     add_builder,
+    add_or_insert,
     get_builder,
     get_field,
     has_field,
@@ -366,7 +367,7 @@ class ListValue(ListValueOrBuilder, _rt.GeneratedMessage):
         def addValues(self, index: int, value: _rt.OrBuilder[Value], /) -> Self: ...
 
         def addValues(self, first: object, second: object = _rt.OMITTED, /) -> Self:
-            return _rt.add_or_insert(self, 0, first, second)
+            return add_or_insert(self, 0, first, second)
 
         def removeValues(self, index: int) -> Self:
             return _rt.remove_at(self, 0, index)

@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Final, Self, SupportsIndex, final, overload
 from .. import gencode as _rt
 from ..gencode import (
     add_builder,
+    add_or_insert,
     add_value,
     get_builder,
     get_field,
@@ -194,7 +195,7 @@ class Type(TypeOrBuilder, _rt.GeneratedMessage):
         def addFields(self, index: int, value: _rt.OrBuilder[Field], /) -> Self: ...
 
         def addFields(self, first: object, second: object = _rt.OMITTED, /) -> Self:
-            return _rt.add_or_insert(self, 1, first, second)
+            return add_or_insert(self, 1, first, second)
 
         def removeFields(self, index: int) -> Self:
             return _rt.remove_at(self, 1, index)
@@ -239,7 +240,7 @@ class Type(TypeOrBuilder, _rt.GeneratedMessage):
         def addOptions(self, index: int, value: _rt.OrBuilder[Option], /) -> Self: ...
 
         def addOptions(self, first: object, second: object = _rt.OMITTED, /) -> Self:
-            return _rt.add_or_insert(self, 3, first, second)
+            return add_or_insert(self, 3, first, second)
 
         def removeOptions(self, index: int) -> Self:
             return _rt.remove_at(self, 3, index)
@@ -546,7 +547,7 @@ class Field(FieldOrBuilder, _rt.GeneratedMessage):
         def addOptions(self, index: int, value: _rt.OrBuilder[Option], /) -> Self: ...
 
         def addOptions(self, first: object, second: object = _rt.OMITTED, /) -> Self:
-            return _rt.add_or_insert(self, 7, first, second)
+            return add_or_insert(self, 7, first, second)
 
         def removeOptions(self, index: int) -> Self:
             return _rt.remove_at(self, 7, index)
@@ -718,7 +719,7 @@ class Enum(EnumOrBuilder, _rt.GeneratedMessage):
         ) -> Self: ...
 
         def addEnumvalue(self, first: object, second: object = _rt.OMITTED, /) -> Self:
-            return _rt.add_or_insert(self, 1, first, second)
+            return add_or_insert(self, 1, first, second)
 
         def removeEnumvalue(self, index: int) -> Self:
             return _rt.remove_at(self, 1, index)
@@ -748,7 +749,7 @@ class Enum(EnumOrBuilder, _rt.GeneratedMessage):
         def addOptions(self, index: int, value: _rt.OrBuilder[Option], /) -> Self: ...
 
         def addOptions(self, first: object, second: object = _rt.OMITTED, /) -> Self:
-            return _rt.add_or_insert(self, 2, first, second)
+            return add_or_insert(self, 2, first, second)
 
         def removeOptions(self, index: int) -> Self:
             return _rt.remove_at(self, 2, index)
@@ -894,7 +895,7 @@ class EnumValue(EnumValueOrBuilder, _rt.GeneratedMessage):
         def addOptions(self, index: int, value: _rt.OrBuilder[Option], /) -> Self: ...
 
         def addOptions(self, first: object, second: object = _rt.OMITTED, /) -> Self:
-            return _rt.add_or_insert(self, 2, first, second)
+            return add_or_insert(self, 2, first, second)
 
         def removeOptions(self, index: int) -> Self:
             return _rt.remove_at(self, 2, index)

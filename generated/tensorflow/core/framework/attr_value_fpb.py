@@ -19,6 +19,7 @@ from typing import (
 from frozenpb import gencode as _rt
 from frozenpb.gencode import (
     add_builder,
+    add_or_insert,
     add_value,
     get_builder,
     get_field,
@@ -449,7 +450,7 @@ class AttrValue(AttrValueOrBuilder, _rt.GeneratedMessage):
             ) -> Self: ...
 
             def addShape(self, first: object, second: object = _rt.OMITTED, /) -> Self:
-                return _rt.add_or_insert(self, 5, first, second)
+                return add_or_insert(self, 5, first, second)
 
             def removeShape(self, index: int) -> Self:
                 return _rt.remove_at(self, 5, index)
@@ -503,7 +504,7 @@ class AttrValue(AttrValueOrBuilder, _rt.GeneratedMessage):
             ) -> Self: ...
 
             def addTensor(self, first: object, second: object = _rt.OMITTED, /) -> Self:
-                return _rt.add_or_insert(self, 6, first, second)
+                return add_or_insert(self, 6, first, second)
 
             def removeTensor(self, index: int) -> Self:
                 return _rt.remove_at(self, 6, index)
@@ -541,7 +542,7 @@ class AttrValue(AttrValueOrBuilder, _rt.GeneratedMessage):
             ) -> Self: ...
 
             def addFunc(self, first: object, second: object = _rt.OMITTED, /) -> Self:
-                return _rt.add_or_insert(self, 7, first, second)
+                return add_or_insert(self, 7, first, second)
 
             def removeFunc(self, index: int) -> Self:
                 return _rt.remove_at(self, 7, index)

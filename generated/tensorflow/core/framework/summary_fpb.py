@@ -8,7 +8,14 @@ from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING, Final, Self, SupportsFloat, TypeAlias, final, overload
 
 from frozenpb import gencode as _rt
-from frozenpb.gencode import add_builder, get_builder, get_field, has_field, set_field
+from frozenpb.gencode import (
+    add_builder,
+    add_or_insert,
+    get_builder,
+    get_field,
+    has_field,
+    set_field,
+)
 
 from . import tensor_fpb
 
@@ -217,7 +224,7 @@ class Summary(SummaryOrBuilder, _rt.GeneratedMessage):
         ) -> Self: ...
 
         def addValue(self, first: object, second: object = _rt.OMITTED, /) -> Self:
-            return _rt.add_or_insert(self, 0, first, second)
+            return add_or_insert(self, 0, first, second)
 
         def removeValue(self, index: int) -> Self:
             return _rt.remove_at(self, 0, index)

@@ -8,7 +8,7 @@ from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING, Final, Self, SupportsIndex, TypeAlias, final, overload
 
 from frozenpb import gencode as _rt
-from frozenpb.gencode import add_builder, get_field, set_field
+from frozenpb.gencode import add_builder, add_or_insert, get_field, set_field
 
 _rt.require_format(3, __name__)
 
@@ -179,7 +179,7 @@ class TensorShapeProto(TensorShapeProtoOrBuilder, _rt.GeneratedMessage):
 
         def addDim(self, first: object, second: object = _rt.OMITTED, /) -> Self:
             """Outermost axis first. A scalar has none."""
-            return _rt.add_or_insert(self, 0, first, second)
+            return add_or_insert(self, 0, first, second)
 
         def removeDim(self, index: int) -> Self:
             return _rt.remove_at(self, 0, index)

@@ -8,7 +8,7 @@ from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING, Final, Self, SupportsIndex, final, overload
 
 from frozenpb import gencode as _rt
-from frozenpb.gencode import add_builder, get_field, set_field
+from frozenpb.gencode import add_builder, add_or_insert, get_field, set_field
 
 from ..framework import graph_fpb
 
@@ -182,7 +182,7 @@ class RunMetadata(RunMetadataOrBuilder, _rt.GeneratedMessage):
             /,
         ) -> Self:
             """The part of the graph that each device ran."""
-            return _rt.add_or_insert(self, 0, first, second)
+            return add_or_insert(self, 0, first, second)
 
         def removePartitionGraphs(self, index: int) -> Self:
             return _rt.remove_at(self, 0, index)

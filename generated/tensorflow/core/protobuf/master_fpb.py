@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Final, Self, SupportsIndex, final, overload
 from frozenpb import gencode as _rt
 from frozenpb.gencode import (
     add_builder,
+    add_or_insert,
     add_value,
     get_builder,
     get_field,
@@ -213,7 +214,7 @@ class RunStepRequest(RunStepRequestOrBuilder, _rt.GeneratedMessage):
 
         def addFeed(self, first: object, second: object = _rt.OMITTED, /) -> Self:
             """The inputs."""
-            return _rt.add_or_insert(self, 1, first, second)
+            return add_or_insert(self, 1, first, second)
 
         def removeFeed(self, index: int) -> Self:
             return _rt.remove_at(self, 1, index)
@@ -417,7 +418,7 @@ class RunStepResponse(RunStepResponseOrBuilder, _rt.GeneratedMessage):
 
         def addTensor(self, first: object, second: object = _rt.OMITTED, /) -> Self:
             """The fetched outputs, in no promised order."""
-            return _rt.add_or_insert(self, 0, first, second)
+            return add_or_insert(self, 0, first, second)
 
         def removeTensor(self, index: int) -> Self:
             return _rt.remove_at(self, 0, index)
@@ -641,7 +642,7 @@ class ListDevicesResponse(ListDevicesResponseOrBuilder, _rt.GeneratedMessage):
             second: object = _rt.OMITTED,
             /,
         ) -> Self:
-            return _rt.add_or_insert(self, 0, first, second)
+            return add_or_insert(self, 0, first, second)
 
         def removeLocalDevice(self, index: int) -> Self:
             return _rt.remove_at(self, 0, index)
@@ -700,7 +701,7 @@ class ListDevicesResponse(ListDevicesResponseOrBuilder, _rt.GeneratedMessage):
             second: object = _rt.OMITTED,
             /,
         ) -> Self:
-            return _rt.add_or_insert(self, 1, first, second)
+            return add_or_insert(self, 1, first, second)
 
         def removeRemoteDevice(self, index: int) -> Self:
             return _rt.remove_at(self, 1, index)

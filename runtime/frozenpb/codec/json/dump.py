@@ -24,7 +24,7 @@ class Dump:
     """Keys are written as any other value is, and what JSON cannot say is `foreign`."""
 
     def __init__(self, limit: i64) -> None:
-        self.out = BytesWriter()
+        self.out: Final = BytesWriter()
         self.foreign: list[object] = []
         self._limit = limit
 

@@ -62,7 +62,7 @@ class Member:
     """A field, in one style."""
 
     def __init__(self, field: Field, style: i64, place: i64) -> None:
-        self.field = field
+        self.field: Final = field
         self.tag = field.tag
         self.kind = field.kind
         self.wire_type = field.wire_type
@@ -75,7 +75,9 @@ class Member:
             self.way = ENTRY if field.shape == MAP else MESSAGE
         elif field.packed:
             self.way = PACKED
-        self.names = spelling.of_enum(field.enum).json if way == NAME else _NO_NAMES
+        self.names: Final = (
+            spelling.of_enum(field.enum).json if way == NAME else _NO_NAMES
+        )
         self.child: Layout | None = None
         declared = field.descriptor
         name = declared.name if style & PROTO_NAMES else declared.json_name
@@ -98,8 +100,8 @@ class Member:
         self.opening = opening
         # What precedes its first value, if it is the first field and if it is not.
         comma = b"," if place == _KEYED and not style & ROOMY else b""
-        self.later = Phrase(comma + opening + quote)
-        self.first = self.later if style & IN_ANY else Phrase(opening + quote)
+        self.later: Final = Phrase(comma + opening + quote)
+        self.first: Final = self.later if style & IN_ANY else Phrase(opening + quote)
         # And what precedes its other values, as a little-endian number.
         between = b"," if field.shape == MAP else b"," + space + quote
         self.between: i64 = int.from_bytes(between, "little")
@@ -112,18 +114,18 @@ class Layout:
     def __init__(
         self, table: Table, style: i64, form: i64, members: list[Member]
     ) -> None:
-        self.table = table
+        self.table: Final = table
         self.style = style
         self.form = form
         self.braced = form == spelling.PLAIN and not style & IN_ANY
         self.roomy = form == spelling.PLAIN and style & ROOMY != 0
-        self.members = vec[Member](members)
+        self.members: Final = vec[Member](members)
         by_tag: list[Member | None] = [None] * len(table.steps)
         for member in members:
             # The tag of a closed enum may also be that of an unknown field.
             if member.tag < len(by_tag) and not member.field.closed:
                 by_tag[member.tag] = member
-        self.by_tag = vec[Member | None](by_tag)
+        self.by_tag: Final = vec[Member | None](by_tag)
 
     def first_above(self, number: i64) -> i64:
         """Return the index of the first member that has a higher number."""

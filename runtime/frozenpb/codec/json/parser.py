@@ -60,13 +60,13 @@ class Translation:
         limit: i64,
     ) -> None:
         self._out = Output()
-        self._reader = reader
+        self._reader: Final = reader
         self._find_type = find_type
-        self._scope = scope
+        self._scope: Final = scope
         self._lenient = lenient  # skips unknown fields, and the unknown values of enums
         self._limit = limit
         self._depth: i64 = -1
-        self._claims = Claims()
+        self._claims: Final = Claims()
         self._extensions: dict[Table, dict[str, Field]] | None = None
         self._taken: set[int] | None = None
         self._writes_zeros = False

@@ -82,7 +82,7 @@ class _Printing:
     """Prints one message."""
 
     def __init__(self, settings: Settings, scope: Scope) -> None:
-        self._settings = settings
+        self._settings: Final = settings
         self._scope = scope
         self._spaced = settings.style & layouts.SPACED != 0
         self._indent: i64 = 0

@@ -62,7 +62,7 @@ class Reader:
     """Reads valid UTF-8; or, if it has `foreign` values, what `dump` wrote."""
 
     def __init__(self, data: bytes, foreign: list[object] | None, deepest: i64) -> None:
-        self.data = data
+        self.data: Final = data
         self.end: i64 = len(data)
         self.at: i64 = 0
         self.token: i64 = 0  # where the value that was last looked at starts
@@ -70,7 +70,7 @@ class Reader:
         self.text = data
         self.start: i64 = 0
         self.stop: i64 = 0
-        self.numeral = Numeral()
+        self.numeral: Final = Numeral()
         self._foreign = foreign
         self._deepest = deepest
         # Where each skipped object has its "@type", so that none is searched twice.

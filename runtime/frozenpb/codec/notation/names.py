@@ -29,12 +29,12 @@ def _hash(head: u64, tail: u64) -> i64:
 @final
 class _Entry:
     def __init__(self, name: bytes, meaning: object) -> None:
-        self.name = name
+        self.name: Final = name
         self.size: i64 = len(name)
         head, tail = _ends(name, 0, len(name))
         self.head = head
         self.tail = tail
-        self.meaning = meaning
+        self.meaning: Final = meaning
 
 
 @final
@@ -49,7 +49,7 @@ class Names:
                 place += 1
             entries[place & mask] = entry
         self._mask = mask
-        self._entries = vec[_Entry | None](entries)
+        self._entries: Final = vec[_Entry | None](entries)
 
     def find(self, data: bytes, start: i64, stop: i64) -> object:
         head, tail = _ends(data, start, stop)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import final
+from typing import Final, final
 
 from librt.strings import (
     BytesWriter,
@@ -24,7 +24,7 @@ class Phrase:
         size: i64 = len(text)
         padded = text + bytes(8)
         self._size = size
-        self._lead = text[: size & -16]
+        self._lead: Final = text[: size & -16]
         self._eight = read_u64_le(padded, size & -16)
         self._four = read_u32_le(padded, size & -8)
         self._two = read_u16_le(padded, size & -4)

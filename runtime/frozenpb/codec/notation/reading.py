@@ -9,7 +9,7 @@ from librt.strings import BytesWriter, write_u64_le
 from mypy_extensions import i64
 
 from .. import kinds
-from ..normalise import sort_key
+from ..map_keys import sort_key
 from ..spans import NO_EXTENSIONS, Scope, next_field
 from ..table import Field, Table
 from ..wire import EACH, record

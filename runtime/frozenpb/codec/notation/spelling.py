@@ -72,8 +72,8 @@ class TypeSpelling:
         own: dict[str, object] = {f.descriptor.name: f for f in fields}
         json: dict[str, object] = {f.descriptor.json_name: f for f in fields}
         spoken: dict[str, object] = {f.descriptor.spoken_name: f for f in fields}
-        self.in_json = Names(own | json)
-        self.in_text = Names(spoken | own)
+        self.in_json: Final = Names(own | json)
+        self.in_text: Final = Names(spoken | own)
         self.layouts: dict[int, object] = {}  # in JSON, by style
 
 
@@ -99,7 +99,9 @@ class FieldSpelling:
         label = declared.spoken_name
         if field.extension:
             label = f"[{extension_name(declared)}]"
-        self.label: bytes = label.encode() + (b" {" if field.holds_messages else b": ")
+        self.label: Final[bytes] = label.encode() + (
+            b" {" if field.holds_messages else b": "
+        )
         self.closed: bool = declared.closed  # also as the value of a map
         self.members: dict[int, object] = {}  # of an extension in JSON, by style
 
@@ -117,7 +119,7 @@ class NameByNumber:
     def __init__(self, names: dict[int, bytes]) -> None:
         self.names = names
         self._phrases = phrases = {n: Phrase(name) for n, name in names.items()}
-        self._dense = vec[Phrase | None](
+        self._dense: Final = vec[Phrase | None](
             [phrases.get(n) for n in range(2 * len(names))]
         )
 
@@ -140,11 +142,13 @@ class EnumSpelling:
         self.is_null: bool = enum.full_name == _PACKAGE + "NullValue"
         own: dict[str, object] = {value.name: value.number for value in enum.values}
         json: dict[str, object] = {v.json_name: v.number for v in enum.values}
-        self.in_text = Names(own)
-        self.in_json = Names(own | json)
+        self.in_text: Final = Names(own)
+        self.in_json: Final = Names(own | json)
         first = enum.by_number.items()
-        self.text = NameByNumber({n: value.name.encode() for n, value in first})
-        self.json = NameByNumber({n: quoted(value.json_name) for n, value in first})
+        self.text: Final = NameByNumber({n: value.name.encode() for n, value in first})
+        self.json: Final = NameByNumber(
+            {n: quoted(value.json_name) for n, value in first}
+        )
 
 
 def of_enum(enum: EnumTable) -> EnumSpelling:

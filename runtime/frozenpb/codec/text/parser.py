@@ -63,11 +63,12 @@ class Translation:
 
     def _message(self, table: Table, closing: i64) -> None:
         tokens, base = self._tokens, self._claims.top
-        in_secret = tokens.hiding
+        spelled, in_secret = spelling.of_type(table), tokens.hiding
         while tokens.kind != closing:
             self._in_secret = in_secret
-            field = self._next_field(table, closing, base)
-            if field is not None:
+            if tokens.kind == ord("[") and spelled.form == spelling.ANY:
+                self._any(table)
+            elif (field := self._next_field(table, spelled, closing, base)) is not None:
                 tokens.hiding = in_secret or field.redacted
                 self._field(field)
             self._separator()
@@ -96,17 +97,16 @@ class Translation:
         self._depth -= 1
         self._tokens.advance()
 
-    def _next_field(self, table: Table, closing: i64, base: i64) -> Field | None:
+    def _next_field(
+        self, table: Table, spelled: spelling.TypeSpelling, closing: i64, base: i64
+    ) -> Field | None:
         """Read a name. If it is no field's, see to its value too."""
-        tokens, spelled = self._tokens, spelling.of_type(table)
+        tokens = self._tokens
         start = tokens.start
         found = spelled.in_text.find(tokens.data, start, tokens.stop)
         if isinstance(found, Field):
             field = found
             tokens.advance()
-        elif tokens.kind == ord("[") and spelled.form == spelling.ANY:
-            self._any(table)
-            return None
         else:
             extension = self._unlisted(table, closing)
             if extension is None:

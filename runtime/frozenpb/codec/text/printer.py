@@ -13,7 +13,7 @@ from ..check import survey
 from ..faults import Fault
 from ..flatten import span_of
 from ..freeze import frozen
-from ..normalise import entry_key
+from ..map_keys import entry_key
 from ..notation import spelling
 from ..notation.escapes import escape, put_escaped
 from ..notation.numbers import put_integer, put_real, put_unsigned
@@ -71,7 +71,7 @@ class Printing:
         self._hides = hides
         self._find_in_use = find_in_use
         self.hidden: i64 = 0  # how many secrets it has met
-        self._out = BytesWriter()
+        self._out: Final = BytesWriter()
         self._data = b""
         self._depth: i64 = 0
         self._sorts_maps = True
