@@ -105,14 +105,20 @@ def build_large(shape, way):
     batch = f"{maker.cls(shape.descriptor)}({shape.records}={records})"
     ways = {PY: maker.compile(f"def job(): return {batch}.to_binary()")}
     maker = Maker(OURS, shape.schemas, builders=way == "builders")
-    add = f"b.add{camel_case(shape.records)}"
-    steps = [f"{add}({maker.message(shape.record)})"]
+    add, made = f"b.add{camel_case(shape.records)}", maker.message(shape.record)
+    steps = [f"{add}({made})"]
     if way == "nested":
         steps = [f"m = {add}Builder()", *maker.through_builders("m", shape.record)]
-    ways[OURS] = maker.compile(
+    source = (
         f"def job():\n b = {maker.cls(shape.descriptor)}.newBuilder()\n"
         f" for _ in range({count}): {'; '.join(steps)}\n return b.build().toByteArray()"
     )
+    if way == "keywords":
+        records = f"{shape.records}=({made} for _ in range({count}))"
+        source = (
+            f"def job(): return {maker.cls(shape.descriptor)}({records}).toByteArray()"
+        )
+    ways[OURS] = maker.compile(source)
     maker = Maker(UPB, shape.schemas)
     loop = (
         f"def job():\n b = {maker.cls(shape.descriptor)}()\n"

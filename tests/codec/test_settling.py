@@ -8,6 +8,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 from sample.classic_fpb import Classic, Host, Legacy, Machine, Part
 from sample.modern_fpb import Leaf, Lists, Tree
+from strategies import messages
+from support import rebuilt
 
 from frozenpb import UninitializedMessageException
 
@@ -27,6 +29,33 @@ def test_a_long_list_keeps_few_objects():
     assert alive(Leaf) - before[0] < 50 and alive(Leaf.Builder) - before[1] < 50
     sizes = [leaf.size for leaf in builder.build().a_leaf]
     assert sizes == [size // 2 for size in range(10_000)]
+
+
+def test_a_generator_is_consumed_as_it_goes():
+    before = alive(Leaf)
+    message = Lists(a_leaf=(Leaf(size=size) for size in range(5000)))
+    assert alive(Leaf) - before < 100
+    longer = message.toBuilder().addAllALeaf(Leaf(size=-n) for n in SIZES).build()
+    assert [leaf.size for leaf in longer.a_leaf] == [
+        *range(5000),
+        *range(0, -COUNT, -1),
+    ]
+    assert Lists(a_leaf=iter([])) == Lists()
+
+
+def test_a_generator_that_fails_adds_nothing():
+    builder = Lists.newBuilder().addALeaf(Leaf())
+    with pytest.raises(TypeError, match="expected Leaf"):
+        builder.addAllALeaf(Leaf() if size < 150 else size for size in SIZES)
+    assert builder.build() == Lists(a_leaf=[Leaf()])
+
+
+@given(messages(Tree))
+def test_any_message_reads_back_the_same(tree):
+    settled = Tree(children=(rebuilt(tree) for _ in range(80)))
+    plain = Tree(children=[tree] * 80)
+    assert settled.toByteArray() == plain.toByteArray()
+    assert hash(settled) == hash(plain) and set(settled.children) == {tree}
 
 
 @pytest.mark.parametrize("step", [1, 7, 16, 50])

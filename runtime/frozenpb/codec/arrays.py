@@ -4,17 +4,17 @@ from __future__ import annotations
 
 import struct
 import sys
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from typing import Any, Final
 
 from mypy_extensions import i64, u64
 
-from . import kinds, wire
+from . import kinds, settling, wire
 from .output import Output
 from .read import items_to_show, values
 from .scalars import put_float
 from .spans import NO_EXTENSIONS
-from .state import Run, State
+from .state import Items, Run, State
 from .table import ABSENT, Field
 from .values import checked, checked_utf8, real, refused
 from .write import put_runs
@@ -37,10 +37,12 @@ def _run(data: bytes, count: i64) -> object:
 
 def checked_list(builder: State, field: Field, given: object, raw: bool) -> object:
     """Return what a slot holds for the argument of addAllX."""
-    if isinstance(given, list) and type(given) is list:
+    if type(given) is list or type(given) is tuple:
         listed = tuple(given)
     elif _is_memory(field) and (data := _machine_values(field, given)) is not None:
         return _run(data, len(data) // wire.fixed_size(field.wire_type))
+    elif field.holds_messages and isinstance(given, Iterator):
+        return _consumed(builder, field, given)
     else:
         listed = as_tuple(field, given)
     if (field.kind == kinds.FLOAT and field.packed) or _is_wide_text(field, listed):
@@ -54,6 +56,14 @@ def checked_list(builder: State, field: Field, given: object, raw: bool) -> obje
             converted[index] = stored
         index += 1
     return tuple(converted) if converted else listed or ABSENT
+
+
+def _consumed(builder: State, field: Field, messages: Iterator[object]) -> object:
+    """A generator's messages need never all exist at once."""
+    items = Items([], 0, False)
+    for message in messages:
+        settling.append(field, items, checked(builder, field, message, False))
+    return items if items.count else ABSENT
 
 
 def _is_wide_text(field: Field, listed: tuple[object, ...]) -> bool:
@@ -80,7 +90,7 @@ def _encoded(field: Field, listed: tuple[object, ...]) -> object:
 
 def _machine_values(field: Field, given: Any) -> bytes | None:
     """Copy an array whose elements are of exactly this type, whatever its strides."""
-    if isinstance(given, (bytes, bytearray, tuple)) or hasattr(given, "mask"):
+    if isinstance(given, (bytes, bytearray)) or hasattr(given, "mask"):
         return None
     try:
         memory = memoryview(given)
@@ -92,8 +102,8 @@ def _machine_values(field: Field, given: Any) -> bytes | None:
 
 def as_tuple(field: Field, given: Any) -> tuple[object, ...]:
     """Read an argument that must be several values, and not one."""
-    if type(given) is tuple:
-        return given
+    if type(given) is list or type(given) is tuple:
+        return tuple(given)
     if isinstance(given, (str, bytes, bytearray, Mapping)):
         raise refused(field, "an iterable of values", given)
     if getattr(given, "ndim", 1) != 1:

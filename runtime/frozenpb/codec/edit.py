@@ -17,7 +17,7 @@ from .read import member_set, single
 from .required import complete
 from .slots import held_by, store, to_builder
 from .state import BUILDER, THAWED, State, from_slots, new_builder
-from .table import ABSENT, CHILD, LIST, Field, Marker, Table
+from .table import ABSENT, CHILD, LIST, MAP, Field, Marker, Table
 from .unknown import has_unknown, take_unknown
 from .values import checked, is_zero
 
@@ -25,17 +25,13 @@ from .values import checked, is_zero
 OMITTED: Final[Any] = Marker()
 
 
-def set_value(builder: State, field: Field, value: object, raw: bool) -> None:
+def _checked_single(builder: State, field: Field, value: object, raw: bool) -> object:
     value = checked(builder, field, value, raw)
-    if field.contested:
-        make_way(builder, field, False)
-    store(
-        builder, field, ABSENT if field.drops_zero and is_zero(field, value) else value
-    )
+    return ABSENT if field.drops_zero and is_zero(field, value) else value
 
 
-def set_list(builder: State, field: Field, given: object, raw: bool) -> None:
-    held = checked_list(builder, field, given, raw)
+def set_value(builder: State, field: Field, value: object, raw: bool) -> None:
+    held = _checked_single(builder, field, value, raw)
     if field.contested:
         make_way(builder, field, False)
     store(builder, field, held)
@@ -92,29 +88,40 @@ def add_builder(builder: State, field: Field, index: object) -> State:
     return child
 
 
-def set_whole(builder: State, field: Field, value: object, raw: bool) -> None:
-    """Give a field that is not set the value of a keyword."""
+def _checked_whole(builder: State, field: Field, value: object, raw: bool) -> object:
+    """Return what a slot holds for the value of a keyword."""
     if field.shape <= CHILD:
-        set_value(builder, field, value, raw)
-    elif field.shape == LIST:
-        set_list(builder, field, value, raw)
-    else:
+        return _checked_single(builder, field, value, raw)
+    if field.shape == LIST:
+        return checked_list(builder, field, value, raw)
+    return maps.checked_map(builder, field, value, raw)
+
+
+def set_whole(builder: State, field: Field, value: object, raw: bool) -> None:
+    """Give a field the value of a keyword. A map must be empty."""
+    if field.shape == MAP:
         maps.put_all(builder, field, value, raw)
+        return
+    held = _checked_whole(builder, field, value, raw)
+    if field.contested:
+        make_way(builder, field, False)
+    store(builder, field, held)
 
 
 def construct(table: Table, given: tuple[object, ...]) -> State:
     """Return a message, from a value or OMITTED for each field in order of number."""
     if not table.ready:
         table.prepared()
+    slots = table.blank.copy()
     # Until it is returned, the message is its own builder.
-    message = from_slots(table.message_class, table, table.blank.copy(), 0)
+    message = from_slots(table.message_class, table, slots, 0)
     index: i64 = 0
     for value in given:
         if value is not OMITTED:
             field = table.fields[index]
             if field.oneof >= 0 and (rival := member_set(message, field)) is not None:
                 raise both_given(rival, field)
-            set_whole(message, field, value, False)
+            slots[index] = _checked_whole(message, field, value, False)
         index += 1
     note_missing(message)
     return complete(message)

@@ -50,10 +50,7 @@ def _editable(builder: State, field: Field) -> Items:
 
 def append(builder: State, field: Field, value: object) -> Items:
     items = _editable(builder, field)
-    items.parts.append(value)
-    items.count += 1
-    if settling.is_due(field, items):
-        settling.settle(field, items)
+    settling.append(field, items, value)
     return items
 
 

@@ -45,6 +45,12 @@ def put(builder: State, field: Field, key: object, value: object, raw: bool) -> 
 
 
 def put_all(builder: State, field: Field, given: object, raw: bool) -> None:
+    if isinstance(added := checked_map(builder, field, given, raw), Entries):
+        update(builder, field, added)
+
+
+def checked_map(builder: State, field: Field, given: object, raw: bool) -> object:
+    """Return what a slot holds for the argument of putAllX."""
     if type(given) is not dict and not isinstance(given, Mapping):
         raise refused(field, "a mapping", given)
     mapping = (
@@ -61,8 +67,7 @@ def put_all(builder: State, field: Field, given: object, raw: bool) -> None:
             mapping[key] = stored
     if converts_keys:
         mapping = {checked_scalar(key_field, k, False): v for k, v in mapping.items()}
-    if mapping:
-        update(builder, field, Entries(mapping, False))
+    return Entries(mapping, False) if mapping else ABSENT
 
 
 def update(builder: State, field: Field, added: Entries) -> None:

@@ -10,7 +10,7 @@ from ..errors import InvalidProtocolBufferException, too_deep
 from . import lists, maps
 from .flatten import copied
 from .freeze import freeze
-from .parse import parse_partial
+from .parse import checked_and_tidy, parse_partial
 from .read import decode_entries, single
 from .slots import (
     held_by,
@@ -34,7 +34,7 @@ from .state import (
     fill,
     from_slots,
 )
-from .table import ABSENT, CHILD, LIST, MAP, SCALAR, Field
+from .table import ABSENT, CHILD, LIST, MAP, SCALAR, Field, Table
 from .unknown import add_unknown, add_unknown_bytes, has_unknown, take_unknown
 from .wire import MAX_DEPTH, record, records
 
@@ -107,7 +107,7 @@ def _merge_field(builder: State, field: Field, held: object) -> None:
     else:
         child = _builder_of(field, own)
         if isinstance(held, Run):
-            _merge_slots(child, split(child._table, held, 0), held.flags)
+            _merge_slots(child, _slots_in(child._table, held), held.flags)
         else:
             _merge(child, cast(State, held))
         if child is not own:
@@ -129,10 +129,14 @@ def _builder_of(field: Field, held: object) -> State:
         child = cast(State, held)
         return child if child._flags & BUILDER else to_builder(child)
     table = field.child.prepared()
-    slots, flags = split(table, held, 0), held.flags | BUILDER
+    slots, flags = _slots_in(table, held), held.flags | BUILDER
     builder = from_slots(table.builder_class, table, slots, flags)
     builder._scope = held.scope
     return builder
+
+
+def _slots_in(table: Table, run: Run) -> list[object]:
+    return split(table, run.data, run.start, run.end, run.scope, run.flags, 0)
 
 
 def _store_frozen(builder: State, field: Field, child: State) -> None:
@@ -161,22 +165,25 @@ def make_way(builder: State, field: Field, adding: bool) -> None:
 
 
 def merge_bytes(builder: State, data: bytes, scope: Scope, depth: i64) -> None:
-    message = parse_partial(builder._table, data, scope, depth)
-    if message._data is not data and not builder._flags & BLANK:
-        if builder._table.map_entry:
-            message = _as_given(message, data)
+    table = builder._table
+    if builder._flags & BLANK:
+        _merge(builder, parse_partial(table, data, scope, depth))
+        return
+    tidy, flags = checked_and_tidy(table, data, scope, depth)
+    slots = split(table, tidy, 0, len(tidy), scope, flags, 0)
+    if tidy is not data:
+        if table.map_entry:
+            _keep_given(table, slots, data)
         _clear_overwritten(builder, scope, data, 0, len(data))
-    _merge(builder, message)
+    _merge_slots(builder, slots, flags)
 
 
-def _as_given(entry: State, data: bytes) -> State:
-    """Take out of a parsed map entry the half that its bytes left out."""
+def _keep_given(entry: Table, slots: list[object], data: bytes) -> None:
+    """Take out of a tidied map entry the half that its bytes left out."""
     given = {number << 3 | wire_type for number, wire_type, _value in records(data)}
-    builder = to_builder(entry)
-    for field in entry._table.fields:
+    for field in entry.fields:
         if field.tag not in given:
-            store(builder, field, ABSENT)
-    return freeze(builder)
+            slots[field.index] = ABSENT
 
 
 def _clear_overwritten(

@@ -20,8 +20,8 @@ from .wire import MAX_SIZE, sliced
 
 def checked_and_tidy(
     table: Table, data: bytes, scope: Scope, depth: i64
-) -> tuple[bytes, bool]:
-    """Return tidy bytes, and whether a required field may be missing from them."""
+) -> tuple[bytes, u8]:
+    """Return tidy bytes, and the flags that their message passes on."""
     if len(data) > MAX_SIZE:
         raise too_large(len(data))
     try:
@@ -33,15 +33,13 @@ def checked_and_tidy(
         if found & steps.INCOMPLETE:
             # A map's value that was left out has come in, one level further down.
             found = survey(table, scope, data, 0, len(data), depth + 1)
-    return data, bool(found & steps.INCOMPLETE)
+    flags: u8 = PARTIAL if found & steps.INCOMPLETE else 0
+    return data, flags if scope is NO_EXTENSIONS else flags | EXTENDED
 
 
 def parse_partial(table: Table, data: bytes, scope: Scope, depth: i64) -> State:
     """Parse without insisting on required fields."""
-    data, may_lack = checked_and_tidy(table, data, scope, depth)
-    flags: u8 = PARTIAL if may_lack else 0
-    if scope is not NO_EXTENSIONS:
-        flags |= EXTENDED
+    data, flags = checked_and_tidy(table, data, scope, depth)
     return view(table, data, 0, len(data), scope, flags)
 
 

@@ -18,7 +18,7 @@ from .slots import held_by, keep, slots_of
 from .spans import entry_spans, next_field, packed_stop
 from .state import BUILDER, Entries, Items, Run, State, default_of, view
 from .table import ABSENT, CHILD, LIST, MAP, SCALAR, Field
-from .wire import record
+from .wire import VARINT, fixed_size, record
 
 _EMPTY_MAP: Final[object] = MappingProxyType({})
 _NO_VALUES: Final[tuple[object, ...]] = ()
@@ -141,12 +141,12 @@ def values(message: State, field: Field) -> tuple[object, ...]:
 
 
 def count_in(field: Field, run: Run) -> i64:
-    if run.count < 0:
+    if run.count < 0 and field.wire_type != VARINT:
+        run.count = (run.end - run.start) // fixed_size(field.wire_type)
+    elif run.count < 0:
         count: i64 = 0
-        at = run.start
-        while at < run.end:
-            at = packed_stop(field, run.data, at)
-            count += 1
+        for at in range(run.start, run.end):
+            count += i64(run.data[at]) >> 7 ^ 1  # the last byte of a varint
         run.count = count
     return run.count
 

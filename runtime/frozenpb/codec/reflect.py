@@ -72,7 +72,7 @@ def assign(builder: State, field: Field, value: object) -> None:
         return
     values = [taken(field, each) for each in as_tuple(field, value)]
     if field.shape == LIST:
-        edit.set_list(builder, field, values, is_enum)
+        edit.set_whole(builder, field, values, is_enum)
     else:
         _replace_map(builder, field, [_pair(field, entry) for entry in values])
 

@@ -34,14 +34,15 @@ def _references(holder: list[object], index: i64) -> i64:
 _ALONE: Final[i64] = _references([object()], 0)
 
 
-def is_due(field: Field, items: Items) -> bool:
-    """Tell whether to `settle`, just after an append."""
-    if items.count % _BATCH or items.count < _LONG:
-        return False
-    return field.holds_messages and items.patience > 0
+def append(field: Field, items: Items, value: object) -> None:
+    items.parts.append(value)
+    items.count += 1
+    is_due = not items.count % _BATCH and items.count >= _LONG
+    if is_due and field.holds_messages and items.patience > 0:
+        _settle(field, items)
 
 
-def settle(field: Field, items: Items) -> None:
+def _settle(field: Field, items: Items) -> None:
     """Replace the latest few parts with a Run, as far back as they all can be."""
     parts = items.parts
     start = stop = i64(len(parts)) - _NEWEST

@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from typing import Final, cast
 
-from mypy_extensions import i64
+from mypy_extensions import i64, u8
 
 from . import wire
 from .scalars import scalar
-from .spans import next_field
+from .spans import Scope, next_field
 from .state import (
     BLANK,
     BUILDER,
@@ -39,21 +39,26 @@ def slots_to_pass_on(message: State) -> list[object]:
 
 
 def _locate(message: State, eager_size: i64) -> list[object]:
-    start, end, flags = i64(message._start), i64(message._end), message._flags
-    span = Run(message._data, start, end, message._scope, flags & INHERITED)
-    slots = message._slots = split(message._table, span, eager_size)
+    table, data, scope = message._table, message._data, message._scope
+    start, end, flags = (
+        i64(message._start),
+        i64(message._end),
+        message._flags & INHERITED,
+    )
+    slots = message._slots = split(table, data, start, end, scope, flags, eager_size)
     return slots
 
 
-def split(table: Table, span: Run, eager_size: i64) -> list[object]:
-    """Pass over a message once: decode the short scalars, and note where the rest lie."""
-    scope, data, flags, at, end = (
-        span.scope,
-        span.data,
-        span.flags,
-        span.start,
-        span.end,
-    )
+def split(
+    table: Table,
+    data: bytes,
+    at: i64,
+    end: i64,
+    scope: Scope,
+    flags: u8,
+    eager_size: i64,
+) -> list[object]:
+    """Pass over a span once: decode the short scalars, and note where the rest lie."""
     slots = table.blank.copy()
     current: Field | None = None
     run: Run | None = None

@@ -33,7 +33,7 @@ NULL: Final = 5
 MESSAGE: Final = 6
 PACKED: Final = 7
 GROUP: Final = 8  # or an item of a MessageSet
-ENTRY: Final = 9
+ENTRIES: Final = 9
 
 # Where a field stands.
 _KEYED: Final = 0
@@ -72,7 +72,7 @@ class Member:
         if field.kind == kinds.GROUP or field.item:
             self.way = GROUP
         elif field.holds_messages:
-            self.way = ENTRY if field.shape == MAP else MESSAGE
+            self.way = ENTRIES if field.shape == MAP else MESSAGE
         elif field.packed:
             self.way = PACKED
         self.names: Final = (
@@ -103,8 +103,7 @@ class Member:
         self.later: Final = Phrase(comma + opening + quote)
         self.first: Final = self.later if style & IN_ANY else Phrase(opening + quote)
         # And what precedes its other values, as a little-endian number.
-        between = b"," if field.shape == MAP else b"," + space + quote
-        self.between: i64 = int.from_bytes(between, "little")
+        self.between: i64 = int.from_bytes(b"," + space + quote, "little")
 
 
 @final

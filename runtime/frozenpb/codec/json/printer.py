@@ -158,11 +158,8 @@ class _Printing:
                 elif way == layouts.GROUP:
                     _tag, body, stop, at = field_record(layout.table, data, start)
                     self.message(out, layouts.of_child(member), data, body, stop)
-                elif self._settings.sort_keys:
-                    at = self._sorted_entries(out, layout, member, data, start, end)
                 else:
-                    body, at = delimited(data, at)
-                    self._entry(out, member, data, body, at)
+                    at = self._map(out, layout, member, data, start, end)
         except Problem as problem:
             self._passed(problem, layout, data, begin, start)
             raise
@@ -217,7 +214,7 @@ class _Printing:
             out.write(member.opening)
             self._close(out, member.closing)
 
-    def _sorted_entries(
+    def _map(
         self,
         out: BytesWriter,
         layout: Layout,
@@ -226,29 +223,30 @@ class _Printing:
         at: i64,
         end: i64,
     ) -> i64:
-        """Print a whole map, and return where its records stop."""
-        end = run_end(layout.table, self._scope, member.field, data, at, end)
-        entries = by_key(member.field, data, at, end, True)
-        for index, (start, stop) in enumerate(entries):
-            if index:
-                literals.put_between(out, member)
-            self._entry(out, member, data, start, stop)
-        return end
-
-    def _entry(
-        self, out: BytesWriter, member: Member, data: bytes, at: i64, end: i64
-    ) -> None:
+        """Print all of a map's entries, and return where their records stop."""
+        field, entry = member.field, layouts.of_child(member)
+        end = run_end(layout.table, self._scope, field, data, at, end)
+        order = by_key(field, data, at, end, True) if self._settings.sort_keys else None
         self._indent += 2
         self._depth += 1
-        self._new_line(out)
-        try:
-            self._members(out, layouts.of_child(member), data, at, end)
-        except Problem as problem:
-            first, last, _start, _stop = entry_spans(data, at)
-            problem.passed(f"[{show(scalar(member.field.key, data, first, last))}]")
-            raise
+        index: i64 = 0
+        while at < end:
+            _tag, body, stop, at = record(data, at)
+            if order is not None:
+                body, stop = order[index]
+            if index:
+                out.append(ord(","))
+            index += 1
+            self._new_line(out)
+            try:
+                self._members(out, entry, data, body, stop)
+            except Problem as problem:
+                first, last, _start, _stop = entry_spans(data, body)
+                problem.passed(f"[{show(scalar(field.key, data, first, last))}]")
+                raise
         self._depth -= 1
         self._indent -= 2
+        return end
 
     def _well_known(
         self, out: BytesWriter, layout: Layout, data: bytes, at: i64, end: i64
