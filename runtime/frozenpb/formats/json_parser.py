@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
-from typing import Final, NamedTuple, TypeVar
+from typing import Any, Final, NamedTuple, TypeVar
 
-from ..codec.json.load import merge, parse
+from ..codec.json.load import load
+from ..codec.table import Table
 from ..codec.wire import DEFAULT_DEPTH
 from ..core.message import Message
 from ..core.registry import ExtensionRegistry, scope_of
@@ -60,17 +61,24 @@ class Parser:
     def _merge(self, source: object, is_text: bool, builder: Message.Builder) -> None:
         if not isinstance(builder, Message.Builder):
             raise wrong_type("merge", "a builder", builder)
-        types, extensions, lenient, limit = self._options
-        find, scope = types.find_table, scope_of(extensions)
-        merge(builder, source, is_text, find, scope, lenient, limit)
+        self._load(builder._table, builder, source, is_text)
 
     def _parse(self, source: object, is_text: bool, cls: type[M]) -> M:
         if not (isinstance(cls, type) and issubclass(cls, Message)):
             raise wrong_type("parse", "a message class", cls)
+        message: M = self._load(cls._TABLE, None, source, is_text)
+        return message
+
+    def _load(
+        self,
+        table: Table,
+        builder: Message.Builder | None,
+        source: object,
+        is_text: bool,
+    ) -> Any:
         types, extensions, lenient, limit = self._options
         find, scope = types.find_table, scope_of(extensions)
-        message: M = parse(cls._TABLE, source, is_text, find, scope, lenient, limit)
-        return message
+        return load(table, builder, source, is_text, find, scope, lenient, limit)
 
 
 DEFAULT_PARSER: Final = Parser(_Options())

@@ -6,10 +6,10 @@ from typing import Any
 
 from mypy_extensions import i64
 
-from .. import parse as binary
 from ..merge import merge_bytes
 from ..notation.documents import NotText, utf8_of
 from ..notation.reading import FindType
+from ..parse import parse
 from ..spans import Scope
 from ..state import State
 from ..table import Table
@@ -20,8 +20,9 @@ from .problems import Problem
 from .reader import Reader, malformed
 
 
-def parse(
+def load(
     table: Table,
+    builder: State | None,
     source: object,
     is_text: bool,
     find_type: FindType,
@@ -29,25 +30,14 @@ def parse(
     lenient: bool,
     limit: i64,
 ) -> Any:
+    """Merge into a builder; without one, return a message."""
     reader = _reader(table, source, is_text, limit)
     job = Translation(reader, find_type, scope, lenient, limit)
-    return binary.parse(table, job.wire_bytes(table), scope, limit)
-
-
-def merge(
-    builder: State,
-    source: object,
-    is_text: bool,
-    find_type: FindType,
-    scope: Scope,
-    lenient: bool,
-    limit: i64,
-) -> None:
-    table = builder._table
-    reader = _reader(table, source, is_text, limit)
-    job = Translation(reader, find_type, scope, lenient, limit)
+    if builder is None:
+        return parse(table, job.wire_bytes(table), scope, limit)
     job.note_target(builder)
     merge_bytes(builder, job.wire_bytes(table), scope, limit)
+    return None
 
 
 def _reader(table: Table, source: object, is_text: bool, limit: i64) -> Reader:
