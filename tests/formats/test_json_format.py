@@ -267,3 +267,12 @@ def test_an_enum_value_may_have_an_empty_json_name():
     builder = DynamicMessage.newBuilder(descriptor)
     JsonFormat.parser().merge('{"e": ""}', builder)
     assert COMPACT.print(builder) == '{"e":""}'
+
+
+@pytest.mark.parametrize("key", ["aInt32", "a_int32"])
+def test_a_null_leaves_its_field_free(key):
+    parser, text = JsonFormat.parser(), f'"aInt32": null, "aBool": true, "{key}": 2'
+    assert parser.parse(f"{{{text}}}", Present) == Present(a_int32=2, a_bool=True)
+    for again in "aInt32", "aBool":
+        with pytest.raises(InvalidProtocolBufferException, match="already been set"):
+            parser.parse(f'{{{text}, "{again}": null}}', Present)

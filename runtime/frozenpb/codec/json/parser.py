@@ -179,6 +179,7 @@ class Translation:
             and not _takes_null(field)
             and reader.take(b"null")
         ):
+            claims.top -= 1  # a null is as if the key were not there
             return False
         if field.shape < LIST and self._skips(field):
             return False
