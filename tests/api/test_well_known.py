@@ -4,7 +4,7 @@ from datetime import UTC, datetime, timedelta, timezone
 
 import numpy
 import pytest
-from sample.modern_fpb import Leaf, Tree
+from sample.modern_fpb import Choice, Leaf, Tree
 
 from frozenpb import (
     Durations,
@@ -82,3 +82,13 @@ def test_field_masks():
     )
     with pytest.raises(ValueError, match="rings.x is not a valid path"):
         FieldMaskUtil.fromString(Tree, "rings.x")
+
+
+@pytest.mark.parametrize(
+    "source", [Choice(a_bool=True), Choice(a_int32=0), Choice(a_leaf=Leaf(size=1))]
+)
+def test_a_mask_of_a_whole_oneof_keeps_the_member_that_is_set(source):
+    mask = FieldMaskUtil.fromString(Choice, "a_bool,a_int32,a_leaf.size,a_string")
+    assert FieldMaskUtil.trim(mask, source) == source
+    FieldMaskUtil.merge(mask, source, builder := Choice(a_string="old").toBuilder())
+    assert builder.build() == source

@@ -163,10 +163,16 @@ def test_masked_merge(java, target, source, mask, flags):
     )
     builder = target.toBuilder()
     FieldMaskUtil.merge(FieldMaskUtil.fromString(mask), source, builder, options)
-    arguments = target.toByteArray(), source.toByteArray(), mask, "".join(flags)
-    assert builder.build() == Tree.parseFrom(
-        java("mergeMasked", java_name(Tree), *arguments)
-    )
+
+    def in_java(paths):
+        arguments = target.toByteArray(), source.toByteArray(), paths, "".join(flags)
+        return Tree.parseFrom(java("mergeMasked", java_name(Tree), *arguments))
+
+    # In Java, the default of `seeds` erases another member that the source has set.
+    seedless = in_java(mask.replace("seeds", ""))
+    has_fruit = source.hasLeaf() or source.hasGraft()
+    is_kept = has_fruit and seedless.getFruitCase() == source.getFruitCase()
+    assert builder.build() == (seedless if is_kept else in_java(mask))
 
 
 @given(st.integers(-(6 * 10**16), 2 * 10**17), st.integers(-(10**13), 10**13))

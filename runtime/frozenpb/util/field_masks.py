@@ -200,6 +200,10 @@ def _merge_field(
         kept = () if options.replaceRepeatedFields() else destination.getField(field)
         destination.setField(field, kept + value)
         return
+    if field.oneof and not source.hasField(field):
+        chosen = source.getOneofFieldDescriptor(field.oneof)
+        if chosen and destination.hasField(chosen):
+            return  # this member's default would erase the one that the source has
     replace = (
         options.replaceMessageFields()
         if field.message
