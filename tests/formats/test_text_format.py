@@ -155,3 +155,31 @@ def test_a_column_counts_characters():
         TextFormat.parse('name: "味噌" }', Leaf)
     with pytest.raises(TextFormat.ParseException, match="^1:9: Not valid UTF-8"):
         TextFormat.parse('\ufeffname: "味\ud800"', Leaf)
+
+
+@pytest.mark.parametrize("escape", [r"\400", r"\777"])
+def test_an_octal_escape_must_fit_a_byte(escape):
+    assert TextFormat.parse(r'a_bytes: "\3777\40"', Plain).a_bytes == b"\xff7 "
+    with pytest.raises(TextFormat.ParseException, match="Invalid escape") as error:
+        TextFormat.parse(f'a_bytes: "{escape}"', Plain)
+    assert escape in str(error.value)
+
+
+@pytest.mark.parametrize("kind", ["uint32", "uint64", "fixed32", "fixed64"])
+def test_an_unsigned_zero_takes_no_sign(kind):
+    for zero in "-0", "- 0", "-00", "-0x0":
+        assert TextFormat.parse(f"a_sint32: {zero} a_{kind}: 0", Plain) == Plain()
+        with pytest.raises(TextFormat.ParseException, match=f"out of range for {kind}"):
+            TextFormat.parse(f"a_{kind}: {zero}", Plain)
+
+
+@pytest.mark.parametrize("other", ["[a/sample.Leaf] {}", 'type_url: "a"', 'value: ""'])
+def test_an_expanded_any_is_not_overwritten_if_that_is_forbidden(other):
+    forbid = TextFormat.Parser.SingularOverwritePolicy.FORBID_SINGULAR_OVERWRITES
+    builder = TextFormat.Parser.newBuilder().setTypeRegistry(TYPES)
+    parser = builder.setSingularOverwritePolicy(forbid).build()
+    expanded = "[a/sample.Leaf] { name: 'x' size: 1 }"
+    assert parser.parse(expanded, wkt.Any).unpack(Leaf) == Leaf(name="x", size=1)
+    for text in f"{expanded} {other}", f"{other} {expanded}":
+        with pytest.raises(TextFormat.ParseException, match="cannot be overwritten"):
+            parser.parse(text, wkt.Any)

@@ -4,7 +4,7 @@ import math
 import random
 import struct
 from datetime import datetime, timedelta
-from decimal import Decimal
+from decimal import Decimal, localcontext
 
 import numpy
 import pytest
@@ -88,6 +88,25 @@ def test_the_awkward_floats(bits, text):
     message = Plain(a_float=finite("<f", [bits])[0])
     assert printed(message) == [text]
     assert JsonFormat.parser().parse(COMPACT.print(message), Plain) == message
+
+
+def test_text_is_rounded_to_a_float_once():
+    def read(written):
+        return TextFormat.parse(f"a_float: {written}", Plain).a_float
+
+    assert [read("7.038531E-26")] == finite("<f", [0x15AE43FD])  # as Java prints it
+    assert [read(2**128 - 2**103 - 1)] == finite("<f", [0x7F7FFFFF])
+    assert read(2**128 - 2**103) == read("1e999") == math.inf
+    rng = random.Random(5)
+    patterns = [rng.randrange(0x7F7FFFFF) for _ in range(ROUNDS)]
+    for bits in 0, 1, 0x7FFFFE, 0x7FFFFF, 0x800000, 0x3F7FFFFF, *patterns:
+        low, high = finite("<f", [bits, bits + 1])
+        middle = Decimal((low + high) / 2)
+        with localcontext(prec=200):
+            below, above = middle.next_minus(), middle.next_plus()
+        assert (read(below), read(f"{above}f")) == (low, high)
+        assert (read(f"-{below}"), read(f"- {above}")) == (-low, -high)
+        assert read(middle) == (high if bits & 1 else low)
 
 
 def test_decimals_round_as_python_rounds_them():

@@ -95,12 +95,13 @@ def put_unescaped(buffer: BytesWriter, data: bytes, at: i64, end: i64) -> None:
 def _put_one(buffer: BytesWriter, data: bytes, at: i64, end: i64) -> i64:
     """Write what follows a backslash, and return where that stops."""
     letter = byte_at(data, at, end)
+    stop = min(at + 1, end)
     if ord("0") <= letter <= ord("7"):
         value, stop = digits_at(data, at, min(at + 3, end), 8)
-        buffer.append(u8(value & 0xFF))
-        return stop
-    stop = min(at + 1, end)
-    if letter | 32 == ord("x"):
+        if value <= 0xFF:
+            buffer.append(u8(value))
+            return stop
+    elif letter | 32 == ord("x"):
         value, stop = digits_at(data, at + 1, min(at + 3, end), 16)
         if stop > at + 1:
             buffer.append(u8(value))

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import math
+from decimal import Decimal
 from typing import Final, final
 
 from librt.strings import write_f32_le, write_f64_le, write_u32_le, write_u64_le
@@ -139,6 +141,22 @@ class Numeral:
             if value == 0:
                 return float(data[start:stop].decode())
         return -value if self.negative else value
+
+
+def untied(value: float, data: bytes, start: i64, stop: i64) -> float:
+    """Move a double that lies halfway between two floats towards the decimal in a span.
+
+    Otherwise the decimal would be rounded twice, and could end at the further float.
+    """
+    size = abs(value)
+    # A float has 24 bits, and none is worth less than 2**-149.
+    halves = math.ldexp(size, min(25 - math.frexp(size)[1], 150))
+    if math.isinf(size) or halves % 2 != 1:
+        return value
+    written, rounded = Decimal(data[start:stop].decode()), Decimal.from_float(value)
+    if written == rounded:
+        return value
+    return math.nextafter(value, math.inf if written > rounded else -math.inf)
 
 
 def put_bits(out: Output, field: Field, bits: u64) -> None:

@@ -67,7 +67,7 @@ class Translation:
         while tokens.kind != closing:
             self._in_secret = in_secret
             if tokens.kind == ord("[") and spelled.form == spelling.ANY:
-                self._any(table)
+                self._any(table, base)
             elif (field := self._next_field(table, spelled, closing, base)) is not None:
                 tokens.hiding = in_secret or field.redacted
                 self._field(field)
@@ -113,10 +113,13 @@ class Translation:
                 self._skip_value()
                 return None
             field = extension
+        self._claim(field, base, start)
+        return field
+
+    def _claim(self, field: Field, base: i64, start: i64) -> None:
         if self._forbid_overwrites and field.shape < LIST:
             if not self._claims.claim(base, place_of(field)):
                 raise _overwritten(field, start)
-        return field
 
     def _unlisted(self, table: Table, closing: i64) -> Field | None:
         """Return an extension, or None for a name that may be skipped."""
@@ -197,7 +200,7 @@ class Translation:
                 raise Misread(place, f"{field.where} is not valid UTF-8.")
             out.delimited(data, start, stop)
         elif field.kind <= kinds.FLOAT:
-            put_real(out, field, tokens.real())
+            put_real(out, field, tokens.real(field))
         elif field.kind == kinds.ENUM:
             out.varint(tokens.enum(field))
         elif field.kind == kinds.BOOL:
@@ -205,7 +208,9 @@ class Translation:
         else:
             put_bits(out, field, tokens.integer(field))
 
-    def _any(self, table: Table) -> None:
+    def _any(self, table: Table, base: i64) -> None:
+        for field in table.fields:
+            self._claim(field, base, self._tokens.start)
         content = self._begin_any(table)
         outer, self._out = self._out, Output()
         self._message(content, self._enter())

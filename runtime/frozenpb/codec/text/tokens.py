@@ -10,10 +10,11 @@ from librt.strings import BytesWriter
 from mypy_extensions import i64, u64
 
 from ...errors import REDACTED, InvalidEscapeSequenceException, show
-from .. import wire
+from .. import kinds, wire
 from ..notation import spelling
 from ..notation.escapes import put_unescaped
-from ..notation.numerals import Numeral
+from ..notation.numbers import is_unsigned
+from ..notation.numerals import Numeral, untied
 from ..notation.scanning import END, byte_at, first_marked, in_ascii, is_digit, matching
 from ..table import Field
 
@@ -218,7 +219,7 @@ class Tokens:
     def _scanned_bits(self, field: Field, negated: bool) -> u64:
         numeral = self._numeral
         numeral.negative = numeral.negative or negated
-        if not numeral.fits(field):
+        if not numeral.fits(field) or (numeral.negative and is_unsigned(field.kind)):
             shown = self.shown("-" * negated + self.text()).strip("'")
             raise self.error(
                 f"{field.where}: {shown} is out of range for {field.type_name}"
@@ -268,7 +269,7 @@ class Tokens:
         shown = self.shown("-" * negated + self.text())
         raise self.error(f'Enum type "{enum.full_name}" has no value {shown}.')
 
-    def real(self) -> float:
+    def real(self, field: Field) -> float:
         negated = self._minus()
         data, start, end = self.data, self.start, self.stop
         if self.kind == NUMBER:
@@ -276,6 +277,8 @@ class Tokens:
             if stop != end and (stop != end - 1 or data[stop] | 32 != ord("f")):
                 raise self._unreadable("number")
             value = self._numeral.real(data, start, stop)
+            if field.kind == kinds.FLOAT:
+                value = untied(value, data, start, stop)
         else:
             name = self.text().lower() if self.kind == WORD else ""
             name = name if name in _NON_FINITE else name.removesuffix("f")
