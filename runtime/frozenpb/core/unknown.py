@@ -4,178 +4,31 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from types import MappingProxyType
-from typing import TYPE_CHECKING, Any, Final, NamedTuple, Self, TypeAlias, overload
+from typing import TYPE_CHECKING, Any, Final, Self, TypeAlias, overload
 
 from ..codec import kinds, wire
 from ..codec.parse import tidy_records
 from ..codec.streams.sink import write_all
-from ..errors import too_deep, wrong_type
+from ..errors import wrong_type
 from ..streams import files
 from ..streams.coded_input import CodedInputStream
-from ..streams.primitives import (
-    as_bytes,
-    as_integer,
-    as_unsigned,
-    item_bytes,
-    varint_bytes,
-)
+from ..streams.primitives import as_integer, varint_bytes
 from . import inputs
 from .parsing import Parser
 from .registry import ExtensionRegistry
 from .serializable import Serializable
 
+# Stored pickles look for `_Field` and `_Values` in this module.
+from .unknown_field import NO_VALUES, POSITION, _Field, _FieldBuilder, _Values
+
 if TYPE_CHECKING:
     from typing_extensions import Buffer
-
-# Which of a Field's lists each wire type goes to.
-_POSITION: Final = {
-    wire.VARINT: 0,
-    wire.FIXED32: 1,
-    wire.FIXED64: 2,
-    wire.DELIMITED: 3,
-    wire.START_GROUP: 4,
-}
-
-
-def _record(number: int, wire_type: int, value: Any) -> bytes:
-    head = varint_bytes(number << 3 | wire_type)
-    if wire_type == wire.VARINT:
-        return head + varint_bytes(value)
-    if wire_type == wire.DELIMITED:
-        return head + varint_bytes(len(value)) + bytes(value)
-    if wire_type == wire.START_GROUP:
-        group: UnknownFieldSet = value
-        return head + group.toByteArray() + varint_bytes(number << 3 | wire.END_GROUP)
-    return head + int.to_bytes(value, 4 if wire_type == wire.FIXED32 else 8, "little")
 
 
 def _field_number(number: int) -> int:
     if not 0 < as_integer(number, kinds.INT64, "number") <= wire.MAX_FIELD_NUMBER:
         raise ValueError(f"{number} is not a valid field number")
     return number
-
-
-class _FieldBuilder:
-    __slots__ = ("lists",)
-
-    def __init__(self) -> None:
-        self.lists: tuple[list[Any], ...] = ([], [], [], [], [])
-
-    def addVarint(self, value: int) -> Self:
-        self.lists[0].append(as_unsigned(value, 64, "UnknownFieldSet.Field"))
-        return self
-
-    def addFixed32(self, value: int) -> Self:
-        self.lists[1].append(as_unsigned(value, 32, "UnknownFieldSet.Field"))
-        return self
-
-    def addFixed64(self, value: int) -> Self:
-        self.lists[2].append(as_unsigned(value, 64, "UnknownFieldSet.Field"))
-        return self
-
-    def addLengthDelimited(self, value: Buffer) -> Self:
-        self.lists[3].append(as_bytes(value, "UnknownFieldSet.Field"))
-        return self
-
-    def addGroup(self, value: UnknownFieldSet) -> Self:
-        value = checked_set(value)
-        if value._depth >= wire.DEFAULT_DEPTH:
-            raise too_deep("be a group")
-        self.lists[4].append(value)
-        return self
-
-    def mergeFrom(self, other: _Field) -> Self:
-        if not isinstance(other, _Field):
-            raise wrong_type("field", "UnknownFieldSet.Field", other)
-        for mine, theirs in zip(self.lists, other._values, strict=True):
-            mine.extend(theirs)
-        return self
-
-    def clear(self) -> Self:
-        self.lists = ([], [], [], [], [])
-        return self
-
-    def clone(self) -> _FieldBuilder:
-        return _FieldBuilder().mergeFrom(self.build())
-
-    def build(self) -> _Field:
-        return _Field(_Values._make(map(tuple, self.lists)))
-
-
-class _Values(NamedTuple):
-    varints: tuple[int, ...]
-    fixed32s: tuple[int, ...]
-    fixed64s: tuple[int, ...]
-    blobs: tuple[bytes, ...]
-    groups: tuple[UnknownFieldSet, ...]
-
-
-class _Field:
-    """All the values that one field number has, by wire type. Numbers are unsigned."""
-
-    __slots__ = ("_values",)
-
-    Builder: TypeAlias = _FieldBuilder
-
-    def __init__(self, values: _Values) -> None:
-        self._values = values
-
-    @staticmethod
-    def newBuilder(copyFrom: _Field | None = None) -> _FieldBuilder:
-        return _FieldBuilder().mergeFrom(copyFrom or _NO_VALUES)
-
-    @staticmethod
-    def getDefaultInstance() -> _Field:
-        return _NO_VALUES
-
-    def getVarintList(self) -> tuple[int, ...]:
-        return self._values.varints
-
-    def getFixed32List(self) -> tuple[int, ...]:
-        return self._values.fixed32s
-
-    def getFixed64List(self) -> tuple[int, ...]:
-        return self._values.fixed64s
-
-    def getLengthDelimitedList(self) -> tuple[bytes, ...]:
-        return self._values.blobs
-
-    def getGroupList(self) -> tuple[UnknownFieldSet, ...]:
-        return self._values.groups
-
-    def toByteString(self, number: int) -> bytes:
-        # A generator would be run from C, on a stack that nested groups can exhaust.
-        records = [
-            _record(number, wire_type, value)
-            for wire_type, position in _POSITION.items()
-            for value in self._values[position]
-        ]
-        return b"".join(records)
-
-    def getSerializedSize(self, number: int) -> int:
-        return len(self.toByteString(number))
-
-    def writeTo(self, number: int, output: files.Writable) -> None:
-        write_all(output, self.toByteString(number))
-
-    def _items(self, number: int) -> bytes:
-        return b"".join([item_bytes(number, data) for data in self._values.blobs])
-
-    def getSerializedSizeAsMessageSetExtension(self, number: int) -> int:
-        return len(self._items(number))
-
-    def writeAsMessageSetExtensionTo(self, number: int, output: files.Writable) -> None:
-        """Write each length-delimited value as an item of a MessageSet."""
-        write_all(output, self._items(number))
-
-    def __eq__(self, other: object) -> bool:
-        return isinstance(other, _Field) and self._values == other._values
-
-    def __hash__(self) -> int:
-        return hash(self._values)
-
-    equals = __eq__
-    hashCode = __hash__
 
 
 class _SetBuilder:
@@ -333,7 +186,7 @@ class UnknownFieldSet(Serializable):
         return number in self._fields
 
     def getField(self, number: int) -> _Field:
-        return self._fields.get(number, _NO_VALUES)
+        return self._fields.get(number, NO_VALUES)
 
     def toByteArray(self) -> bytes:
         if self._bytes is None:
@@ -347,10 +200,11 @@ class UnknownFieldSet(Serializable):
 
     def message_set_bytes(self) -> bytes:
         """Write bytes as items. Any other value stays as it is, where Java drops it."""
-        out = []
+        out: list[bytes] = []
         for number, field in self._fields.items():
-            out.append(field._items(number))
-            out.append(_Field(field._values._replace(blobs=())).toByteString(number))
+            varints, fixed32s, fixed64s, _blobs, groups = field._values
+            others = _Field(_Values(varints, fixed32s, fixed64s, (), groups))
+            out += field._items(number), others.toByteString(number)
         return b"".join(out)
 
     def writeAsMessageSetTo(self, output: files.Writable) -> None:
@@ -394,7 +248,6 @@ class _Parser(Parser[UnknownFieldSet]):
 
 
 _PARSER: Final = _Parser(UnknownFieldSet)
-_NO_VALUES: Final = _FieldBuilder().build()
 NO_UNKNOWN_FIELDS: Final = UnknownFieldSet({})
 
 
@@ -415,7 +268,7 @@ def read_unknown(data: bytes, in_message_set: bool = False) -> UnknownFieldSet:
                 number, wire_type, value = carried, wire.DELIMITED, value[start:end]
         if wire_type == wire.START_GROUP:
             value = read_unknown(value)
-        builder._field(number).lists[_POSITION[wire_type]].append(value)
+        builder._field(number).lists[POSITION[wire_type]].append(value)
     found = builder.build()
     found._arrived = None if in_message_set else data
     return found
