@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from typing import TYPE_CHECKING, Any, TypeVar, cast
 
 from ..codec import edit, kinds, read
@@ -9,7 +10,7 @@ from ..codec.flatten import copied, extensions_within
 from ..codec.parse import parse_partial
 from ..codec.slots import set_fields
 from ..codec.state import EXACT
-from ..codec.table import MAP
+from ..codec.table import MAP, Field
 from ..codec.wire import DEFAULT_DEPTH, MAX_DEPTH
 from ..errors import InvalidProtocolBufferException
 from ..schema.descriptors import FieldDescriptor
@@ -23,7 +24,11 @@ M = TypeVar("M", bound="Message")
 
 
 def extensions_of(message: Message) -> list[FieldDescriptor]:
-    extensions = [field.descriptor for field in extensions_within(message)]
+    return _by_name(extensions_within(message))
+
+
+def _by_name(fields: Iterable[Field]) -> list[FieldDescriptor]:
+    extensions = [field.descriptor for field in dict.fromkeys(fields)]
     return sorted(extensions, key=FieldDescriptor.getFullName)
 
 
@@ -40,9 +45,11 @@ def parses_back(message: Message, extensions: list[FieldDescriptor]) -> bool:
 
 def reduce(message: Message, unpickle: Any, *arguments: Any) -> tuple[Any, ...]:
     """Pickle as `unpickle(*arguments, data, *extensions)`, or failing that in parts."""
-    if not message._flags & EXACT:
-        copied(message, message._table, DEFAULT_DEPTH)  # which refuses a deeper one
-    extensions = extensions_of(message)
+    if message._flags & EXACT:
+        extensions = extensions_of(message)
+    else:
+        flat = copied(message, message._table, DEFAULT_DEPTH)  # refuses a deeper one
+        extensions = _by_name((flat._scope.placed or {}).values())
     if extensions and not parses_back(message, extensions):
         default = message.getDefaultInstanceForType()
         return _assemble, (default, _parts(message), message.getUnknownFields())
