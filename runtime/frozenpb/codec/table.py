@@ -90,8 +90,6 @@ class Table:
         # How many scalars are read from the bytes, before a message gets its slots.
         self.peeks: i64 = 1
         self.default: object = None
-        # What the layers above work out once, by a key of its own.
-        self.plans: dict[str, object] = {}
         self.spelling: object = None  # in JSON and text, once either asks
 
     def prepared(self) -> Table:

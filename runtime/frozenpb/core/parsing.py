@@ -124,8 +124,8 @@ class Parser(Generic[M_co]):
 
 
 def parser_for(message_class: type[M]) -> Parser[M]:
-    plans: dict[str, Any] = message_class._TABLE.plans
-    if "parser" not in plans:
-        plans.setdefault("parser", Parser(message_class))
-    shared: Parser[M] = plans["parser"]
+    derived = message_class._TABLE.prepared().descriptor.derived
+    if message_class not in derived:
+        derived.setdefault(message_class, Parser(message_class))
+    shared: Parser[M] = derived[message_class]
     return shared

@@ -15,14 +15,14 @@ from ..codec.table import MAP, Field, Table
 
 def keywords_of(table: Table) -> dict[str, Field]:
     """Return the fields by their keywords; in a dynamic type, by their own names."""
-    found: Any = table.plans.get("keywords")
+    descriptor, key = table.prepared().descriptor, (keywords_of, table)
+    found: Any = descriptor.derived.get(key)
     if found is None:
-        descriptor = table.prepared().descriptor
         names = descriptor.by_name
         if table.message_class is descriptor.generated_class:
             names = table.message_class.__new__.__kwdefaults__ or ()
         fields = [table.by_descriptor[declared] for declared in descriptor.fields]
-        found = table.plans["keywords"] = dict(zip(names, fields, strict=True))
+        found = descriptor.derived[key] = dict(zip(names, fields, strict=True))
     keywords: dict[str, Field] = found
     return keywords
 

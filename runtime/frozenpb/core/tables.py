@@ -59,11 +59,7 @@ def table_in_use(name: str) -> Table | None:
     with _DESCRIBING:
         dynamic = list(_DYNAMIC.get(name, ()))
     found = imported_tables(name) + [table_of(d, False).prepared() for d in dynamic]
-    return max(found, key=_secret_count, default=None)
-
-
-def _secret_count(table: Table) -> int:
-    return sum(field.redacted for field in table.fields)
+    return max(found, key=lambda table: table.descriptor.secret_count, default=None)
 
 
 def extension_field(extension: FieldDescriptor) -> Field:

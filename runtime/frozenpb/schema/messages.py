@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from functools import cached_property
 from typing import TYPE_CHECKING, Any, cast
 
 from ..codec.wire import MAX_FIELD_NUMBER
@@ -45,6 +46,10 @@ class Descriptor(Declaration):
         # What other layers work out once per type. It lives and dies with the type.
         self.derived: dict[Any, Any] = {}
         self._validate()
+
+    @cached_property
+    def secret_count(self) -> int:
+        return sum(field.redacted for field in self.fields)
 
     def _validate(self) -> None:
         for field in self.fields:
