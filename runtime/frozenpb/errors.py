@@ -15,6 +15,7 @@ class InvalidProtocolBufferException(ValueError):
     InvalidWireTypeException: ClassVar[type[InvalidProtocolBufferException]]
 
     unfinished: Any = None
+    path: tuple[str | int, ...] = ()  # to a fault in JSON: names, keys and indexes
 
     def getMessage(self) -> str:
         return str(self)

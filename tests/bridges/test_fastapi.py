@@ -1,6 +1,7 @@
 """Messages and enums in pydantic models, and as the bodies of FastAPI."""
 
 import dataclasses
+import pickle
 import re
 
 import pytest
@@ -12,7 +13,7 @@ from pydantic import BaseModel, TypeAdapter, ValidationError
 from sample.classic_fpb import Machine
 from sample.modern_fpb import Choice, Color, Known, Leaf, Lists, Maps, Plain, Tree
 
-from frozenpb import JsonFormat, Message
+from frozenpb import InvalidProtocolBufferException, JsonFormat, Message
 from frozenpb.wkt import Any, Timestamp
 
 
@@ -65,6 +66,7 @@ def test_well_known_types():
         (Tree, {"named": {'a.b]: "': {"label": 1}}}, ["named", 'a.b]: "', "label"]),
         (Tree, {"named": {"é" * 300: {"label": 1}}}, ["named"]),
         (Tree, {"left": {"lable": "a"}}, ["left", "lable"]),
+        (Tree, {"left": {"a.b: c": 1}}, ["left", "a.b: c"]),
         (Tree, {"leaf": {}, "seeds": 1}, ["seeds"]),
         (Tree, [1], []),
         (Plain, {"aColor": "PINK"}, ["aColor"]),
@@ -97,10 +99,11 @@ def test_a_bad_body_gets_a_422_with_the_path(cls, body, location):
         '{"height": NaN, "label": 1}',
         '{"label": "\\ud800"}',
         '{"\\ud800": 1}',
+        '{"named": {"\\ud800": {}}}',
         '{"named": {"\\u0000\\n": 1}}',
         '{"seeds": 1' + "0" * 400 + "}",
     ],
-    ids=range(6),
+    ids=range(7),
 )
 @pytest.mark.parametrize("kind", ["application/json", "text/plain"])
 def test_no_body_is_a_server_error(text, kind):
@@ -112,7 +115,17 @@ def test_no_body_is_a_server_error(text, kind):
     "key", ["a[007]", "a[٣]", "a['\\x']", "a['\\q']", "a['\n']", "a['\\U00110000']"]
 )
 def test_an_unknown_key_may_look_like_a_path(key):
-    assert echo(Tree).post("/", json={key: 1}).status_code == 422
+    response = echo(Tree).post("/", json={key: 1})
+    assert response.status_code == 422
+    assert response.json()["detail"][0]["loc"] == ["body", key]
+
+
+def test_a_parse_error_keeps_its_path_in_a_pickle():
+    with pytest.raises(InvalidProtocolBufferException) as raised:
+        JsonFormat.parser().parseDict({"children": [{"named": {"é☃": 1}}]}, Tree)
+    error = pickle.loads(pickle.dumps(raised.value))
+    assert error.path == ("children", 0, "named", "é☃")
+    assert str(error) == str(raised.value)
 
 
 @pytest.mark.parametrize(

@@ -22,7 +22,7 @@ from ..errors import InvalidProtocolBufferException
 from ..formats import json_format
 from ..reflection.type_registry import TypeRegistry
 from .json_schema import Named, describing
-from .locations import location_in, missing_locations
+from .locations import missing_locations
 
 
 class _KnownTypes(TypeRegistry):
@@ -112,12 +112,10 @@ def _serialize(cls: type, to_json: Any, value: object) -> object:
 
 def _invalid(type_name: str, error: InvalidProtocolBufferException) -> ValidationError:
     """No error has the `input`: FastAPI would send it back, secrets and all."""
-    text = str(error)
-    problem = PydanticCustomError("protobuf", "{reason}", {"reason": text})
+    problem = PydanticCustomError("protobuf", "{reason}", {"reason": str(error)})
     partly = error.getUnfinishedMessage()
     missing = () if partly is None else missing_locations(partly)
     details = [InitErrorDetails(type="missing", loc=at, input=None) for at in missing]
     if not details:
-        location = () if text.startswith(f"{type_name}: ") else location_in(text)
-        details = [InitErrorDetails(type=problem, loc=location, input=None)]
+        details = [InitErrorDetails(type=problem, loc=error.path, input=None)]
     return ValidationError.from_exception_data(type_name, details, hide_input=True)

@@ -32,7 +32,32 @@ class Problem(Exception):
             half = _LONGEST_PATH // 2
             path = [*path[:half], "..", *path[-half:]]
         place = "".join(path).removeprefix(".") or root.name
-        return InvalidProtocolBufferException(f"{place}: {self.text}")
+        error = InvalidProtocolBufferException(f"{place}: {self.text}")
+        error.path = _known_steps(self.path[::-1])
+        return error
+
+
+def _known_steps(path: list[str]) -> tuple[str | int, ...]:
+    """Return names, keys and indexes, up to a key that was not shown whole."""
+    steps: list[str | int] = []
+    for step in path:
+        inner = step[1:-1]
+        if step.startswith("."):
+            steps.append(step[1:])
+        elif inner.isascii() and inner.isdigit():
+            steps.append(int(inner))
+        elif (key := _unquoted(inner)) is not None:
+            steps.append(key)
+        else:
+            break
+    return tuple(steps)
+
+
+def _unquoted(shown: str) -> str | None:
+    """Undo `show`. A lone surrogate, which no report could hold, does not come back."""
+    escaped = shown[1:-1].encode("latin-1", "backslashreplace")
+    key = escaped.decode("unicode_escape", "replace").encode(errors="replace").decode()
+    return key if repr(key) == shown and "..." not in key else None
 
 
 def about(text: str, shown: str) -> Problem:
