@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import sys
 from collections.abc import Iterable
 from typing import TYPE_CHECKING, Any, Final, Literal
 
@@ -49,6 +50,8 @@ def to_table(
     """
     import pyarrow
 
+    if sys.byteorder != "little":  # pyarrow reads buffers in the machine's own order
+        raise NotImplementedError("to_table needs a little-endian machine")
     if time_unit not in _PER_SECOND:
         raise ValueError(f"time_unit must be s, ms, us or ns, not {show(time_unit)}")
     layout = _typed_layout(_table_of(message_type), fields, time_unit)

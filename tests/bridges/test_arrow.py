@@ -252,3 +252,9 @@ def test_offsets_do_not_overflow(tmp_path):
     cls = classes(import_package(generate(tmp_path, tmp_path / "long_names")))["L"]
     with pytest.raises(ValueError, match="^e: too large for Arrow's 32-bit offsets"):
         to_table([cls.newBuilder().addAllEValue([0] * 2_200_000).build()], cls)
+
+
+def test_a_big_endian_machine_gets_no_swapped_numbers(monkeypatch):
+    monkeypatch.setattr("sys.byteorder", "big")
+    with pytest.raises(NotImplementedError, match="little-endian"):
+        to_table([Leaf(size=1)], Leaf)
