@@ -1,6 +1,8 @@
 """Options, as keywords of a call and as settings of a stub."""
 
+import math
 from datetime import timedelta
+from types import MappingProxyType
 
 import grpc
 import pytest
@@ -126,3 +128,20 @@ def test_a_dict_is_not_metadata(kind, method):
         with pytest.raises(TypeError, match="metadata: expected pairs") as error:
             exchange(stub, method, [Leaf()], metadata={"id": "secret"})
     assert "secret" not in str(error.value)
+
+
+@pytest.mark.parametrize("metadata", [("id", "ab"), MappingProxyType({"id": "1"})])
+@every_call
+def test_a_name_is_never_split_into_a_header(kind, method, metadata):
+    with refusing() as address, connected(kind, address) as stub:
+        with pytest.raises(TypeError, match="metadata: expected pairs"):
+            exchange(stub, method, [Leaf()], metadata=metadata)
+
+
+@every_call
+def test_the_longest_and_the_shortest_timeout(kind, method):
+    with serving_google(answering(echo)) as address, connected(kind, address) as stub:
+        assert code_of(stub, method, timeout=math.inf) is grpc.StatusCode.OK
+        patient = stub.withDeadlineAfter(timedelta.max)
+        assert code_of(patient, method) is grpc.StatusCode.OK
+        assert code_of(stub, method, timeout=0) is grpc.StatusCode.DEADLINE_EXCEEDED

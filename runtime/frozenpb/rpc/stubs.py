@@ -40,6 +40,8 @@ _COMPRESSORS = {
 }
 _COMPRESSOR_NAMES = {compressor: name for name, compressor in _COMPRESSORS.items()}
 _COMPRESSION_HEADER = "grpc-internal-encoding-request"
+# A century, as in grpc-java. grpcio takes a much later deadline for one that has passed.
+_LONGEST_WAIT = timedelta(days=36_500).total_seconds()
 
 
 class CallOptions(TypedDict, total=False):
@@ -126,16 +128,17 @@ class _Stub:
             if keywords.get(name) is None:
                 keywords[name] = self._defaults[name]
         if "metadata" in keywords:
-            if isinstance(keywords["metadata"], dict):
+            pairs = keywords["metadata"] = tuple(keywords["metadata"] or ())
+            if any(isinstance(pair, str) for pair in pairs):
                 # grpcio would take the key "id" for the header "i" with the value "d".
                 raise TypeError("metadata: expected pairs, such as a dict's items()")
-            keywords["metadata"] = tuple(keywords["metadata"] or ())
+        timeout = keywords.get("timeout")
         if self._deadline is not None:
             left = self._deadline - time.monotonic()
-            if left <= 0:
-                left = -1.0  # grpcio rounds up, and would let a quick call through
-            timeout = keywords.get("timeout")
-            keywords["timeout"] = left if timeout is None else min(left, timeout)
+            timeout = left if timeout is None else min(left, timeout)
+        if timeout is not None:
+            # grpcio rounds up, and would let a quick call through at 0.
+            keywords["timeout"] = min(timeout, _LONGEST_WAIT) if timeout > 0 else -1.0
         return keywords
 
 
