@@ -3,18 +3,19 @@
 import dataclasses
 import pickle
 import re
+from typing import Annotated
 
 import pytest
 from bridged import Account, Form, Role, Team, dynamic
 from fastapi import FastAPI
 from fastapi.testclient import TestClient
 from populating import populated
-from pydantic import BaseModel, TypeAdapter, ValidationError
+from pydantic import BaseModel, Field, PlainSerializer, TypeAdapter, ValidationError
 from sample.classic_fpb import Machine
 from sample.modern_fpb import Choice, Color, Known, Leaf, Lists, Maps, Plain, Tree
 
 from frozenpb import InvalidProtocolBufferException, JsonFormat, Message
-from frozenpb.wkt import Any, Timestamp
+from frozenpb.wkt import Any, NullValue, Timestamp
 
 
 def echo(cls):
@@ -178,6 +179,80 @@ def test_fields_of_a_model():
             Order(**wrong)
     response = echo(Order).post("/", json={"leaf": {"marks": [1, "x"]}})
     assert response.json()["detail"][0]["loc"] == ["body", "leaf", "marks", 1]
+
+
+@pytest.mark.parametrize("mode", ["json", "python"])
+@pytest.mark.parametrize("name", ["display_name", "displayName"])
+def test_a_dump_includes_and_excludes_fields(mode, name):
+    account = Account(display_name="a", pin=1, tokens={"x": 1, "y": 2})
+    team = Team(lead=account, members=[account, account])
+    rest = {"pin": 1, "tokens": {"x": 1, "y": 2}}
+    for each in team, dynamic(team):
+        adapter = TypeAdapter(list[type(each)])
+
+        def dump(adapter=adapter, each=each, **chosen):
+            chosen = {option: {0: parts} for option, parts in chosen.items()}
+            return adapter.dump_python([each], mode=mode, **chosen)[0]
+
+        hidden = {"lead": True, "members": {"__all__": {name}}}
+        assert dump(exclude=hidden) == {"members": [rest, rest]}
+        assert dump(include={"members": {-1: {name}}}) == {
+            "members": [{"displayName": "a"}]
+        }
+        assert dump(include={"lead": {"tokens": {"y"}}}) == {
+            "lead": {"tokens": {"y": 2}}
+        }
+        assert dump(exclude={"__all__": {name}})["lead"] == rest
+        both = {"__all__": {name}, "lead": {"tokens"}}
+        assert dump(exclude=both)["lead"] == {"pin": 1}
+
+
+def test_a_route_excludes_fields():
+    app = FastAPI()
+
+    @app.get("/", response_model_exclude={"a_string": True, "leaves": {7: {"name"}}})
+    def get() -> Plain | Maps:
+        return answers.pop()
+
+    answers = [Maps(leaves={7: Leaf(name="a", size=1)}), Plain(a_string="a", a_int32=1)]
+    assert TestClient(app).get("/").json() == {"aInt32": 1}
+    assert TestClient(app).get("/").json() == {"leaves": {"7": {"size": 1}}}
+
+
+@pytest.mark.parametrize(
+    "union, value",
+    [
+        (Color | int, 4),
+        (Color | str, "RED"),
+        (Timestamp | str, "2030-01-02T00:00:00Z"),
+        (Leaf | dict, {}),
+    ],
+)
+def test_a_union_keeps_a_value_that_is_already_a_member(union, value):
+    adapter = TypeAdapter(union)
+    assert adapter.validate_python(value) == adapter.dump_python(value) == value
+    assert type(adapter.validate_python(value)) is type(value)
+
+
+def test_strict_mode_converts_only_json():
+    adapter = TypeAdapter(Annotated[Account, Field(strict=True)])
+    assert adapter.validate_json('{"pin": 1}') == Account(pin=1)
+    assert adapter.validate_python(Account(pin=1)) == Account(pin=1)
+    with pytest.raises(ValidationError, match="an instance of Account") as raised:
+        adapter.validate_python({"password": "hunter2"})
+    assert "hunter2" not in raised.value.json()
+    with pytest.raises(ValidationError, match="an instance of Color"):
+        TypeAdapter(Color).validate_python("RED", strict=True)
+
+
+def test_the_json_schema_describes_what_is_dumped():
+    short = PlainSerializer(lambda leaf: leaf.name, return_type=str)
+    adapter = TypeAdapter(Annotated[Leaf, short])
+    assert adapter.json_schema(mode="serialization") == {"type": "string"}
+    assert adapter.json_schema() == TypeAdapter(Leaf).json_schema()
+    null = TypeAdapter(NullValue)
+    assert null.json_schema()["type"] == "null"
+    assert null.dump_json(null.validate_json("null")) == b"null"
 
 
 def test_a_message_is_a_dataclass_to_nobody_else():

@@ -18,6 +18,7 @@ from ..schema.descriptors import Descriptor, EnumDescriptor, FieldDescriptor
 Named: TypeAlias = Descriptor | EnumDescriptor
 Schema: TypeAlias = dict[str, Any]
 
+NULL_VALUE: Final = "google.protobuf.NullValue"
 _DURATION: Final = r"^-?[0-9]+(\.[0-9]{1,9})?s$"
 _NOT_FINITE: Final = {"type": "string", "enum": ["NaN", "Infinity", "-Infinity"]}
 
@@ -27,8 +28,11 @@ def describing(named: Named) -> dict[str, Any]:
     return {"pydantic_js_annotation_functions": [partial(_describe, named)]}
 
 
-def _describe(root: Named, _: object, handler: GetJsonSchemaHandler) -> Schema:
+def _describe(root: Named, given: Any, handler: GetJsonSchemaHandler) -> Schema:
     """Define each type that `root` reaches, side by side, and refer to the first."""
+    returned = given.get("serialization", {}).get("return_schema")
+    if returned and handler.mode == "serialization":  # by the program's own serializer
+        return handler(returned)
     definitions: list[core_schema.CoreSchema] = [
         core_schema.any_schema(
             ref=_ref(each),
@@ -86,7 +90,7 @@ def _comment(documented: object) -> Schema:
 
 
 def _enum(enum: EnumDescriptor) -> Schema:
-    if enum.full_name == "google.protobuf.NullValue":
+    if enum.full_name == NULL_VALUE:
         return {"type": "null"}
     return {"type": "string", "enum": [value.json_name for value in enum.values]}
 

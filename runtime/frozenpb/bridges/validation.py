@@ -12,6 +12,7 @@ from pydantic_core import (
     PydanticSerializationUnexpectedValue,
     ValidationError,
     core_schema,
+    to_jsonable_python,
 )
 
 from ..codec.table import Table
@@ -21,8 +22,9 @@ from ..core.tables import imported_tables
 from ..errors import InvalidProtocolBufferException
 from ..formats import json_format
 from ..reflection.type_registry import TypeRegistry
-from .json_schema import Named, describing
+from .json_schema import NULL_VALUE, Named, describing
 from .locations import missing_locations
+from .selection import in_json_keys
 
 
 class _KnownTypes(TypeRegistry):
@@ -65,7 +67,16 @@ def message_schema(cls: type[Message]) -> core_schema.CoreSchema:
         except InvalidProtocolBufferException as error:
             raise _invalid(cls._TABLE.name, error) from None
 
-    return _schema(cls, cls._TABLE.descriptor, validate, printer.toDict)
+    def dump(message: Message, info: core_schema.SerializationInfo) -> object:
+        if info.include is None and info.exclude is None:
+            return printer.toDict(message) if info.mode_is_json() else message
+        return to_jsonable_python(
+            printer.toDict(message),
+            include=in_json_keys(info.include, cls._TABLE),
+            exclude=in_json_keys(info.exclude, cls._TABLE),
+        )
+
+    return _schema(cls, cls._TABLE.descriptor, validate, dump)
 
 
 def enum_schema(cls: type[ProtocolMessageEnum]) -> core_schema.CoreSchema:
@@ -75,39 +86,58 @@ def enum_schema(cls: type[ProtocolMessageEnum]) -> core_schema.CoreSchema:
         # A number comes as a string from a path or a query.
         spellings = declared.number, str(declared.number), declared.name
         numbers |= dict.fromkeys([*spellings, declared.json_name], declared.number)
+    if is_null := descriptor.full_name == NULL_VALUE:
+        numbers[None] = 0
     expected = ", ".join(declared.json_name for declared in descriptor.values)
 
     def validate(value: object) -> ProtocolMessageEnum:
         if isinstance(value, cls):
             return value
-        if isinstance(value, str | int) and not isinstance(value, bool):
+        if isinstance(value, str | int | None) and not isinstance(value, bool):
             if value in numbers:
                 return cls(numbers[value])
         raise PydanticCustomError(
             "enum", "Input should be one of {expected}", {"expected": expected}
         )
 
-    return _schema(
-        cls, descriptor, validate, lambda value: value.getValueDescriptor().json_name
-    )
+    def dump(value: ProtocolMessageEnum, info: core_schema.SerializationInfo) -> object:
+        if not info.mode_is_json():
+            return value
+        return None if is_null else value.getValueDescriptor().json_name
+
+    return _schema(cls, descriptor, validate, dump)
 
 
 def _schema(
-    cls: type, named: Named, validate: Callable[[object], object], to_json: Any
+    cls: type, named: Named, validate: Callable[[object], object], dump: Any
 ) -> core_schema.CoreSchema:
-    """As with a datetime, only a dump for JSON converts the value."""
+    """As with a datetime, strict mode converts only JSON, and a union tries it first."""
+    converting = core_schema.no_info_plain_validator_function(validate)
+    exact = core_schema.no_info_plain_validator_function(partial(_instance, cls))
     serialization = core_schema.plain_serializer_function_ser_schema(
-        partial(_serialize, cls, to_json), when_used="json"
+        partial(_serialize, cls, dump), info_arg=True
     )
-    return core_schema.no_info_plain_validator_function(
-        validate, serialization=serialization, metadata=describing(named)
+    return core_schema.lax_or_strict_schema(
+        converting,
+        core_schema.json_or_python_schema(converting, exact),
+        serialization=serialization,
+        metadata=describing(named),
     )
 
 
-def _serialize(cls: type, to_json: Any, value: object) -> object:
+def _instance(cls: type, value: object) -> object:
+    """pydantic's own check would put the input into the error."""
+    if isinstance(value, cls):
+        return value
+    name = cls.__qualname__
+    problem = InitErrorDetails(type="is_instance_of", input=None, ctx={"class": name})
+    raise ValidationError.from_exception_data(name, [problem], hide_input=True)
+
+
+def _serialize(cls: type, dump: Any, value: object, info: object) -> object:
     if not isinstance(value, cls):  # which makes a union try its next member
         raise PydanticSerializationUnexpectedValue(f"Expected {cls.__qualname__}")
-    return to_json(value)
+    return dump(value, info)
 
 
 def _invalid(type_name: str, error: InvalidProtocolBufferException) -> ValidationError:
