@@ -11,6 +11,7 @@ import ast
 import filecmp
 import hashlib
 import os
+import re
 import shutil
 import sys
 import sysconfig
@@ -38,6 +39,21 @@ _TUNING = (
     "--param=large-function-growth=1000",
     *["-fno-plt"] * (sys.platform == "linux"),
 )
+# What to replace in mypyc's output, where it is wrong in ways that no source can change.
+# Each pattern stops matching once mypyc is right.
+_CORRECTIONS = {
+    # It declares every module safe without the GIL, but the codec's caches have no locks.
+    rb"Py_MOD_GIL_NOT_USED": rb"Py_MOD_GIL_USED",
+    # An object neither shows its class to the collector nor lets go of it, so the classes
+    # of a schema that was loaded at run time would never be freed.
+    rb"(_(?:State|Frozen|Edits)_traverse\([^)]*\)\s*{)(?![^}]*Py_TYPE)": (
+        rb"\1 Py_VISIT(Py_TYPE(self));"
+    ),
+    rb"(_(?:State|Frozen|Edits)_clear\(\(PyObject \*\)self\);)"
+    rb"(\s*Py_TYPE\(self\)->tp_free\(\(PyObject \*\)self\);)(?=\s*CPy_TRASHCAN_END)": (
+        rb"\1 PyTypeObject *own = Py_TYPE(self);\2 Py_DECREF(own);"
+    ),
+}
 _CACHE = _RUNTIME / ".codec-cache"
 # Each Python has its own suffix, so several can share a checkout.
 _SUFFIX: str = sysconfig.get_config_var("EXT_SUFFIX")
@@ -109,17 +125,18 @@ def _run_compilers(output: str) -> None:
             flags = [flag for flag in flags if flag != "-Werror"]
             extension.extra_compile_args = [*flags, *_TUNING]
         for source in extension.sources:
-            _keep_the_gil(Path(source))
+            _correct(Path(source))
     distribution = Distribution({"ext_modules": extensions})
     command = distribution.get_command_obj("build_ext")
     command.build_lib, command.parallel = output, os.cpu_count()
     distribution.run_command("build_ext")
 
 
-def _keep_the_gil(source: Path) -> None:
-    """mypyc declares every module safe without it, but the codec's caches have no locks."""
+def _correct(source: Path) -> None:
     text = source.read_bytes()
-    source.write_bytes(text.replace(b"Py_MOD_GIL_NOT_USED", b"Py_MOD_GIL_USED"))
+    for pattern, replacement in _CORRECTIONS.items():
+        text = re.sub(pattern, replacement, text)
+    source.write_bytes(text)
 
 
 def _cached_build(required: bool) -> Path:

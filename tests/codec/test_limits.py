@@ -1,8 +1,10 @@
 """Hostile sizes and depths, threads, and memory."""
 
+import gc
 import itertools
 import sys
 import threading
+import weakref
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
@@ -11,7 +13,15 @@ from populating import populated
 from sample.modern_fpb import Tree
 from support import SMALL_STACK, rebuilt, run_program
 
-from frozenpb import InvalidProtocolBufferException, JsonFormat, TextFormat, wkt
+from frozenpb import (
+    CodedInputStream,
+    Descriptors,
+    DynamicMessage,
+    InvalidProtocolBufferException,
+    JsonFormat,
+    TextFormat,
+    wkt,
+)
 
 needs_linux = pytest.mark.skipif(
     sys.platform != "linux", reason="caps memory through /proc"
@@ -23,6 +33,48 @@ def nested(depth):
     for _ in range(depth):
         tree = Tree(left=tree)
     return tree
+
+
+@pytest.mark.parametrize(
+    "use",
+    [
+        DynamicMessage.getDefaultInstance,
+        lambda declared: str(DynamicMessage.parseFrom(declared, b"\x12\x00")),
+        lambda declared: JsonFormat.printer().print(
+            DynamicMessage.newBuilder(declared)
+        ),
+    ],
+    ids=["default", "parsed", "builder"],
+)
+def test_a_schema_that_was_loaded_at_run_time_is_freed(use):
+    file = Tree.getDescriptor().getFile()
+    loaded = Descriptors.FileDescriptor.buildFrom(
+        file.toProto(), file.getDependencies()
+    )
+    declared = weakref.ref(loaded.findMessageTypeByName("Tree"))
+    DynamicMessage.getDefaultInstance(declared())
+    use(declared())
+    del loaded
+    gc.collect()
+    assert declared() is None
+
+
+def test_a_message_lets_go_of_its_class():
+    def references():
+        Tree.newBuilder().setLeft(Tree()).build()
+        return sys.getrefcount(Tree), sys.getrefcount(Tree.Builder)
+
+    gc.collect()
+    assert references() == references()
+
+
+@pytest.mark.parametrize(
+    "method",
+    "pushLimit popLimit readRawBytes skipRawBytes skipField checkLastTagWas".split(),
+)
+def test_a_coded_stream_refuses_a_number_beyond_64_bits(method):
+    with pytest.raises(ValueError, match="out of range for int64"):
+        getattr(CodedInputStream.newInstance(b"ab"), method)(2**70)
 
 
 def test_every_format_takes_100_levels_and_no_more():

@@ -11,7 +11,14 @@ from ..codec.table import Field
 from ..errors import InvalidProtocolBufferException, wrong_type
 from ..wire.text import decode
 from . import files
-from .primitives import Method, as_bytes, checked_depth_limit, is_buffer, slice_of
+from .primitives import (
+    Method,
+    as_bytes,
+    as_integer,
+    checked_depth_limit,
+    is_buffer,
+    slice_of,
+)
 
 if TYPE_CHECKING:
     from typing_extensions import Buffer
@@ -24,6 +31,10 @@ if TYPE_CHECKING:
 T = TypeVar("T")
 
 _INT32: Final = Field("CodedInputStream", kinds.INT32)
+
+
+def _number(value: object, name: str) -> int:
+    return as_integer(value, kinds.INT64, name)
 
 
 def _reader(kind: int, result: type[T]) -> Method[Callable[[], T]]:
@@ -106,12 +117,12 @@ class CodedInputStream:
 
     def pushLimit(self, size: int) -> int:
         source = self._source
-        source.check_available(size)
+        source.check_available(size := _number(size, "size"))
         old, source.limit = source.limit, source.position + size
         return old
 
     def popLimit(self, oldLimit: int) -> None:
-        self._source.limit = oldLimit
+        self._source.limit = _number(oldLimit, "limit")
 
     def getBytesUntilLimit(self) -> int:
         source = self._source
@@ -125,10 +136,10 @@ class CodedInputStream:
         return self._source.take_up_to(size)
 
     def readRawBytes(self, size: int) -> bytes:
-        return self._source.take(size)
+        return self._source.take(_number(size, "size"))
 
     def skipRawBytes(self, size: int) -> None:
-        self._source.take(size)
+        self._source.take(_number(size, "size"))
 
     def readRawByte(self) -> int:
         return int.from_bytes(self._source.take(1), signed=True)
@@ -176,7 +187,7 @@ class CodedInputStream:
         return self._source.last_tag
 
     def checkLastTagWas(self, tag: int) -> None:
-        self._source.check_last_tag(tag)
+        self._source.check_last_tag(_number(tag, "tag"))
 
     def checkValidEndTag(self) -> None:
         """Refuse a last tag other than the 0 that ends the input."""
@@ -184,6 +195,7 @@ class CodedInputStream:
 
     def skipField(self, tag: int, output: CodedOutputStream | None = None) -> bool:
         """Skip the value of a tag, or copy both. A tag that ends a group is refused."""
+        tag = _number(tag, "tag")
         if tag & 7 == wire.END_GROUP:
             self.checkValidEndTag()
             return False

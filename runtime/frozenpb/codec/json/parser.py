@@ -130,7 +130,7 @@ class Translation:
     def _passed(self, problem: Problem, key: i64, field: Field | None) -> None:
         self._reader.at = key
         self._reader.key()
-        problem.passed("." + self._reader.found().decode(), field)
+        problem.passed_field(self._reader.found().decode(), field)
 
     def _next_field(
         self, table: Table, spelled: spelling.TypeSpelling, base: i64, in_any: bool
@@ -164,7 +164,7 @@ class Translation:
         problem = Problem(
             f"Cannot find field: {show(key)}{where}", f"Cannot find a field{where}"
         )
-        problem.passed("." + key)
+        problem.passed_field(key, None)
         raise problem
 
     def _begin(self, field: Field, base: i64, highest: i64) -> bool:
@@ -247,7 +247,7 @@ class Translation:
                 more = self._reader.more(ord("]"))
                 index += 1
         except Problem as problem:
-            problem.passed(f"[{index}]")
+            problem.passed_element(str(index), index)
             raise
         if mark >= 0:
             self._out.close(mark)
@@ -267,7 +267,7 @@ class Translation:
                     self._one(field.element, True)
                     self._out.close(mark)
             except Problem as problem:
-                problem.passed(f"[{reader.shown(key)}]")
+                problem.passed_element(reader.shown(key), reader.key_at(key))
                 raise
             more = reader.more(ord("}"))
         self._depth -= 1

@@ -191,9 +191,9 @@ class _Printing:
             while at < failed:
                 index += self._member_at(layout, data, at) is member
                 _tag, _body, _stop, at = record(data, at)
-            problem.passed(f"[{index}]")
+            problem.passed_element(str(index), index)
         if layout.form == spelling.PLAIN:
-            problem.passed("." + member.name, member.field)
+            problem.passed_field(member.name, member.field)
 
     def _defaults(self, out: BytesWriter, layout: Layout, low: i64, high: i64) -> None:
         """Print the fields whose numbers lie between two, which are not set."""
@@ -242,7 +242,8 @@ class _Printing:
                 self._members(out, entry, data, body, stop)
             except Problem as problem:
                 first, last, _start, _stop = entry_spans(data, body)
-                problem.passed(f"[{show(scalar(field.key, data, first, last))}]")
+                key = cast(str | int, scalar(field.key, data, first, last))
+                problem.passed_element(show(key), key)
                 raise
         self._depth -= 1
         self._indent -= 2

@@ -18,46 +18,31 @@ class Problem(Exception):
         super().__init__()
         self.text = text
         self.discreet = discreet or text  # quotes no value
-        self.path: list[str] = []  # from the inside out
+        # From the inside out: each step as it is shown, and as data if that can be had.
+        self._steps: list[tuple[str, str | int | None]] = []
 
-    def passed(self, step: str, field: Field | None = None) -> None:
+    def passed_field(self, name: str, field: Field | None) -> None:
         if field is not None and field.redacted:
             self.text = self.discreet
-            self.path = []  # the keys of maps are values too
-        self.path.append(step[:_LONGEST_STEP])
+            self._steps = []  # the keys of maps are values too
+        self._steps.append((f".{name}"[:_LONGEST_STEP], name[:_LONGEST_STEP]))
+
+    def passed_element(self, shown: str, key: str | int | None) -> None:
+        is_long = isinstance(key, str) and len(key) > _LONGEST_STEP
+        self._steps.append((f"[{shown}]", None if is_long else key))
 
     def restated(self, root: Table) -> InvalidProtocolBufferException:
-        path = self.path[::-1]
-        if len(path) > _LONGEST_PATH:
+        shown = [text for text, _key in reversed(self._steps)]
+        if len(shown) > _LONGEST_PATH:
             half = _LONGEST_PATH // 2
-            path = [*path[:half], "..", *path[-half:]]
-        place = "".join(path).removeprefix(".") or root.name
+            shown = [*shown[:half], "..", *shown[-half:]]
+        place = "".join(shown).removeprefix(".") or root.name
         error = InvalidProtocolBufferException(f"{place}: {self.text}")
-        error.path = _known_steps(self.path[::-1])
+        for _text, key in reversed(self._steps):
+            if key is None:
+                break
+            error.path += (key,)
         return error
-
-
-def _known_steps(path: list[str]) -> tuple[str | int, ...]:
-    """Return names, keys and indexes, up to a key that was not shown whole."""
-    steps: list[str | int] = []
-    for step in path:
-        inner = step[1:-1]
-        if step.startswith("."):
-            steps.append(step[1:])
-        elif inner.isascii() and inner.isdigit():
-            steps.append(int(inner))
-        elif (key := _unquoted(inner)) is not None:
-            steps.append(key)
-        else:
-            break
-    return tuple(steps)
-
-
-def _unquoted(shown: str) -> str | None:
-    """Undo `show`. A lone surrogate, which no report could hold, does not come back."""
-    escaped = shown[1:-1].encode("latin-1", "backslashreplace")
-    key = escaped.decode("unicode_escape", "replace").encode(errors="replace").decode()
-    return key if repr(key) == shown and "..." not in key else None
 
 
 def about(text: str, shown: str) -> Problem:

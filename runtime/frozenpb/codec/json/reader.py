@@ -23,6 +23,7 @@ from ..notation.scanning import (
     position,
     put_unmarked,
 )
+from ..utf8 import is_utf8
 from ..wire import same_bytes, word
 from .problems import Problem, about
 
@@ -310,6 +311,16 @@ class Reader:
         written = self.data[self.token : self.at].decode()
         cut = written[:_LONGEST_SHOWN]
         return cut if cut == written else cut + "..."
+
+    def key_at(self, at: i64) -> str | int | None:
+        """Return a key as it was given, if it is valid text or a whole number."""
+        self.at = at
+        if self.peek() == ord('"'):
+            self._string(False)
+            is_text = is_utf8(self.text, self.start, self.stop)
+            return self.found().decode() if is_text else None
+        is_whole = self._foreign is not None and self.number() and self.numeral.plain
+        return int(self.found()) if is_whole else None
 
     def _no_container(self, expected: str) -> Problem:
         """A string here is often the JSON of that very object, secrets and all."""
