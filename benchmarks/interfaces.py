@@ -14,7 +14,7 @@ from google.protobuf import proto
 from frozenpb import CodedInputStream, CodedOutputStream, DynamicMessage
 from protoc_gen_frozenpb.naming import camel_case
 
-from .jobs import build_large, doubled, first_hash
+from .jobs import build_large, built_count, doubled, first_hash
 from .libraries import MAIN, OURS, PY, SERIALIZE, UPB
 from .programs import Maker, is_map, on_a_record, program
 from .timing import Contest, same_message
@@ -81,6 +81,22 @@ def set_extension(shape):
 def _built(library, shape):
     maker = Maker(library, shape.schemas)
     return maker.compile(f"def job(): return {maker.message(shape.record)}")()
+
+
+def build_from_list(shape):
+    """The program wants its records as messages in a list, and then all in one."""
+    if shape.extended:
+        return None
+    count, ways = built_count(shape), {}
+    for library in MAIN:
+        maker = Maker(library, shape.schemas)
+        records = f"[{maker.message(shape.record)} for _ in range({count})]"
+        batch = f"{maker.cls(shape.descriptor)}({shape.records}={records})"
+        ways[library] = maker.compile(
+            f"def job(): return {batch}.{SERIALIZE[library]}()"
+        )
+    expected = type(shape.google)(**{shape.records: [shape.record] * count})
+    return same_message(ways, expected)
 
 
 def compare_built(shape):
@@ -262,6 +278,7 @@ INTERFACES = {"1M floats: array in, serialize, parse, array out": (floats, 0.1)}
     for name, job in {
         "Build many through nested builders": partial(build_large, way="nested"),
         "Build many by keywords": partial(build_large, way="keywords"),
+        "Build a Python list of many, then their parent": build_from_list,
         "Put 100 entries": put_entries,
         "Set an extension and serialize": set_extension,
         "Compare two built, small": compare_built,

@@ -95,11 +95,15 @@ def build_small(shape, builders):
     return same_message(ways, shape.record)
 
 
+def built_count(shape):
+    return min(_BUILT_RECORDS, len(getattr(shape.google, shape.records)))
+
+
 def build_large(shape, way):
     """Fill a list with records, which we make by "builders", "keywords" or "nested"."""
     if shape.extended:
         return None
-    count = min(_BUILT_RECORDS, len(getattr(shape.google, shape.records)))
+    count = built_count(shape)
     maker = Maker(PY, shape.schemas)
     records = f"[{maker.message(shape.record)} for _ in range({count})]"
     batch = f"{maker.cls(shape.descriptor)}({shape.records}={records})"
