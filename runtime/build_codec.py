@@ -13,6 +13,7 @@ import hashlib
 import os
 import re
 import shutil
+import subprocess
 import sys
 import sysconfig
 from collections.abc import Iterator
@@ -26,7 +27,7 @@ _RUNTIME = Path(__file__).resolve().parent
 _CODEC = Path("frozenpb/codec")
 _SHARED_LIBRARY = "frozenpb.codec._native"
 # mypyc's error paths make every function look long and its usual path look rare, so
-# little would be inlined. These spend the size there, and not on loops. clang ignores some.
+# little would be inlined. These spend the size there, and not on loops.
 _TUNING = (
     "-O2",
     "-fno-semantic-interposition",
@@ -118,18 +119,26 @@ def _run_compilers(output: str) -> None:
         include_runtime_files=False,  # or the making of tracebacks is inlined too
         group_name=_SHARED_LIBRARY,
     )
+    tuning = [flag for flag in _TUNING if _is_accepted(flag)]
     for extension in extensions:
         flags = extension.extra_compile_args
         if "-O3" in flags:  # gcc or clang, not MSVC
             # A warning that a newer compiler adds must not cost users their speed.
             flags = [flag for flag in flags if flag != "-Werror"]
-            extension.extra_compile_args = [*flags, *_TUNING]
+            extension.extra_compile_args = [*flags, *tuning]
         for source in extension.sources:
             _correct(Path(source))
     distribution = Distribution({"ext_modules": extensions})
     command = distribution.get_command_obj("build_ext")
     command.build_lib, command.parallel = output, os.cpu_count()
     distribution.run_command("build_ext")
+
+
+def _is_accepted(flag: str) -> bool:
+    """A flag that one compiler or version lacks must not leave the codec interpreted."""
+    compiler = os.environ.get("CC") or sysconfig.get_config_var("CC")
+    command = f"{compiler} {flag} -E -x c {os.devnull}"
+    return not subprocess.run(command, shell=True, capture_output=True).returncode
 
 
 def _correct(source: Path) -> None:
