@@ -33,7 +33,7 @@ _STANDARD = {
 }
 
 
-# The runtime's most frequent calls are imported by name, which saves each a lookup.
+# The runtime's most frequent calls get names in the module, which saves each a lookup.
 _FREQUENT = frozenset(
     """add_builder add_or_insert add_value get_builder get_field has_field put_entry
     set_field""".split()
@@ -69,15 +69,13 @@ class Imports:
         self._options = options
         self._standard: dict[str, set[str]] = defaultdict(set)
         self._whole: set[str] = set()
-        self._frequent: set[str] = set()
+        self.frequent: set[str] = set()
         self._modules: dict[Module, str] = {}
 
     def runtime(self, name: str, alias: str) -> None:
         self._modules[modules.runtime_module(self._options, name)] = alias
 
     def standard(self, name: str, hidden: bool) -> str:
-        if name in _FREQUENT:
-            return self._frequent_call(name, hidden)
         module = _STANDARD.get(name, "builtins")
         if hidden:
             self._whole.add(module)
@@ -86,10 +84,10 @@ class Imports:
             self._standard[module].add(name)
         return name
 
-    def _frequent_call(self, name: str, hidden: bool) -> str:
+    def frequent_call(self, name: str, hidden: bool) -> str:
         if hidden:
             return f"_rt.{name}"
-        self._frequent.add(name)
+        self.frequent.add(name)
         return name
 
     def module_of(self, file: FileDescriptor) -> str:
@@ -104,9 +102,7 @@ class Imports:
 
     def dotted_name(self, proto_path: str) -> str:
         """Name a module for `importlib`, without importing it."""
-        return self._dotted(modules.imported_module(proto_path, self._options))
-
-    def _dotted(self, target: Module) -> str:
+        target = modules.imported_module(proto_path, self._options)
         package = modules.package_as_seen(target, self._module, self._options)
         return f"{package}{'.' if package.strip('.') else ''}{target.parts[-1]}"
 
@@ -144,10 +140,6 @@ class Imports:
         found += [
             (package, bracketed(sorted(names), "")) for package, names in plain.items()
         ]
-        if self._frequent:
-            runtime = modules.runtime_module(self._options, "gencode")
-            calls = bracketed(sorted(self._frequent), "")
-            found.insert(1, (self._dotted(runtime), calls))
         if not self.keeps_order:
             found.sort(key=lambda each: (len(each[0].lstrip(".")) - len(each[0]), each))
         return [
@@ -170,6 +162,8 @@ class Scope:
     def __getitem__(self, name: str) -> str:
         """Spell a builtin, a name from the standard library, or a frequent call."""
         hidden = name in self.hiding or name in self.imports.top_level
+        if name in _FREQUENT:
+            return self.imports.frequent_call(name, hidden)
         return self.imports.standard(name, hidden)
 
     def spell(self, file: FileDescriptor, path: tuple[str, ...]) -> str:

@@ -136,7 +136,13 @@ def test_memory_stays_flat(job):
 @needs_linux
 @pytest.mark.parametrize(
     "job",
-    "splitting_a_batch merging_unknown_fields indexing adding_and_reading".split(),
+    [
+        "splitting_a_batch",
+        "merging_unknown_fields",
+        "merging_into_a_child",
+        "indexing",
+        "adding_and_reading",
+    ],
 )
 def test_a_loop_is_not_quadratic(job):
     run_program("linear_time", job)

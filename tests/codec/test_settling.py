@@ -58,6 +58,25 @@ def test_any_message_reads_back_the_same(tree):
     assert hash(settled) == hash(plain) and set(settled.children) == {tree}
 
 
+def test_a_generator_that_resets_the_builder_hides_no_missing_field():
+    builder = Machine.newBuilder()
+
+    def spares():
+        yield Part.newBuilder().buildPartial()
+        builder.mergeFrom(Machine(engine=Part(id=1)))
+
+    with pytest.raises(UninitializedMessageException, match=r"spares\[0\].id"):
+        builder.addAllSpares(spares()).build()
+
+
+def test_an_edit_by_index_decodes_no_other_element():
+    message = Lists(a_leaf=(Leaf(size=size) for size in range(5000)))
+    before = alive(Leaf)
+    edited = message.toBuilder().setALeaf(2500, Leaf(size=-1)).removeALeaf(0).build()
+    assert alive(Leaf) - before < 5
+    assert [leaf.size for leaf in edited.a_leaf[2498:2501]] == [2499, -1, 2501]
+
+
 @pytest.mark.parametrize("step", [1, 7, 16, 50])
 def test_a_builder_that_is_kept_stays_live(step):
     builder, kept = Lists.newBuilder(), {}

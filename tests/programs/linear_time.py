@@ -29,6 +29,13 @@ def merging_unknown_fields():
     assert builder.build().toByteArray() == data * (3 * (COUNT // 2))
 
 
+def merging_into_a_child():
+    builder, data = Tree.newBuilder(), Tree(left=Tree(children=[Tree()])).toByteArray()
+    for _ in range(COUNT):
+        builder.mergeFrom(data)
+    assert builder.build().left.getChildrenCount() == COUNT
+
+
 def indexing():
     maps = Maps(blobs=dict.fromkeys(range(COUNT), b""))
     blobs = Maps.getDescriptor().findFieldByName("blobs")

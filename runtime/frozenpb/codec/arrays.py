@@ -7,14 +7,13 @@ import sys
 from collections.abc import Iterator, Mapping
 from typing import Any, Final
 
-from mypy_extensions import i64, u64
+from mypy_extensions import i64, u8, u64
 
 from . import kinds, settling, wire
 from .output import Output
 from .read import items_to_show, values
 from .scalars import put_float
-from .spans import NO_EXTENSIONS
-from .state import Items, Run, State
+from .state import INHERITED, Items, Run, State, run_of
 from .table import ABSENT, Field
 from .values import checked, checked_utf8, real, refused
 from .write import put_runs
@@ -30,21 +29,17 @@ def _is_memory(field: Field) -> bool:
 
 
 def _run(data: bytes, count: i64) -> object:
-    run = Run(data, 0, len(data), NO_EXTENSIONS, 0)
-    run.count = count
-    return run if count else ABSENT
+    return run_of(data, count) if count else ABSENT
 
 
 def checked_list(builder: State, field: Field, given: object, raw: bool) -> object:
     """Return what a slot holds for the argument of addAllX."""
-    if type(given) is list or type(given) is tuple:
-        listed = tuple(given)
-    elif _is_memory(field) and (data := _machine_values(field, given)) is not None:
-        return _run(data, len(data) // wire.fixed_size(field.wire_type))
-    elif field.holds_messages and isinstance(given, Iterator):
-        return _consumed(builder, field, given)
-    else:
-        listed = as_tuple(field, given)
+    if type(given) is not list and type(given) is not tuple:
+        if _is_memory(field) and (data := _machine_values(field, given)) is not None:
+            return _run(data, len(data) // wire.fixed_size(field.wire_type))
+        if field.holds_messages and isinstance(given, Iterator):
+            return _consumed(builder, field, given)
+    listed = as_tuple(field, given)
     if (field.kind == kinds.FLOAT and field.packed) or _is_wide_text(field, listed):
         return _encoded(field, listed)
     converted: list[object] | None = None
@@ -61,8 +56,11 @@ def checked_list(builder: State, field: Field, given: object, raw: bool) -> obje
 def _consumed(builder: State, field: Field, messages: Iterator[object]) -> object:
     """A generator's messages need never all exist at once."""
     items = Items([], 0, False)
+    flags: u8 = 0
     for message in messages:
         settling.append(field, items, checked(builder, field, message, False))
+        flags |= builder._flags & INHERITED  # the generator may yet reset the builder
+    builder._flags |= flags
     return items if items.count else ABSENT
 
 

@@ -14,8 +14,8 @@ from .table import ABSENT, Field
 from .values import checked_index
 from .wire import record
 
-# A list in more parts than this is decoded whole, before an edit by index.
-_FEW_PARTS: Final = 8
+# A list in more parts than this is searched only so many times, and then decoded whole.
+_FEW: Final = 8
 
 
 def element(message: State, field: Field, index: object) -> object:
@@ -78,7 +78,9 @@ def extend(builder: State, field: Field, added: object) -> None:
 
 def _part_for(field: Field, items: Items, index: i64) -> i64:
     """Make an element a part of its own, and return that part's place."""
-    if not items.has_runs or field.packed or len(items.parts) > _FEW_PARTS:
+    if len(items.parts) > _FEW:
+        items.searches += 1
+    if not items.has_runs or field.packed or items.searches > _FEW:
         decoded_parts(field, items)
         return index
     place: i64 = 0

@@ -27,6 +27,7 @@ from .state import (
     EXACT,
     INHERITED,
     SHARED,
+    THAWED,
     Bound,
     Entries,
     Run,
@@ -111,7 +112,7 @@ def _merge_field(builder: State, field: Field, held: object) -> None:
         else:
             _merge(child, cast(State, held))
         if child is not own:
-            _store_frozen(builder, field, child)
+            _store_child(builder, field, child)
 
 
 def _merge_map(builder: State, field: Field, held: object) -> None:
@@ -139,10 +140,14 @@ def _slots_in(table: Table, run: Run) -> list[object]:
     return split(table, run.data, run.start, run.end, run.scope, run.flags, 0)
 
 
-def _store_frozen(builder: State, field: Field, child: State) -> None:
-    message = freeze(child)
-    builder._flags |= message._flags & INHERITED
-    store(builder, field, message)
+def _store_child(builder: State, field: Field, child: State) -> None:
+    """A child whose list has grown stays live, or each merge would copy that list."""
+    if child._flags & THAWED:
+        builder._flags |= THAWED
+    else:
+        child = freeze(child)
+        builder._flags |= child._flags & INHERITED
+    store(builder, field, child)
 
 
 def make_way(builder: State, field: Field, adding: bool) -> None:
@@ -213,4 +218,4 @@ def _clear_overwritten(
             child = _builder_of(field, own)
             _clear_overwritten(child, scope, data, body, stop)
             if child is not own:
-                _store_frozen(builder, field, child)
+                _store_child(builder, field, child)

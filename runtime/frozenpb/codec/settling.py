@@ -13,8 +13,7 @@ from typing import Final, cast
 from mypy_extensions import i64
 
 from .output import Output
-from .spans import NO_EXTENSIONS
-from .state import BUILDER, INHERITED, THAWED, Entries, Items, Run, State
+from .state import BUILDER, INHERITED, THAWED, Entries, Items, Run, State, run_of
 from .table import ABSENT, Field
 from .write import put_record
 
@@ -60,11 +59,9 @@ def _settle(field: Field, items: Items) -> None:
     except ValueError:  # too large, or too deep
         items.patience -= 1
         return
-    run = Run(data, 0, len(data), NO_EXTENSIONS, 0)
-    run.count = stop - start
     items.has_runs = True
     items.patience += 1
-    parts[start:stop] = [run]
+    parts[start:stop] = [run_of(data, stop - start)]
 
 
 def _is_final(parts: list[object], index: i64) -> bool:

@@ -29,7 +29,7 @@ UNREAD: Final[list[object]] = []
 class State:
     """The codec never calls a method of one.
 
-    A generated class has two compiled bases, and mypyc knows the methods of only one.
+    A generated class gets this one's table of methods, which lacks its subclasses'.
     """
 
     __slots__ = (
@@ -82,6 +82,13 @@ class Run:
         self.count: i64 = 1  # of values; -1 in a packed list, until they are counted
 
 
+def run_of(data: bytes, count: i64) -> Run:
+    """Return all of some bytes that hold no extension, and lack no required field."""
+    run = Run(data, 0, len(data), NO_EXTENSIONS, 0)
+    run.count = count
+    return run
+
+
 @final
 class Items:
     """A list that is more than a tuple: it is being edited, or is partly encoded."""
@@ -91,6 +98,7 @@ class Items:
         self.count = count
         self.editable = editable
         self.has_runs = False
+        self.searches: i64 = 0  # of its many parts, for an index
         self.patience: i64 = 3  # how often `settling` may yet fail
         self.live = False
         # Other forms of the same list, kept until it changes.

@@ -13,8 +13,8 @@ from .output import Output, put_span
 from .read import as_items
 from .scalars import encoded
 from .slots import own_slots, slots_of
-from .spans import NO_EXTENSIONS, field_record
-from .state import THAWED, Items, Run, State
+from .spans import field_record
+from .state import THAWED, Items, Run, State, run_of
 from .table import ABSENT, MAP, Field
 from .write import put_runs
 
@@ -41,13 +41,13 @@ def unknown_items(message: State) -> Items | None:
 
 
 def set_unknown(builder: State, data: bytes) -> None:
-    held = Run(data, 0, len(data), NO_EXTENSIONS, 0) if data else ABSENT
+    held = run_of(data, 1) if data else ABSENT
     own_slots(builder)[builder._table.unknown_slot] = held
 
 
 def add_unknown_bytes(builder: State, data: bytes) -> None:
     if data:
-        add_unknown(builder, Run(data, 0, len(data), NO_EXTENSIONS, 0))
+        add_unknown(builder, run_of(data, 1))
 
 
 def add_unknown(builder: State, added: object) -> None:

@@ -206,10 +206,10 @@ def _numpy_kind(value: Any) -> str:
 
 def checked_index(field: Field, index: object, size: i64, spare: i64) -> i64:
     """Return the index of an element, or with `spare` of the place after the last."""
-    is_int = type(index) is int
-    number = _integer(
-        field if is_int else Field(f"index of {field.where}", kinds.INT64), index
-    )
+    if type(index) is int:
+        number = index
+    else:
+        number = _integer(Field(f"index of {field.where}", kinds.INT64), index)
     if not 0 <= number < int(size + spare):
         raise IndexError(
             f"{field.where}: index {show(number)} is out of range for size {size}"

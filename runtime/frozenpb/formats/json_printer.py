@@ -13,7 +13,7 @@ from ..core.readable import MessageOrBuilder
 from ..core.registry import ExtensionRegistry, scope_of
 from ..reflection.type_registry import NO_TYPES, TypeRegistry, checked_registry
 from ..schema.descriptors import FieldDescriptor
-from .documents import Appendable
+from .documents import Appendable, printable
 
 
 class _Options(NamedTuple):
@@ -67,7 +67,7 @@ class Printer:
         return Printer(self._options._replace(sort_keys=True))
 
     def print(self, message: MessageOrBuilder) -> str:
-        return self._settings.print(message)
+        return self._settings.print(printable(message))
 
     def appendTo(self, message: MessageOrBuilder, output: Appendable) -> None:
         output.write(self.print(message))

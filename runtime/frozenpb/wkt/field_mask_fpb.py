@@ -7,9 +7,11 @@ from __future__ import annotations
 from typing import TYPE_CHECKING, Final, Self, final
 
 from .. import gencode as _rt
-from ..gencode import add_value, get_field
 
 _rt.require_format(3, __name__)
+
+add_value = _rt.add_value
+get_field = _rt.get_field
 
 __all__ = ["FieldMask", "FieldMaskOrBuilder", "FieldMaskProto"]
 

@@ -8,10 +8,13 @@ from enum import nonmember
 from typing import TYPE_CHECKING, Final, Self, TypeAlias, final
 
 from .. import gencode as _rt
-from ..gencode import get_field, has_field, set_field
 from . import descriptor_fpb
 
 _rt.require_format(3, __name__)
+
+get_field = _rt.get_field
+has_field = _rt.has_field
+set_field = _rt.set_field
 
 __all__ = ["JavaFeatures", "JavaFeaturesOrBuilder", "JavaFeaturesProto"]
 

@@ -17,17 +17,16 @@ from typing import (
 )
 
 from .. import gencode as _rt
-from ..gencode import (
-    add_builder,
-    add_or_insert,
-    get_builder,
-    get_field,
-    has_field,
-    put_entry,
-    set_field,
-)
 
 _rt.require_format(3, __name__)
+
+add_builder = _rt.add_builder
+add_or_insert = _rt.add_or_insert
+get_builder = _rt.get_builder
+get_field = _rt.get_field
+has_field = _rt.has_field
+put_entry = _rt.put_entry
+set_field = _rt.set_field
 
 __all__ = [
     "ListValue",

@@ -7,9 +7,11 @@ from __future__ import annotations
 from typing import TYPE_CHECKING, Final, Self, SupportsIndex, final
 
 from .. import gencode as _rt
-from ..gencode import get_field, set_field
 
 _rt.require_format(3, __name__)
+
+get_field = _rt.get_field
+set_field = _rt.set_field
 
 __all__ = ["Timestamp", "TimestampOrBuilder", "TimestampProto"]
 

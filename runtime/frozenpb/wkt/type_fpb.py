@@ -9,18 +9,17 @@ from enum import nonmember
 from typing import TYPE_CHECKING, Final, Self, SupportsIndex, final, overload
 
 from .. import gencode as _rt
-from ..gencode import (
-    add_builder,
-    add_or_insert,
-    add_value,
-    get_builder,
-    get_field,
-    has_field,
-    set_field,
-)
 from . import any_fpb, source_context_fpb
 
 _rt.require_format(3, __name__)
+
+add_builder = _rt.add_builder
+add_or_insert = _rt.add_or_insert
+add_value = _rt.add_value
+get_builder = _rt.get_builder
+get_field = _rt.get_field
+has_field = _rt.has_field
+set_field = _rt.set_field
 
 __all__ = [
     "Enum",

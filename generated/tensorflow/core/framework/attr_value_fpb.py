@@ -17,20 +17,19 @@ from typing import (
 )
 
 from frozenpb import gencode as _rt
-from frozenpb.gencode import (
-    add_builder,
-    add_or_insert,
-    add_value,
-    get_builder,
-    get_field,
-    has_field,
-    put_entry,
-    set_field,
-)
 
 from . import tensor_fpb, tensor_shape_fpb, types_fpb
 
 _rt.require_format(3, __name__)
+
+add_builder = _rt.add_builder
+add_or_insert = _rt.add_or_insert
+add_value = _rt.add_value
+get_builder = _rt.get_builder
+get_field = _rt.get_field
+has_field = _rt.has_field
+put_entry = _rt.put_entry
+set_field = _rt.set_field
 
 __all__ = [
     "AttrValue",

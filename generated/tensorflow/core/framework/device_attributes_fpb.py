@@ -7,9 +7,13 @@ from __future__ import annotations
 from typing import TYPE_CHECKING, Final, Self, SupportsIndex, final
 
 from frozenpb import gencode as _rt
-from frozenpb.gencode import get_builder, get_field, has_field, set_field
 
 _rt.require_format(3, __name__)
+
+get_builder = _rt.get_builder
+get_field = _rt.get_field
+has_field = _rt.has_field
+set_field = _rt.set_field
 
 __all__ = [
     "DeviceAttributes",

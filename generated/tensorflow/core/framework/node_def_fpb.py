@@ -8,11 +8,15 @@ from collections.abc import Mapping, MutableMapping
 from typing import TYPE_CHECKING, Final, Self, final
 
 from frozenpb import gencode as _rt
-from frozenpb.gencode import add_value, get_field, put_entry, set_field
 
 from . import attr_value_fpb
 
 _rt.require_format(3, __name__)
+
+add_value = _rt.add_value
+get_field = _rt.get_field
+put_entry = _rt.put_entry
+set_field = _rt.set_field
 
 __all__ = ["NodeDef", "NodeDefOrBuilder", "NodeProto"]
 

@@ -8,11 +8,16 @@ from collections.abc import Iterable
 from typing import TYPE_CHECKING, Final, Self, SupportsFloat, SupportsIndex, final
 
 from frozenpb import gencode as _rt
-from frozenpb.gencode import add_value, get_builder, get_field, has_field, set_field
 
 from . import tensor_shape_fpb, types_fpb
 
 _rt.require_format(3, __name__)
+
+add_value = _rt.add_value
+get_builder = _rt.get_builder
+get_field = _rt.get_field
+has_field = _rt.has_field
+set_field = _rt.set_field
 
 __all__ = ["TensorProto", "TensorProtoOrBuilder", "TensorProtos"]
 

@@ -8,9 +8,13 @@ from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING, Final, Self, SupportsIndex, TypeAlias, final, overload
 
 from frozenpb import gencode as _rt
-from frozenpb.gencode import add_builder, add_or_insert, get_field, set_field
 
 _rt.require_format(3, __name__)
+
+add_builder = _rt.add_builder
+add_or_insert = _rt.add_or_insert
+get_field = _rt.get_field
+set_field = _rt.set_field
 
 __all__ = ["TensorShapeProto", "TensorShapeProtoOrBuilder", "TensorShapeProtos"]
 

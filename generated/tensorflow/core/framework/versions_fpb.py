@@ -8,9 +8,12 @@ from collections.abc import Iterable
 from typing import TYPE_CHECKING, Final, Self, SupportsIndex, final
 
 from frozenpb import gencode as _rt
-from frozenpb.gencode import add_value, get_field, set_field
 
 _rt.require_format(3, __name__)
+
+add_value = _rt.add_value
+get_field = _rt.get_field
+set_field = _rt.set_field
 
 __all__ = ["VersionDef", "VersionDefOrBuilder", "VersionsProtos"]
 

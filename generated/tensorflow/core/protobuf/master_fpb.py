@@ -8,20 +8,19 @@ from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING, Final, Self, SupportsIndex, final, overload
 
 from frozenpb import gencode as _rt
-from frozenpb.gencode import (
-    add_builder,
-    add_or_insert,
-    add_value,
-    get_builder,
-    get_field,
-    has_field,
-    set_field,
-)
 
 from ..framework import device_attributes_fpb
 from . import config_fpb, error_codes_fpb, named_tensor_fpb
 
 _rt.require_format(3, __name__)
+
+add_builder = _rt.add_builder
+add_or_insert = _rt.add_or_insert
+add_value = _rt.add_value
+get_builder = _rt.get_builder
+get_field = _rt.get_field
+has_field = _rt.has_field
+set_field = _rt.set_field
 
 __all__ = [
     "DistributedRuntimeProtos",

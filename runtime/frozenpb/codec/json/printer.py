@@ -8,7 +8,7 @@ from typing import Final, cast, final
 from librt.strings import BytesWriter
 from mypy_extensions import i64, u8, u64
 
-from ...errors import show, too_deep, wrong_type
+from ...errors import show, too_deep
 from .. import wire
 from ..flatten import span_of
 from ..freeze import frozen
@@ -56,9 +56,7 @@ class Settings:
         self.chosen = chosen  # the only descriptors whose defaults are printed
         self.sort_keys = sort_keys
 
-    def print(self, given: object) -> str:
-        if not isinstance(given, State):
-            raise wrong_type("print", "a message or a builder", given)
+    def print(self, given: State) -> str:
         message, out = frozen(given), BytesWriter()
         data, start, end, scope = span_of(message)
         layout = layouts.of_type(message._table, self.style)
