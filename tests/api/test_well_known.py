@@ -72,6 +72,14 @@ def test_structs():
             Values.of(wrong)
 
 
+@pytest.mark.parametrize("number", [2**53 + 1, -(2**53) - 1, numpy.int64(2**63 - 1)])
+def test_a_struct_never_rounds_an_integer(number):
+    with pytest.raises(ValueError, match=f"would round {number}"):
+        Structs.fromDict({"ids": [number]})
+    exact = int(float(number))
+    assert Values.of(exact).getNumberValue() == exact
+
+
 def test_field_masks():
     mask = FieldMaskUtil.fromString(Tree, "rings,left.label,left.left")
     source = Tree(label="a", rings=[2], left=Tree(label="b", seeds=1))

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Mapping
 from typing import Any
 
 from ..codec.wire import MAX_DEPTH
-from ..errors import too_deep, wrong_type
+from ..errors import show, too_deep, wrong_type
 from ..wkt.struct_fpb import ListValue, NullValue, Struct, Value
 
 _NULL = Value(null_value=NullValue.NULL_VALUE)
@@ -53,6 +53,11 @@ def _of(value: Any, depth: int) -> Value:
             )
         case _:
             builder.setNumberValue(value)
+            if isinstance(value, int) and builder.getNumberValue() != value:
+                raise ValueError(
+                    "Values.of: a Value's number is a double, which would round "
+                    f"{show(value)}. Give it as a str, or as a float"
+                )
     return builder.build()
 
 
