@@ -272,6 +272,24 @@ class _Printing:
         if not url and at == end:
             out.write(b"{}")
             return
+        layout = self._open_any(out, url)
+        outer, self._scope = self._scope, self._settings.any_scope()
+        try:
+            self._descend()
+            data, at, end = self._tidy(layout.table, data, at, end)
+            if layout.form == spelling.PLAIN:
+                self._members(out, layout, data, at, end)
+                self._depth -= 1
+            else:
+                self._depth -= 1
+                self._key(out, b'"value":')
+                self._well_known(out, layout, data, at, end)
+        finally:
+            self._scope = outer  # for the path of a problem, too
+        self._indent -= 2
+        self._close(out, ord("}"))
+
+    def _open_any(self, out: BytesWriter, url: str) -> Layout:
         content = type_of(url, self._settings.find_type)
         if content is None:
             raise unknown_type(url, "Cannot find type for url: ", url[:200])
@@ -279,31 +297,15 @@ class _Printing:
         self._indent += 2
         self._key(out, b'"@type":')
         out.write(quoted(url))
-        outer, self._scope = self._scope, self._settings.any_scope()
-        try:
-            self._content(out, content, data, at, end)
-        finally:
-            self._scope = outer  # for the path of a problem, too
-        self._indent -= 2
-        self._close(out, ord("}"))
+        return layouts.of_type(content, self._settings.style | layouts.IN_ANY)
 
-    def _content(
-        self, out: BytesWriter, table: Table, data: bytes, at: i64, end: i64
-    ) -> None:
-        self._descend()
+    def _tidy(
+        self, table: Table, data: bytes, at: i64, end: i64
+    ) -> tuple[bytes, i64, i64]:
         try:
-            left = MAX_DEPTH - self._depth
-            data, at, end = tidy_span(table, self._scope, data, at, end, left)
+            return tidy_span(table, self._scope, data, at, end, MAX_DEPTH - self._depth)
         except ValueError as error:
             raise invalid(table, error) from None
-        layout = layouts.of_type(table, self._settings.style | layouts.IN_ANY)
-        if layout.form == spelling.PLAIN:
-            self._members(out, layout, data, at, end)
-            self._depth -= 1
-        else:
-            self._depth -= 1
-            self._key(out, b'"value":')
-            self._well_known(out, layout, data, at, end)
 
     def _key(self, out: BytesWriter, key: bytes) -> None:
         self._begin_member(out)
