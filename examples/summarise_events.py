@@ -8,11 +8,13 @@ from pathlib import Path
 from typing import BinaryIO
 
 from generated.tensorflow.core.framework.summary_fpb import Summary
+from generated.tensorflow.core.framework.types_fpb import DataType
 from generated.tensorflow.core.util.event_fpb import Event
 
 # A TFRecord is a length and its checksum, the payload, and the payload's checksum.
 HEADER = struct.Struct("<Q4x")
 FOOTER_SIZE = 4
+FLOAT = struct.Struct("<f")
 
 
 def events(file: BinaryIO) -> Iterator[Event]:
@@ -31,6 +33,9 @@ def scalars(event: Event) -> Iterator[tuple[str, float]]:
                 yield value.tag, value.simple_value
             case Summary.Value(tensor=tensor) if tensor.getFloatValCount() == 1:
                 yield value.tag, tensor.getFloatVal(0)
+            case Summary.Value(tensor=tensor) if tensor.dtype is DataType.DT_FLOAT:
+                if len(tensor.tensor_content) == FLOAT.size:
+                    yield value.tag, FLOAT.unpack(tensor.tensor_content)[0]
 
 
 def main() -> None:

@@ -10,6 +10,8 @@ from support import ROOT, SHARED, needs_shared, python, run
 from generated.tensorflow.core.framework.graph_fpb import GraphDef
 from generated.tensorflow.core.framework.node_def_fpb import NodeDef
 from generated.tensorflow.core.framework.summary_fpb import Summary
+from generated.tensorflow.core.framework.tensor_fpb import TensorProto
+from generated.tensorflow.core.framework.types_fpb import DataType
 from generated.tensorflow.core.util.event_fpb import Event
 
 PAGES = [*ROOT.glob("*.md"), *ROOT.glob("docs/*.md")]
@@ -47,12 +49,15 @@ def test_tour_and_run_step():
 
 
 def test_summarise_events(tmp_path):
+    raw = TensorProto(dtype=DataType.DT_FLOAT, tensor_content=struct.pack("<f", 0.375))
+    losses = [
+        Summary.Value(tag="loss", simple_value=0.5),
+        Summary.Value(tag="loss", tensor=TensorProto(float_val=[0.25])),
+        Summary.Value(tag="loss", tensor=raw),
+    ]
     with (tmp_path / "log").open("wb") as file:
-        for step, loss in enumerate([0.5, 0.25, 0.375]):
-            data = Event(
-                step=step,
-                summary=Summary(value=[Summary.Value(tag="loss", simple_value=loss)]),
-            ).toByteArray()
+        for step, loss in enumerate(losses):
+            data = Event(step=step, summary=Summary(value=[loss])).toByteArray()
             file.write(struct.pack("<Q4x", len(data)) + data + bytes(4))
     assert (
         example("summarise_events", tmp_path / "log")
