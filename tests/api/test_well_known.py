@@ -3,7 +3,9 @@
 from datetime import UTC, datetime, timedelta, timezone
 
 import numpy
+import pandas
 import pytest
+from sample.classic_fpb import Legacy, Size
 from sample.modern_fpb import Choice, Leaf, Tree
 
 from frozenpb import (
@@ -67,7 +69,7 @@ def test_structs():
         {"a": 1, "b": None}
     )
     assert Values.of(numpy.array([True])) == Values.of([True])
-    for wrong in b"bytes", object(), {1: 2}:
+    for wrong in b"bytes", object(), {1: 2}, pandas.DataFrame({"a": [1]}):
         with pytest.raises(TypeError):
             Values.of(wrong)
 
@@ -100,3 +102,23 @@ def test_a_mask_of_a_whole_oneof_keeps_the_member_that_is_set(source):
     assert FieldMaskUtil.trim(mask, source) == source
     FieldMaskUtil.merge(mask, source, builder := Choice(a_string="old").toBuilder())
     assert builder.build() == source
+
+
+def test_a_mask_chooses_no_member_of_a_oneof_that_neither_message_has():
+    mask, leafy = FieldMaskUtil.fromString("seeds"), Tree(leaf=Leaf(size=1))
+    assert FieldMaskUtil.trim(mask, leafy) == Tree()
+    FieldMaskUtil.merge(mask, Tree(), builder := leafy.toBuilder())
+    assert builder.build() == leafy
+    FieldMaskUtil.merge(mask, Tree(), builder := Tree(seeds=3).toBuilder())
+    assert builder.build() == Tree(seeds=0)
+
+
+def test_a_masked_merge_keeps_all_that_a_list_had():
+    builder = Legacy.parseFrom(b"\x22\x02\x05\x09").toBuilder()  # Size has no 9
+    row = builder.addRowBuilder()
+    source = Legacy(sizes=[Size.SMALL], row=[Legacy.Row(cell="b")])
+    FieldMaskUtil.merge(FieldMaskUtil.fromString("sizes,row"), source, builder)
+    row.setCell("a")
+    assert builder.sizes == (Size.MEDIUM, Size.SMALL)
+    assert [each.cell for each in builder.row] == ["a", "b"]
+    assert builder.getUnknownFields().getField(4).getVarintList() == (9,)

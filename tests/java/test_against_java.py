@@ -168,11 +168,10 @@ def test_masked_merge(java, target, source, mask, flags):
         arguments = target.toByteArray(), source.toByteArray(), paths, "".join(flags)
         return Tree.parseFrom(java("mergeMasked", java_name(Tree), *arguments))
 
-    # In Java, the default of `seeds` erases another member that the source has set.
+    # Java sets `seeds` to its default even if neither message has that member.
     seedless = in_java(mask.replace("seeds", ""))
-    has_fruit = source.hasLeaf() or source.hasGraft()
-    is_kept = has_fruit and seedless.getFruitCase() == source.getFruitCase()
-    assert builder.build() == (seedless if is_kept else in_java(mask))
+    has_seeds = source.hasSeeds() or seedless.hasSeeds()
+    assert builder.build() == (in_java(mask) if has_seeds else seedless)
 
 
 @given(st.integers(-(6 * 10**16), 2 * 10**17), st.integers(-(10**13), 10**13))

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from bisect import bisect
 from collections.abc import Iterable
 from typing import Any, Self, TypeAlias, TypeVar, overload
 
@@ -13,6 +14,7 @@ from ..wkt.field_mask_fpb import FieldMask
 
 M = TypeVar("M", bound=Message)
 MessageType: TypeAlias = type[GeneratedMessage] | Descriptor
+_Path: TypeAlias = list[str]
 
 
 def _descriptor(message_type: MessageType) -> Descriptor:
@@ -93,42 +95,43 @@ def isValid(messageType: MessageType, maskOrPath: FieldMask | str) -> bool:
     return True
 
 
-def _covered(path: str, by: set[str]) -> bool:
-    """Tell whether a path, or one that leads to it, is in a set."""
-    while path and path not in by:
-        path = path.rpartition(".")[0]
-    return bool(path)
+def _outermost(*given: FieldMask) -> list[_Path]:
+    """Sort the paths of some masks, and drop those that another one covers."""
+    kept: list[_Path] = []
+    for path in sorted(p.split(".") for mask in given for p in mask.paths if p):
+        if not _covered(path, kept):
+            kept.append(path)
+    return kept
 
 
-def _normal(paths: Iterable[str]) -> FieldMask:
-    every = set(filter(None, paths))
-    outermost = [path for path in every if not _covered(path.rpartition(".")[0], every)]
-    return FieldMask(paths=sorted(outermost, key=lambda path: path.split(".")))
+def _covered(path: _Path, outermost: list[_Path]) -> bool:
+    """Only the path that sorts just before one can lead to it."""
+    place = bisect(outermost, path)
+    return place > 0 and path[: len(outermost[place - 1])] == outermost[place - 1]
+
+
+def _mask(paths: Iterable[_Path]) -> FieldMask:
+    return FieldMask(paths=[".".join(path) for path in paths])
 
 
 def normalize(mask: FieldMask) -> FieldMask:
     """Sort the paths, and drop those that another one covers."""
-    return _normal(mask.getPathsList())
+    return _mask(_outermost(mask))
 
 
 def union(first: FieldMask, second: FieldMask, *others: FieldMask) -> FieldMask:
-    return _normal(
-        path for mask in (first, second, *others) for path in mask.getPathsList()
-    )
+    return _mask(_outermost(first, second, *others))
 
 
 def subtract(first: FieldMask, second: FieldMask, *others: FieldMask) -> FieldMask:
-    removed = {path for mask in (second, *others) for path in mask.getPathsList()}
-    return _normal(
-        p for p in normalize(first).getPathsList() if not _covered(p, removed)
-    )
+    removed = _outermost(second, *others)
+    return _mask(path for path in _outermost(first) if not _covered(path, removed))
 
 
 def intersection(first: FieldMask, second: FieldMask) -> FieldMask:
-    ours, theirs = set(first.getPathsList()), set(second.getPathsList())
-    return _normal(
-        p for p in ours | theirs if _covered(p, ours) and _covered(p, theirs)
-    )
+    ours, theirs = _outermost(first), _outermost(second)
+    both = [p for p in ours + theirs if _covered(p, ours) and _covered(p, theirs)]
+    return normalize(_mask(both))
 
 
 class MergeOptions:
@@ -197,13 +200,13 @@ def _merge_field(
 ) -> None:
     value = source.getField(field)
     if field.repeated:
-        kept = () if options.replaceRepeatedFields() else destination.getField(field)
-        destination.setField(field, kept + value)
+        if options.replaceRepeatedFields():
+            destination.clearField(field)
+        added: Any = source.newBuilderForType()
+        destination.mergeFrom(added.setField(field, value).buildPartial())
         return
-    if field.oneof and not source.hasField(field):
-        chosen = source.getOneofFieldDescriptor(field.oneof)
-        if chosen and destination.hasField(chosen):
-            return  # this member's default would erase the one that the source has
+    if field.oneof and not (source.hasField(field) or destination.hasField(field)):
+        return  # its default would choose a member that neither has, and erase another
     replace = (
         options.replaceMessageFields()
         if field.message

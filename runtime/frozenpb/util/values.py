@@ -47,6 +47,9 @@ def _of(value: Any, depth: int) -> Value:
             if value.dtype.kind in "mM":  # a time, whose `item` may be a bare count
                 raise wrong_type("Values.of", "a value that JSON has", value)
             return _of(value.item(), depth + 1)
+        case _ if hasattr(value, "columns") and hasattr(value, "shape"):
+            # A table yields only the names of its columns.
+            raise wrong_type("Values.of", "a value that JSON has", value)
         case Iterable():
             builder.setListValue(
                 ListValue(values=[_of(each, depth + 1) for each in value])
