@@ -11,7 +11,7 @@ import protobuf
 from google.protobuf import descriptor_pool, message_factory
 
 import frozenpb
-from protoc_gen_frozenpb import compiler, modules
+from protoc_gen_frozenpb import compiler, modules, sources
 
 OURS, UPB, PY = MAIN = "frozenpb", "upb", "protobuf-py"
 PTARS = "ptars"
@@ -26,14 +26,14 @@ ENVIRONMENT = os.environ | {"PATH": _TOOLS, "PYTHONDONTWRITEBYTECODE": ""}
 def run_protoc(library, root, out):
     out.mkdir(parents=True, exist_ok=True)
     command = [sys.executable, "-m", "grpc_tools.protoc", f"-I{root}"]
-    command += [f"--{_FLAGS[library]}_out={out}", *compiler.all_schemas([root])]
+    command += [f"--{_FLAGS[library]}_out={out}", *sources.all_schemas([root])]
     subprocess.run(command, check=True, capture_output=True, env=ENVIRONMENT)
 
 
 class Schemas:
     def __init__(self, name, root, work):
         self.name, self.root, self.work = name, root, work
-        self.files = compiler.compile_schemas([root], compiler.all_schemas([root]))
+        self.files = compiler.compile_schemas([root], sources.all_schemas([root]))
         self.pool = descriptor_pool.DescriptorPool()
         for file in self.files:
             self.pool.Add(file)

@@ -4,31 +4,22 @@ import os
 import subprocess
 import sys
 import time
+from pathlib import Path
 
 from .libraries import ENVIRONMENT, MAIN, OURS, PARSE, PY, UPB, run_protoc
 
-_MEMORY = """
-import resource
-from {module} import Reading, Quality
-def resident(): return int(open("/proc/self/statm").read().split()[1]) * resource.getpagesize()
-def make(i): return {make}
-make(0)
-before = resident()
-kept = [make(i) for i in range(100_000)]
-assert kept[-1].sequence == {last}
-print(resident() - before)
-"""
 
-
-def _python(code, schemas):
+def _python(schemas, *arguments):
     folders = [schemas.work, schemas.work / schemas.package(UPB)]
     environment = ENVIRONMENT | {"PYTHONPATH": os.pathsep.join(map(str, folders))}
-    return float(subprocess.check_output([sys.executable, "-c", code], env=environment))
+    return float(subprocess.check_output([sys.executable, *arguments], env=environment))
 
 
 def _timed(code, schemas):
     clock = "time.perf_counter()"
-    return _python(f"import time; t = {clock}; {code}; print({clock} - t)", schemas)
+    return _python(
+        schemas, "-c", f"import time; t = {clock}; {code}; print({clock} - t)"
+    )
 
 
 def _best(measure, rounds):
@@ -87,12 +78,8 @@ def memory(schemas, parsed):
     }
 
     def measure(library):
-        make = 'Reading(sensor=f"sensor-{i}", sequence=i, quality=Quality.GOOD)'
-        if parsed:
-            make = f'Reading.{PARSE[library]}(b"\\x0a\\x0csensor-%05d\\x10\\x07\\x18\\x01" % i)'
-        last = 7 if parsed else 99_999
-        return _python(
-            _MEMORY.format(module=modules[library], make=make, last=last), schemas
-        )
+        program = Path(__file__).with_name("resident.py")
+        method = [PARSE[library]] if parsed else []
+        return _python(schemas, "-P", program, modules[library], *method)
 
     return _best(measure, 1)

@@ -6,7 +6,7 @@ import re
 import time
 from pathlib import Path
 
-from protoc_gen_frozenpb import compiler, render, schema
+from protoc_gen_frozenpb import compiler, render, schema, sources
 from protoc_gen_frozenpb.modules import is_elsewhere
 from protoc_gen_frozenpb.options import Options
 
@@ -66,7 +66,7 @@ def _batch(types, size):
 
 
 def generate(root, tenths):
-    files = schema.link(compiler.compile_schemas([root], compiler.all_schemas([root])))
+    files = schema.link(compiler.compile_schemas([root], sources.all_schemas([root])))
     wanted = [name for name in files if not is_elsewhere(name, Options())]
     return lambda: render.render(files, wanted[:: 10 // tenths], Options())
 

@@ -58,9 +58,6 @@ class Shape:
             self.schemas.find(each, descriptor or self.record_type) for each in MAIN
         ]
 
-    def record_parsers(self):
-        return [self.parser(each, self.record_type) for each in MAIN]
-
     def parser(self, library, descriptor=None):
         cls = self.schemas.find(library, descriptor or self.descriptor)
         if library == OURS and self.extended:

@@ -11,7 +11,7 @@ from pathlib import Path
 import pytest
 
 from frozenpb import CodedOutputStream, Descriptors
-from protoc_gen_frozenpb import cli, compiler
+from protoc_gen_frozenpb import cli, compiler, sources
 
 ROOT = Path(__file__).parent.parent
 SCHEMAS = ROOT / "tests/schemas"
@@ -127,7 +127,7 @@ def google_pool(root):
     from google.protobuf import descriptor_pool
 
     pool = descriptor_pool.DescriptorPool()
-    for file in compiler.compile_schemas([root], compiler.all_schemas([root])):
+    for file in compiler.compile_schemas([root], sources.all_schemas([root])):
         pool.Add(file)
     return pool
 

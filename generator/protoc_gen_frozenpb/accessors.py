@@ -227,16 +227,12 @@ def kind_of(field: FieldDescriptor) -> Kind:
     return "map" if field.is_map else "repeated" if field.repeated else "singular"
 
 
-def element_of(field: FieldDescriptor) -> FieldDescriptor:
-    return field.entry[1] if field.is_map else field
-
-
 def has_buffer(field: FieldDescriptor) -> bool:
     return field.packable and not field.enum
 
 
 def accessors_of(field: FieldDescriptor) -> tuple[Accessor, ...]:
-    element = element_of(field)
+    element = field.element
     is_open_enum = bool(element.enum) and not element.closed
     is_message = bool(element.message)
     is_string = element.type.value == kinds.STRING

@@ -6,10 +6,12 @@ import argparse
 import sys
 import time
 from collections.abc import Mapping, Sequence
+from functools import partial
 from pathlib import Path
 
 import frozenpb
 from frozenpb.schema.descriptors import FileDescriptor
+from frozenpb.schema.linking import suppliers
 
 from . import compiler, modules, output, schema, sources
 from .errors import GeneratorError
@@ -150,7 +152,7 @@ def _with_imports(
     wanted = list(dict.fromkeys(named))
     for name in wanted:
         proto = files[name].proto
-        needed = [supplier.name for supplier in schema.suppliers(files[name])]
+        needed = [supplier.name for supplier in suppliers(files[name])]
         # Google's other files, such as cpp_features.proto, serve other languages.
         needed += [
             each
@@ -192,7 +194,8 @@ def _generate(arguments: argparse.Namespace) -> int:
     if out.exists() and not out.is_dir():
         raise GeneratorError(f"-o {out}: not a folder")
     named = _named_schemas(arguments, options)
-    files = schema.link(compiler.compile_schemas(searched, named))
+    run_protoc = partial(compiler.compile_schemas, searched, named)
+    files = schema.link(run_protoc(), partial(run_protoc, "--retain_options"))
     wanted = _with_imports(named, files, options)
     progress = _Progress(len(wanted))
     try:

@@ -11,9 +11,7 @@ from pathlib import Path
 from google.protobuf.descriptor_pb2 import FileDescriptorProto, FileDescriptorSet
 
 from .errors import GeneratorError
-from .sources import all_schemas, holder
-
-__all__ = ["all_schemas", "bundled_schemas", "compile_schemas"]
+from .sources import holder
 
 
 def bundled_schemas() -> Path:
@@ -22,7 +20,7 @@ def bundled_schemas() -> Path:
 
 
 def compile_schemas(
-    roots: Sequence[Path], names: Sequence[str]
+    roots: Sequence[Path], names: Sequence[str], *flags: str
 ) -> list[FileDescriptorProto]:
     """Return the schemas and all that they import. protoc prints its own errors."""
     roots = _kept_apart([*roots, bundled_schemas()])
@@ -36,6 +34,7 @@ def compile_schemas(
                 f"--descriptor_set_out={target}",
                 "--include_imports",
                 "--include_source_info",
+                *flags,
                 *(str(Path(holder(name, roots) or "", name)) for name in names),
             ]
         )

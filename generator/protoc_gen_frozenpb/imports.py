@@ -15,10 +15,10 @@ from .options import Options
 from .python_names import BUILTINS
 from .symbols import Symbols, Type
 
-# Every parameter and local variable in the templates.
+# The parameters in the templates, other than keywords for fields.
 LOCALS = frozenset(
-    """arguments channel cls context default first index key metadata prototype request
-    requests second self timeout value values""".split()
+    """arguments channel cls context default first index key options prototype registry
+    request second self value values""".split()
 )
 
 _STANDARD = {

@@ -5,7 +5,7 @@ from __future__ import annotations
 from frozenpb.schema.descriptors import FieldDescriptor, GenericDescriptor
 from frozenpb.schema.types import Type
 
-from .accessors import element_of, scalar_class
+from .accessors import scalar_class
 from .imports import Scope
 
 DEPRECATION = '"The schema deprecates it."'
@@ -41,7 +41,7 @@ class Blanks:
 
     def __getitem__(self, blank: str) -> str:
         field, scope = self._field, self._scope
-        element = element_of(field)
+        element = field.element
         match blank:
             case "T":
                 return read_type(element, scope)

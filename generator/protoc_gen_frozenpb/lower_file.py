@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from frozenpb.schema import linking
 from frozenpb.schema.descriptors import Descriptor, EnumDescriptor, FileDescriptor
 
 from . import literals, modules, schema, views
@@ -27,7 +28,7 @@ def lower_file(
     imports = Imports(module, file, names.space.taken, anywhere, symbols, options)
     imports.runtime("gencode", "_rt")
     chain = schema.long_chain_behind(file)
-    suppliers = chain or schema.suppliers(file)
+    suppliers = chain or linking.suppliers(file)
     imports.keeps_order = bool(chain)
     uses = tuple(map(imports.module_of, suppliers))
     top, comments = Scope(imports), schema.comments(file)
@@ -64,6 +65,7 @@ def lower_file(
             for path in imported
             if path not in supplied
         },
+        secrets=tuple(map(literals.string, sorted(file.marked or ()))),
     )
     return view, imports
 

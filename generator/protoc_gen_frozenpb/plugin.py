@@ -33,9 +33,8 @@ def respond(request: CodeGeneratorRequest) -> CodeGeneratorResponse:
     )
     try:
         options = parse_options(request.parameter)
-        output = render(
-            schema.link(request.proto_file), request.file_to_generate, options
-        )
+        files = schema.link(request.proto_file, lambda: request.source_file_descriptors)
+        output = render(files, request.file_to_generate, options)
     except GeneratorError as error:
         response.error = str(error)
         return response

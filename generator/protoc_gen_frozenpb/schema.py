@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import textwrap
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cache
 from typing import Any
 
@@ -12,12 +12,14 @@ from google.protobuf.descriptor_pb2 import FileDescriptorProto
 from frozenpb.schema.descriptors import (
     Descriptor,
     DescriptorValidationException,
+    EnumValueDescriptor,
     FieldDescriptor,
     FileDescriptor,
     GenericDescriptor,
-    MethodDescriptor,
 )
 from frozenpb.schema.fields import default_json_name
+from frozenpb.schema.linking import suppliers
+from frozenpb.schema.secrets import has_marked_option
 
 from .errors import GeneratorError
 
@@ -26,8 +28,28 @@ Path = tuple[int, ...]
 _LONGEST_CHAIN = 32
 
 
-def link(protos: Iterable[FileDescriptorProto]) -> dict[str, FileDescriptor]:
-    """Link files that come, as protoc sends them, after their imports."""
+def link(
+    protos: Sequence[FileDescriptorProto],
+    with_source_options: Callable[[], Sequence[FileDescriptorProto]] = list,
+) -> dict[str, FileDescriptor]:
+    """Link files that come, as protoc sends them, after their imports.
+
+    protoc leaves out the options that have source retention, which may mark secrets.
+    So if any can, `with_source_options` is asked for the files that it stripped.
+    """
+    files = _linked(protos)
+    for file in files.values():
+        file.marked = frozenset()
+    values = (v for file in files.values() for v in file.declared(EnumValueDescriptor))
+    if any(value.proto.options.debug_redact for value in values):
+        whole = {proto.name: proto for proto in [*protos, *with_source_options()]}
+        for name, file in _linked(whole.values()).items():
+            marked = filter(has_marked_option, file.declared(FieldDescriptor))
+            files[name].marked = frozenset(field.full_name for field in marked)
+    return files
+
+
+def _linked(protos: Iterable[FileDescriptorProto]) -> dict[str, FileDescriptor]:
     files: dict[str, FileDescriptor] = {}
     for proto in protos:
         if not isinstance(proto.name, str):
@@ -38,17 +60,6 @@ def link(protos: Iterable[FileDescriptorProto]) -> dict[str, FileDescriptor]:
         except DescriptorValidationException as error:
             raise GeneratorError(f"{proto.name}: {error}") from None
     return files
-
-
-def suppliers(file: FileDescriptor) -> list[FileDescriptor]:
-    """List the other files whose types this one names."""
-    named: list[GenericDescriptor | None] = []
-    for field in file.declared(FieldDescriptor):
-        named += field.owner, field.message, field.enum
-    for method in file.declared(MethodDescriptor):
-        named += method.input, method.output
-    found = {each.file for each in named if each} - {file}
-    return sorted(found, key=FileDescriptor.getName)
 
 
 def long_chain_behind(file: FileDescriptor) -> list[FileDescriptor]:

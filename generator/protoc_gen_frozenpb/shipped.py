@@ -4,16 +4,17 @@ from __future__ import annotations
 
 from importlib import import_module
 
+from frozenpb.schema import linking
 from frozenpb.schema.descriptors import DescriptorValidationException, FileDescriptor
 
-from . import modules, schema
+from . import modules
 from .errors import GeneratorError
 from .options import Options
 
 
 def check_against_runtime(file: FileDescriptor, options: Options) -> None:
     """Link a file as its module will, so that it fails now and not when it is used."""
-    suppliers = schema.suppliers(file)
+    suppliers = linking.suppliers(file)
     if options.inside_runtime or all(f.name not in modules.SHIPPED for f in suppliers):
         return
     try:

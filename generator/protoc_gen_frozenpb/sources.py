@@ -79,6 +79,8 @@ def import_path(file: str, roots: Sequence[Path]) -> str:
                 name = _name_within(path, roots)
     if name is None:
         problem = "is not under any -I folder" if path.is_file() else "no such file"
+        if path.is_dir():
+            problem = "is a folder; name its files, or none to generate all under -I"
         raise GeneratorError(f"{file}: {problem}")
     _refuse_if_shadowed(path, name, roots)
     return name

@@ -118,3 +118,4 @@ class Module(NamedTuple):
     declarations: dict[str, str]
     uses: tuple[str, ...]
     other_imports: dict[str, str]
+    secrets: tuple[str, ...]

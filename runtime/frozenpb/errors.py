@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import reprlib
 from collections.abc import Iterable
+from enum import Enum
 from typing import Any, ClassVar, Final, Self
 
 REDACTED: Final = "[REDACTED]"
@@ -95,18 +96,21 @@ def show(value: object) -> str:
     """Describe a value for an error message, briefly however large it is."""
     if isinstance(value, int) and value.bit_length() > 128:
         return f"an integer of {value.bit_length()} bits"
-    if hasattr(value, "toBuilder") and not isinstance(value, type):
+    is_message = hasattr(value, "toBuilder") or hasattr(value, "SerializeToString")
+    if is_message and not isinstance(value, type):
         return f"{type(value).__qualname__}(...)"
     shortener = reprlib.Repr()
     shortener.maxstring = shortener.maxother = 70
     return shortener.repr(value)
 
 
-def wrong_type(
-    where: str, expected: str, value: object, redacted: bool = False
-) -> TypeError:
-    shown, found = REDACTED if redacted else show(value), type(value).__qualname__
-    return TypeError(f"{where}: expected {expected}, got {shown} ({found})")
+def wrong_type(where: str, expected: str, value: object, shown: str = "") -> TypeError:
+    """Most values are named by type alone: a dict or a string may be a whole message."""
+    if not shown and isinstance(value, (int, float, type, Enum)):
+        shown = show(value)
+    found = type(value).__qualname__
+    got = f"{shown} ({found})" if shown else found
+    return TypeError(f"{where}: expected {expected}, got {got}")
 
 
 def foreign(type_name: str, name: str) -> ValueError:

@@ -1,5 +1,6 @@
 """Required fields, closed enums, malformed text, groups and extensions."""
 
+import copy
 import pickle
 
 import pytest
@@ -232,3 +233,18 @@ def test_a_map_value_that_was_left_out_can_be_written():
     edited = machine.toBuilder().buildPartial()
     assert edited.toByteArray() == b"\x1a\x05\x0a\x01k\x12\x00"
     assert "drawers[0].value.id" in edited.findInitializationErrors()
+
+
+def test_an_unknown_item_whose_number_no_tag_could_hold():
+    bag = Bag.parseFrom(bytes.fromhex("0b 1080a8d6b907 1a020801 0c"))
+    unknown = bag.getUnknownFields()
+    assert list(unknown.asMap()) == [2_000_000_000]
+    assert eval(repr(bag)) == bag and pickle.loads(pickle.dumps(unknown)) == unknown
+
+
+def test_a_copy_of_a_registry_is_its_own():
+    original = ExtensionRegistry.of(Classic.weight)
+    copied = copy.copy(original)
+    copied.add(Classic.tags)
+    assert copied.findExtensionByName("sample.weight")
+    assert original.findExtensionByName("sample.tags") is None

@@ -12,7 +12,7 @@ _modules = import_package(generate(Path(__file__).with_name("schemas"), FOLDER))
 _module = _modules["accounts_fpb"]
 Form = _modules["forms_fpb"].Form
 Account, Ping, Role = _module.Account, _module.Ping, _module.Role
-Team, Visit = _module.Team, _module.Visit
+Swapped, Team, Visit = _module.Swapped, _module.Team, _module.Visit
 
 
 def dynamic(message):

@@ -6,7 +6,7 @@ import re
 from typing import Annotated
 
 import pytest
-from bridged import Account, Form, Role, Team, dynamic
+from bridged import Account, Form, Role, Swapped, Team, dynamic
 from fastapi import FastAPI
 from fastapi.testclient import TestClient
 from populating import populated
@@ -207,6 +207,12 @@ def test_a_dump_includes_and_excludes_fields(mode, name):
         assert dump(exclude=both)["lead"] == {"pin": 1}
 
 
+def test_a_name_that_two_fields_have_selects_the_one_with_that_keyword():
+    swapped, adapter = Swapped(left="l", right="r"), TypeAdapter(Swapped)
+    assert adapter.dump_python(swapped, include={"right"}) == {"other": "r"}
+    assert adapter.dump_python(swapped, exclude={"right"}) == {"right": "l"}
+
+
 def test_a_route_excludes_fields():
     app = FastAPI()
 
@@ -232,6 +238,13 @@ def test_a_union_keeps_a_value_that_is_already_a_member(union, value):
     adapter = TypeAdapter(union)
     assert adapter.validate_python(value) == adapter.dump_python(value) == value
     assert type(adapter.validate_python(value)) is type(value)
+
+
+def test_an_error_in_a_union_names_each_type():
+    with pytest.raises(ValidationError) as raised:
+        TypeAdapter(Leaf | Account).validate_python({"nope": 1})
+    leaf, account = (error["loc"][0] for error in raised.value.errors())
+    assert "Leaf" in leaf and "Account" in account and "0x" not in leaf
 
 
 def test_strict_mode_converts_only_json():

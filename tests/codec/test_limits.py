@@ -142,6 +142,9 @@ def test_memory_stays_flat(job):
         "merging_into_a_child",
         "indexing",
         "adding_and_reading",
+        "removing_from_the_end",
+        "editing_beside_unknown_fields",
+        "masking",
     ],
 )
 def test_a_loop_is_not_quadratic(job):

@@ -180,3 +180,17 @@ def test_edits_of_a_long_list_match_those_of_a_plain_one(steps):
         assert builder.getALeafCount() == len(model)
     for message, sizes in [*built, (builder.build(), model)]:
         assert [leaf.size for leaf in message.a_leaf] == sizes
+
+
+def test_a_message_deeper_than_a_parser_takes_is_still_refused_a_merge():
+    def deep():
+        tree = Tree()
+        for _ in range(600):
+            tree = Tree(left=tree)
+            tree.toByteArray()  # so that writing its parent does not go down into it
+        return tree
+
+    forest = Tree(children=(deep() if size == 55 else Tree() for size in SIZES))
+    tree = forest.getChildren(55)
+    with pytest.raises(ValueError, match="nested too deeply"):
+        tree.toBuilder().mergeFrom(tree)

@@ -1,31 +1,35 @@
 """Debug output and errors hide what the schema calls a secret."""
 
+import sys
 from pathlib import Path
 
 import pytest
-from support import generate, import_package, run_program
+from google.protobuf.wrappers_pb2 import StringValue
+from support import generate, import_package, run, run_program, write_schemas
 
 from frozenpb import (
     DebugFormat,
     Descriptors,
     DynamicMessage,
+    ExtensionRegistry,
     InvalidProtocolBufferException,
     JsonFormat,
     TextFormat,
     TypeRegistry,
+    diff,
     wkt,
 )
 from frozenpb.arrow import to_table
+from protoc_gen_frozenpb.compiler import bundled_schemas
 
+SCHEMAS = Path(__file__).with_name("schemas")
 SECRET = "4711"
 
 
 @pytest.fixture(scope="module")
 def vault(tmp_path_factory):
     out = tmp_path_factory.mktemp("redaction") / "vault"
-    return import_package(generate(Path(__file__).with_name("schemas"), out))[
-        "login_fpb"
-    ]
+    return import_package(generate(SCHEMAS, out))["login_fpb"]
 
 
 @pytest.fixture(scope="module")
@@ -35,8 +39,9 @@ def types(vault):
 
 def with_secrets(vault):
     Login = vault.Login
-    token = Login.getDescriptor().getFile().findExtensionByName("token")
+    outer = vault.LoginOuterClass
     lock = vault.Lock.newBuilder().setCode(SECRET).buildPartial()
+    whole_lock = vault.Lock(id=1, code=SECRET)
     return [
         Login(password=SECRET),
         Login(pins=[int(SECRET)]),
@@ -44,7 +49,11 @@ def with_secrets(vault):
         Login(backup=Login(user=SECRET)),
         Login(direct=SECRET),
         Login(indirect=SECRET),
-        Login.newBuilder().setField(token, SECRET).build(),
+        Login(passing=SECRET),
+        Login.newBuilder().setExtension(outer.token, SECRET).build(),
+        Login.newBuilder().setExtension(outer.spareLock, whole_lock).build(),
+        Login.newBuilder().setExtension(outer.parcel, wkt.Any.pack(whole_lock)).build(),
+        Login.parseFrom(b"\xb0\x06\xe7\x24", ExtensionRegistry.of(outer.oldRank)),
         Login.newBuilder().setLock(lock).buildPartial(),
         Login.parseFrom(b"\x40\xe7\x24"),  # a rank that the enum lacks
     ]
@@ -67,10 +76,10 @@ def test_no_debug_output_shows_a_secret_at_any_depth(vault, types):
     for secret in with_secrets(vault):
         assert SECRET in TextFormat.printer().printToString(secret)
         messages = [secret, vault.Login.newBuilder().addOthers(secret).buildPartial()]
-        if "token" not in str(secret):  # an Any knows no extension without a registry
-            packed = wkt.Any.pack(wkt.Any.pack(secret), "https://example.com")
-            messages.append(vault.Login(extra=packed))
-        for message in messages:
+        packed = wkt.Any.pack(wkt.Any.pack(secret), "https://example.com")
+        without_registry = vault.Login.parser().parsePartialFrom(secret.toByteArray())
+        for message in *messages, vault.Login(extra=packed), without_registry:
+            assert SECRET not in str(diff(message, vault.Login(extra=wkt.Any())))
             for text in debug_forms(message, types):
                 assert SECRET not in text and "[REDACTED]" in text
 
@@ -119,6 +128,13 @@ def test_a_message_in_a_wrong_form_is_not_quoted(vault):
         lambda: parser.parseDict(text, vault.Lock),
         lambda: parser.parseDict(text.encode(), vault.Lock),
         lambda: parser.parseDict({"lock": text}, vault.Login),
+        lambda: vault.Login(lock=values),
+        lambda: vault.Login(others=[text.encode()]),
+        lambda: vault.Login(others=values),
+        lambda: vault.Login(user=StringValue(value=SECRET)),
+        lambda: vault.Lock.parseFrom(text),
+        lambda: vault.Lock.parseDelimitedFrom(text.encode()),
+        lambda: wkt.Any.pack(StringValue(value=SECRET)),
         lambda: to_table([values], vault.Lock),
         lambda: vault.Login.newBuilder().setField(rank, SECRET),
         lambda: vault.Login.newBuilder().setField(rank, stray),
@@ -126,6 +142,56 @@ def test_a_message_in_a_wrong_form_is_not_quoted(vault):
         with pytest.raises((TypeError, ValueError)) as error:
             action()
         assert SECRET not in str(error.value)
+
+
+@pytest.mark.filterwarnings("ignore::DeprecationWarning")
+def test_a_missing_key_of_a_secret_map_is_not_quoted(vault):
+    keys = vault.Login.newBuilder().getMutableKeys()
+    for action in keys.__getitem__, keys.__delitem__:
+        with pytest.raises(KeyError, match=r"no key \[REDACTED\]"):
+            action(SECRET)
+
+
+def test_a_harmless_extension_is_shown_without_its_registry(vault):
+    assert str(vault.Login.parseFrom(b"\xc0\x06\x07")) == "104: 7\n"
+
+
+def test_the_debug_format_hides_what_it_cannot_read_in_an_any():
+    newer = wkt.Any(type_url="t/google.protobuf.Empty", value=b"\x08\xe7\x24")
+    assert DebugFormat.singleLine().toString(newer) == (
+        "[t/google.protobuf.Empty] { 1: UNKNOWN_VARINT [REDACTED] } "
+    )
+    foreign = wkt.Any(type_url="t/no.Such", value=SECRET.encode())
+    assert DebugFormat.singleLine().toString(foreign) == (
+        'type_url: "t/no.Such" value: [REDACTED] '
+    )
+
+
+def test_a_type_that_was_only_built_keeps_its_secrets():
+    declared = TextFormat.parse(
+        """name: "built.proto" message_type { name: "Built" field {
+        name: "pin" number: 1 type: TYPE_STRING options { debug_redact: true } } }""",
+        wkt.FileDescriptorProto,
+    )
+    file = Descriptors.FileDescriptor.buildFrom(declared)
+    name = file.getMessageType(0).getFullName()
+    packed = wkt.Any(type_url=f"t/{name}", value=b"\x0a\x04" + SECRET.encode())
+    assert "pin: [REDACTED]" in str(wkt.Any.pack(packed))
+
+
+@pytest.mark.parametrize("imported", ["marks", "passed_on"])
+def test_an_option_marks_secrets_without_a_module_of_its_own(tmp_path, imported):
+    user = f"""syntax = "proto3"; import "{imported}.proto"; message User {{
+        string name = 1; string pin = 2 [(vault.care) = PRIVATE];
+        map<string, int32> codes = 3 [(vault.source_care) = PRIVATE]; }}"""
+    passed_on = 'syntax = "proto3"; import public "marks.proto";'
+    write_schemas(tmp_path, {"user.proto": user, "passed_on.proto": passed_on})
+    (out := tmp_path / f"via_{imported}").mkdir()
+    roots = [f"-I{root}" for root in (tmp_path, SCHEMAS, bundled_schemas())]
+    protoc = sys.executable, "-m", "grpc_tools.protoc"
+    run(*protoc, *roots, f"--frozenpb_out={out}", "user.proto")
+    made = import_package(out)["user_fpb"].User(name="a", pin=SECRET, codes={SECRET: 1})
+    assert repr(made) == "User(name='a', pin=[REDACTED], codes=[REDACTED])"
 
 
 def test_an_any_without_a_secret_stays_bytes(vault):

@@ -11,7 +11,7 @@ import pytest
 from members import arities
 from support import SCHEMAS, SHARED, generate, import_package, needs_shared, run
 
-from protoc_gen_frozenpb.compiler import all_schemas
+from protoc_gen_frozenpb.sources import all_schemas
 
 NOT_CODE = re.compile(
     r'"(?:[^"\\\n]|\\.)*"|//[^\n]*|/\*.*?\*/|@[\w.]+(\([^)]*\))?', re.S

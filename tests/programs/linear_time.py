@@ -3,10 +3,10 @@
 import sys
 
 import capped  # noqa: F401
-from sample.classic_fpb import Classic, Host
+from sample.classic_fpb import Classic, Floor, Host, Legacy, Size
 from sample.modern_fpb import Color, Leaf, Lists, Maps, Tree
 
-from frozenpb import COMPILED, UnknownFieldSet
+from frozenpb import COMPILED, FieldMaskUtil, UnknownFieldSet
 
 COUNT = 400_000 if COMPILED else 40_000
 
@@ -55,6 +55,35 @@ def adding_and_reading():
         assert len(tree.putNamed(str(index), Tree()).named) == index + 1
         host.addExtension(Classic.tags, "a")
     assert host.build().getExtensionCount(Classic.tags) == COUNT
+
+
+def removing_from_the_end():
+    builder = Tree.parseFrom(Tree(children=[Tree()] * COUNT).toByteArray()).toBuilder()
+    for index in reversed(range(COUNT)):
+        builder.removeChildren(index)
+    assert builder.build() == Tree()
+
+
+def editing_beside_unknown_fields():
+    unknown, stray = b"\xf8\x07\x01", b"\x2a\x04\x08\x01\x10\x07"  # Floor has no 7
+    known = Legacy(size=Size.SMALL, floors={2: Floor.ATTIC}).toByteArray()
+    newer, builder = Legacy.parseFrom(known + unknown + stray), Legacy.newBuilder()
+    host = Host.parseFrom(unknown * COUNT).toBuilder()
+    for _ in range(COUNT // 4):
+        builder.mergeFrom(newer)
+        host.addExtension(Classic.tags, "a")
+    assert builder.build().toByteArray() == known + (unknown + stray) * (COUNT // 4)
+    assert host.getExtensionCount(Classic.tags) == COUNT // 4
+
+
+def masking():
+    long = FieldMaskUtil.fromString("a." * 2 * COUNT + "a")
+    assert FieldMaskUtil.intersection(long, FieldMaskUtil.fromString("a.a,b")) == long
+    builder, rings = Tree.newBuilder(), FieldMaskUtil.fromString("rings")
+    builder.addAllRings(range(COUNT))
+    for _ in range(COUNT // 20):
+        FieldMaskUtil.merge(rings, Tree(rings=[1]), builder)
+    assert builder.getRingsCount() == COUNT + COUNT // 20
 
 
 globals()[sys.argv[1]]()

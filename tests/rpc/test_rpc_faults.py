@@ -171,7 +171,7 @@ def test_an_unparsable_request_never_reaches_a_handler(asynchronous, method, cap
 @both_servers
 @pytest.mark.parametrize("wrong", [{"pin": "secret"}, None], ids=type)
 @pytest.mark.parametrize("method", METHODS)
-def test_a_wrong_response_goes_only_to_the_log(asynchronous, method, wrong, caplog):
+def test_a_wrong_response_is_logged_by_its_type(asynchronous, method, wrong, caplog):
     methods = answering(lambda requests, context: [GOOD, wrong], asynchronous)
     received = []
     with serving_ours(asynchronous, methods) as address:
@@ -181,7 +181,8 @@ def test_a_wrong_response_goes_only_to_the_log(asynchronous, method, wrong, capl
     assert "secret" not in str(error.value)
     assert [each.size for each in received] == [1] * (method in STREAMS_OUT)
     ours = [r.getMessage() for r in caplog.records if r.name == "frozenpb.rpc"]
-    assert len(ours) == 1 and f"expected Leaf, got {wrong!r}" in ours[0]
+    assert len(ours) == 1 and f"expected Leaf, got {type(wrong).__name__}" in ours[0]
+    assert "secret" not in caplog.text
 
 
 @both_servers
@@ -230,7 +231,8 @@ def test_an_asyncio_handler_that_does_not_yield(caplog):
             with pytest.raises(grpc.RpcError) as error:
                 google_exchange(address, method, [b""], raw=True)
             assert error.value.code() is grpc.StatusCode.INTERNAL
-            assert "secret" not in str(error.value) and "secret" in caplog.text
+            assert "secret" not in str(error.value) + caplog.text
+            assert "the handler did not give" in caplog.text
 
 
 @both_servers

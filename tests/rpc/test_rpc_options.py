@@ -113,6 +113,7 @@ def test_compression(kind, method):
         if kind == "asyncio" and method in STREAMS_IN:
             refused.add(grpc.StatusCode.INTERNAL)  # a failed write may come first
         assert code_of(stub, method, compression=gzip) in refused
+        assert code_of(stub, method, compression="gzip") in refused
         assert code_of(stub.withCompression(gzip), method) in refused
         packed = stub.withCompression("gzip")
         assert code_of(packed, method) in refused
@@ -142,6 +143,7 @@ def test_a_name_is_never_split_into_a_header(kind, method, metadata):
 def test_the_longest_and_the_shortest_timeout(kind, method):
     with serving_google(answering(echo)) as address, connected(kind, address) as stub:
         assert code_of(stub, method, timeout=math.inf) is grpc.StatusCode.OK
+        assert code_of(stub, method, timeout=timedelta.max) is grpc.StatusCode.OK
         patient = stub.withDeadlineAfter(timedelta.max)
         assert code_of(patient, method) is grpc.StatusCode.OK
         assert code_of(stub, method, timeout=0) is grpc.StatusCode.DEADLINE_EXCEEDED

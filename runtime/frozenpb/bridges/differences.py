@@ -13,9 +13,8 @@ from ..codec.notation import spelling
 from ..codec.slots import held_by, set_fields
 from ..codec.state import Run
 from ..codec.table import ABSENT, LIST, MAP, Field
-from ..codec.text.printer import has_secret
 from ..core.message import Message
-from ..core.tables import table_in_use
+from ..core.representation import debugging
 from ..core.unknown import UnknownFieldSet
 from ..errors import REDACTED, wrong_type
 
@@ -85,7 +84,7 @@ def _packs_a_secret(message: Message) -> bool:
     if spelling.of_type(message._table).form != spelling.ANY:
         return False
     try:
-        return has_secret(table_in_use, message)
+        return debugging().has_secret(message)
     except ValueError:  # it is nested too deeply to tell
         return True
 
@@ -178,14 +177,15 @@ def _in_unknown(prefix: str, old: Message, new: Message) -> Iterator[Difference]
     for number in sorted({*ours, *theirs}):
         if ours.get(number) == theirs.get(number):
             continue
-        path, declared = f"{prefix}{number}", old._table.find(number)
-        if declared is not None and declared.redacted:
+        path = f"{prefix}{number}"
+        sides = [
+            UnknownFieldSet({number: side[number]}) if number in side else None
+            for side in (ours, theirs)
+        ]
+        records = b"".join(side.toByteArray() for side in sides if side is not None)
+        if debugging().has_unknown_secret(old._table, records):
             yield _hidden(path, number in ours, number in theirs)
         else:
-            sides = [
-                UnknownFieldSet({number: side[number]}) if number in side else None
-                for side in (ours, theirs)
-            ]
             yield Difference(path, *sides)
 
 

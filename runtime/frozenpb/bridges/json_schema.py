@@ -59,15 +59,11 @@ def _form(message: Descriptor) -> int:
     return spelling.of_type(table_of(message, False)).form
 
 
-def _element(field: FieldDescriptor) -> FieldDescriptor:
-    return field.entry[1] if field.is_map else field
-
-
 def _reached(root: Named) -> list[Named]:
     found, seen = [root], {root}
     for named in found:
         if isinstance(named, Descriptor) and _form(named) == spelling.PLAIN:
-            for field in map(_element, named.fields):
+            for field in (each.element for each in named.fields):
                 if (inner := field.message or field.enum) and inner not in seen:
                     seen.add(inner)
                     found.append(inner)
@@ -115,7 +111,7 @@ def _object(message: Descriptor, handler: GetJsonSchemaHandler) -> Schema:
 
 
 def _field(field: FieldDescriptor, handler: GetJsonSchemaHandler) -> Schema:
-    value = _value(_element(field), handler)
+    value = _value(field.element, handler)
     if field.is_map:
         return {"type": "object", "additionalProperties": value}
     return {"type": "array", "items": value} if field.repeated else value

@@ -12,18 +12,21 @@ from .locations import json_key
 
 
 def in_json_keys(chosen: Any, table: Table) -> Any:
-    """A field may go by its keyword, by its declared name or by its name in JSON.
+    """A field may go by its keyword, or else by its declared name, or its name in JSON.
 
     Other keys stay as they are: `__all__`, and those within a Struct or an Any.
     """
     parts = _parts(chosen)
     if parts is None:
         return chosen
-    found = dict(parts)
-    for keyword, field in keywords_of(table).items():
+    keywords = keywords_of(table)
+    named = {field.descriptor.json_name: field for field in keywords.values()}
+    named |= {field.descriptor.name: field for field in keywords.values()} | keywords
+    found = {key: below for key, below in parts.items() if key not in named}
+    for keyword, field in keywords.items():
         key = field.descriptor.json_name
-        names = "__all__", key, field.descriptor.name, keyword
-        if given := [_within(parts[name], field) for name in names if name in parts]:
+        own = [n for n in (key, field.descriptor.name, keyword) if named[n] is field]
+        if given := [_within(parts[n], field) for n in ["__all__", *own] if n in parts]:
             found[key] = reduce(_joined, given)
     return found
 

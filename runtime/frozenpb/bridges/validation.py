@@ -17,8 +17,8 @@ from pydantic_core import (
 
 from ..codec.table import Table
 from ..core.enums import ProtocolMessageEnum
+from ..core.in_use import imported_tables
 from ..core.message import Message
-from ..core.tables import imported_tables
 from ..errors import InvalidProtocolBufferException
 from ..formats import json_format
 from ..reflection.type_registry import TypeRegistry
@@ -112,8 +112,8 @@ def _schema(
     cls: type, named: Named, validate: Callable[[object], object], dump: Any
 ) -> core_schema.CoreSchema:
     """As with a datetime, strict mode converts only JSON, and a union tries it first."""
-    converting = core_schema.no_info_plain_validator_function(validate)
-    exact = core_schema.no_info_plain_validator_function(partial(_instance, cls))
+    converting = _validator(cls, validate)
+    exact = _validator(cls, lambda value: _instance(cls, value))
     serialization = core_schema.plain_serializer_function_ser_schema(
         partial(_serialize, cls, dump), info_arg=True
     )
@@ -123,6 +123,11 @@ def _schema(
         serialization=serialization,
         metadata=describing(named),
     )
+
+
+def _validator(cls: type, check: Callable[[object], object]) -> core_schema.CoreSchema:
+    check.__name__ = cls.__qualname__  # which names the member of a union in an error
+    return core_schema.no_info_plain_validator_function(check)
 
 
 def _instance(cls: type, value: object) -> object:

@@ -1,4 +1,4 @@
-"""The one pass over untrusted bytes. It finds every fault, and allocates nothing."""
+"""The one pass over untrusted bytes. It finds every fault, and decodes no value."""
 
 from __future__ import annotations
 
@@ -13,11 +13,10 @@ from .spans import Scope, is_stray
 from .steps import FINDINGS, INCOMPLETE, NONZERO, UNSORTED, UNTIDY
 from .table import FIELDLESS, MAP, Field, Table
 from .utf8 import is_utf8
-from .wire import HIGH_BITS, ONES, record, word, zero_bytes
+from .wire import HIGH_BITS, ONES, SCRAMBLE, record, word, zero_bytes
 
 # `_check` returns the position that it reached above its findings.
 _REACHED_SHIFT: Final = 8
-_SCRAMBLE: Final[u64] = 0x9E3779B97F4A7C15
 
 
 def survey(
@@ -344,9 +343,9 @@ def _all_short(data: bytes, at: i64, end: i64, wide: bool) -> bool:
 
 def _key_hash(data: bytes, entry: i64) -> u64:
     _tag, _body, stop, _after = record(data, entry)
-    bits = word(data, entry, stop) * _SCRAMBLE & ONES
+    bits = word(data, entry, stop) * SCRAMBLE & ONES
     if stop - entry > 8:
-        bits = (bits ^ read_u64_le(data, stop - 8)) * _SCRAMBLE & ONES
+        bits = (bits ^ read_u64_le(data, stop - 8)) * SCRAMBLE & ONES
     return bits
 
 

@@ -11,12 +11,12 @@ from mypy_extensions import i64
 
 from . import lists, maps
 from .arrays import checked_list
-from .freeze import note_missing
+from .freeze import lacks_required
 from .merge import make_way
 from .read import member_set, single
 from .required import complete
 from .slots import held_by, store, to_builder
-from .state import BUILDER, THAWED, State, from_slots, new_builder
+from .state import BUILDER, PARTIAL, THAWED, State, from_slots, new_builder
 from .table import ABSENT, CHILD, LIST, MAP, Field, Marker, Table
 from .unknown import has_unknown, take_unknown
 from .values import checked, is_zero
@@ -123,7 +123,8 @@ def construct(table: Table, given: tuple[object, ...]) -> State:
                 raise both_given(rival, field)
             slots[index] = _checked_whole(message, field, value, False)
         index += 1
-    note_missing(message)
+    if lacks_required(message):
+        message._flags |= PARTIAL
     return complete(message)
 
 

@@ -38,14 +38,17 @@ def freeze(builder: State, depth: i64 = 0) -> State:
     message = from_slots(table.message_class, table, slots, builder._flags & INHERITED)
     if builder._scope is not NO_EXTENSIONS and builder._scope.lenient:
         message._scope = builder._scope
-    note_missing(message)
+    if lacks_required(message):
+        message._flags |= PARTIAL
     return message
 
 
-def note_missing(message: State) -> None:
-    for field in message._table.required:
-        if message._slots[field.index] is ABSENT:
-            message._flags |= PARTIAL
+def lacks_required(state: State) -> bool:
+    """Look at its own slots, and not at its children."""
+    for field in state._table.required:
+        if state._slots[field.index] is ABSENT:
+            return True
+    return False
 
 
 def frozen(held: object) -> State:

@@ -19,7 +19,7 @@ from .freeze import frozen
 from .slots import held_by
 from .state import State, default_of
 from .table import ABSENT, Field
-from .values import shown
+from .values import no_key
 
 # What an accessor returns. The generator chose its type from the same descriptor as the
 # table, so checkers are left to take that type from the accessor's signature.
@@ -108,7 +108,7 @@ def get_or_throw(  # type: ignore[type-var]
     field = owner._table.fields[index]
     held = maps.look_up(owner, field, key)
     if held is None:
-        raise KeyError(f"{field.where}: no key {shown(field, key)}")
+        raise no_key(field, key)
     return cast(T, exposed(field.element, held, raw))
 
 

@@ -14,7 +14,7 @@ from .table import ABSENT, Field
 from .values import checked_index
 from .wire import record
 
-# A list in more parts than this is searched only so many times, and then decoded whole.
+# After so many searches that pass more parts or records than this, a list is decoded whole.
 _FEW: Final = 8
 
 
@@ -92,6 +92,7 @@ def _part_for(field: Field, items: Items, index: i64) -> i64:
         index -= size
         place += 1
     if isinstance(part, Run):
+        items.searches += i64(index > _FEW)
         items.parts[place : place + 1] = _split(field, part, index)
         return place + 1 if index else place
     return place

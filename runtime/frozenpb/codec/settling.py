@@ -12,9 +12,14 @@ from typing import Final, cast
 
 from mypy_extensions import i64
 
+from .check import survey
+from .faults import Fault
+from .freeze import lacks_required
 from .output import Output
+from .spans import NO_EXTENSIONS
 from .state import BUILDER, INHERITED, THAWED, Entries, Items, Run, State, run_of
 from .table import ABSENT, Field
+from .wire import MAX_DEPTH, record
 from .write import put_record
 
 _LONG: Final = 64
@@ -56,12 +61,22 @@ def _settle(field: Field, items: Items) -> None:
         for index in range(start, stop):
             put_record(out, field, parts[index], 0)
         data = out.finish()
-    except ValueError:  # too large, or too deep
+        _check_depth(field, data)
+    except (ValueError, Fault):  # too large, or too deep
         items.patience -= 1
         return
     items.has_runs = True
     items.patience += 1
     parts[start:stop] = [run_of(data, stop - start)]
+
+
+def _check_depth(field: Field, data: bytes) -> None:
+    """Walks trust a span to be no deeper than a parser allows. A level takes two bytes."""
+    at: i64 = 0
+    while i64(len(data)) - at > 2 * MAX_DEPTH:
+        _tag, body, stop, at = record(data, at)
+        if stop - body > 2 * MAX_DEPTH:
+            survey(field.child, NO_EXTENSIONS, data, body, stop, MAX_DEPTH)
 
 
 def _is_final(parts: list[object], index: i64) -> bool:
@@ -78,13 +93,11 @@ def _is_writable(state: State, levels: i64) -> bool:
         return False
     if not flags & BUILDER:
         return True
-    table, slots = state._table, state._slots
-    for field in table.required:
-        if slots[field.index] is ABSENT:
-            return False
+    if lacks_required(state):
+        return False
     if flags & THAWED:
-        for field in table.containers:
-            if _may_change(slots, field.index, levels):
+        for field in state._table.containers:
+            if _may_change(state._slots, field.index, levels):
                 return False
     return True
 

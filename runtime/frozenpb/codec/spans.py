@@ -21,12 +21,13 @@ _VALUE_TAG: Final = 2 << 3 | wire.VARINT
 
 
 @final
-class _Extensions:
+class Extensions:
     """Those of one type, by number."""
 
     def __init__(self, owner: object, known: dict[int, Field]) -> None:
         self.owner = owner
         self.fields = vec[Field]([known[number] for number in sorted(known)])
+        self.by_name: dict[object, dict[str, Field]] = {}  # in JSON and in text
 
     def find(self, number: i64) -> Field | None:
         low: i64 = 0
@@ -43,7 +44,7 @@ class _Extensions:
         return None
 
 
-_NONE_KNOWN: Final = _Extensions(None, {})
+_NONE_KNOWN: Final = Extensions(None, {})
 
 
 @final
@@ -56,15 +57,15 @@ class Scope:
 
     def __init__(self, extensions: dict[object, dict[int, Field]]) -> None:
         """Take the extensions by the descriptor of the type that they extend."""
-        self._by_owner = {o: _Extensions(o, known) for o, known in extensions.items()}
+        self._by_owner = {o: Extensions(o, known) for o, known in extensions.items()}
         self._recent = _NONE_KNOWN
         self.placed: dict[int, Field] | None = None
         # Whether any handle may read an unknown field, as it may a custom option.
         self.lenient = False
 
-    def extensions(self, table: Table) -> vec[Field]:
+    def extensions(self, table: Table) -> Extensions:
         """Return those that a registry has for a type."""
-        return self._by_owner.get(table.descriptor, _NONE_KNOWN).fields
+        return self._by_owner.get(table.descriptor, _NONE_KNOWN)
 
     def find(self, table: Table, number: i64, at: i64) -> Field | None:
         """Return the field or extension for the number of the record that starts here."""

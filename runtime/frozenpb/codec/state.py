@@ -98,9 +98,10 @@ class Items:
         self.count = count
         self.editable = editable
         self.has_runs = False
-        self.searches: i64 = 0  # of its many parts, for an index
+        self.searches: i64 = 0  # long ones, for an index
         self.patience: i64 = 3  # how often `settling` may yet fail
         self.live = False
+        self.census: object = None  # of unknown fields, once an edit looks among them
         # Other forms of the same list, kept until it changes.
         self.values: tuple[object, ...] | None = None
         self.shown: object = None  # an enum's constants, a buffer, an UnknownFieldSet

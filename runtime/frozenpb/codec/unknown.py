@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import Final
+from typing import Final, cast, final
 
 from librt.strings import BytesWriter
 from mypy_extensions import i64
@@ -15,11 +15,44 @@ from .scalars import encoded
 from .slots import own_slots, slots_of
 from .spans import field_record
 from .state import THAWED, Items, Run, State, run_of
-from .table import ABSENT, MAP, Field
+from .table import ABSENT, MAP, Field, Table
 from .write import put_runs
 
 # Unknown fields are held as a list is, whose parts are all Runs.
 _RECORDS: Final = Field("unknown fields", kinds.BYTES, repeated=True)
+
+
+@final
+class _Census:
+    """The numbers among unknown fields, and for a map's strays each number and key."""
+
+    def __init__(self) -> None:
+        self.found: Final[set[object]] = set()
+        self._parts: i64 = 0  # how many are counted; they are only ever added to
+
+    def catch_up(self, table: Table, parts: list[object]) -> None:
+        for part in parts[self._parts :]:
+            run = cast(Run, part)
+            at = run.start
+            while at < run.end:
+                tag, body, stop, at = field_record(table, run.data, at)
+                self.found.add(tag >> 3)
+                field = table.find(tag >> 3)
+                if field is not None and field.shape == MAP and tag == field.tag:
+                    self.found.add(
+                        (tag >> 3, entry_key(field.key, run.data, body, stop))
+                    )
+        self._parts = len(parts)
+
+
+def _census_of(builder: State) -> set[object]:
+    items = unknown_items(builder)
+    assert items is not None
+    census = items.census
+    if not isinstance(census, _Census):
+        census = items.census = _Census()
+    census.catch_up(builder._table, items.parts)
+    return census.found
 
 
 def unknown_bytes(message: State) -> bytes:
@@ -78,6 +111,11 @@ def take_unknown(
     """
     rivals = {int(each.tag) for each in field.members if each.closed and whole_oneof}
     chosen = None if keys is None else {_sort_key(field.key, key) for key in keys}
+    sought: list[object] = [field.number, *[tag >> 3 for tag in rivals]]
+    if chosen is not None:
+        sought = [(field.number, key) for key in chosen]
+    if _census_of(builder).isdisjoint(sought):
+        return b""
     data = unknown_bytes(builder)
     kept, taken = BytesWriter(), BytesWriter()
     at: i64 = 0
@@ -86,7 +124,7 @@ def take_unknown(
         tag, body, stop, at = field_record(builder._table, data, at)
         is_own = tag >> 3 == field.number and (field.closed or field.extension)
         goes = is_own or tag in rivals
-        if goes and chosen is not None and field.shape == MAP:
+        if goes and chosen is not None:
             goes = tag == field.tag and entry_key(field.key, data, body, stop) in chosen
         put_span(taken if goes else kept, data, start, at)
     if len(taken):

@@ -92,7 +92,13 @@ def shown(field: Field, value: object) -> str:
 
 
 def refused(field: Field, expected: str, value: object) -> TypeError:
-    return wrong_type(field.where, expected, value, field.redacted)
+    is_quoted = field.redacted or not field.element.holds_messages
+    quoted = shown(field, value) if is_quoted else ""
+    return wrong_type(field.where, expected, value, quoted)
+
+
+def no_key(field: Field, key: object) -> KeyError:
+    return KeyError(f"{field.where}: no key {shown(field, key)}")
 
 
 def _out_of_range(field: Field, value: object) -> ValueError:
@@ -103,6 +109,11 @@ def _out_of_range(field: Field, value: object) -> ValueError:
 
 def _wrong_class(field: Field, expected: Any, value: object) -> TypeError:
     given = type(value)
+    if field.holds_messages and hasattr(given, "SerializeToString"):
+        advice = (
+            f"{expected.__qualname__} (`frozenpb.from_pb2` converts a _pb2 message)"
+        )
+        return refused(field, advice, value)
     if given.__qualname__ != expected.__qualname__:
         return refused(field, expected.__qualname__, value)
     return TypeError(

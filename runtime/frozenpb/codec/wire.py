@@ -28,6 +28,7 @@ EACH: Final[u64] = 0x0101010101010101
 HIGH_BITS: Final[u64] = 0x8080808080808080
 LOW_BITS: Final[u64] = 0x7F7F7F7F7F7F7F7F
 SIGN: Final[u64] = 0x8000000000000000
+SCRAMBLE: Final[u64] = 0x9E3779B97F4A7C15  # a factor that spreads a hash's bits
 
 # Masking a position changes nothing, but spares the compiled tests for a negative one.
 _POSITION: Final = 0xFFFFFFFF

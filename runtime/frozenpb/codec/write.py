@@ -42,20 +42,23 @@ def _put_message(out: Output, message: State, depth: i64) -> None:
         raise too_deep("write")
     if flags & HAS_BYTES:
         out.span(message._data, i64(message._start), i64(message._end))
-    elif message._table.extendable and message._slots[-1] is not ABSENT:
-        _put_with_extensions(out, message, depth)
-    else:
-        fields = message._table.fields
-        index: i64 = 0
-        for held in message._slots:
-            if held is not ABSENT:
+        return
+    fields = message._table.fields
+    is_extended = message._table.extendable and message._slots[-1] is not ABSENT
+    index: i64 = 0
+    place: i64 = 0
+    for held in message._slots:
+        if held is not ABSENT:
+            if is_extended:
+                place = _put_extensions(out, message, place, index, depth)
+            if index >= len(fields):
                 if index == len(fields):
                     put_runs(out, held)
-                elif fields[index].shape <= CHILD:
-                    put_record(out, fields[index], held, depth)
-                else:
-                    _put_several(out, fields[index], held, depth)
-            index += 1
+            elif fields[index].shape <= CHILD:
+                put_record(out, fields[index], held, depth)
+            else:
+                _put_several(out, fields[index], held, depth)
+        index += 1
 
 
 def put_runs(out: Output, held: object) -> None:
@@ -65,26 +68,21 @@ def put_runs(out: Output, held: object) -> None:
         out.span(run.data, run.start, run.end)
 
 
-def _put_with_extensions(out: Output, message: State, depth: i64) -> None:
-    fields, slots = message._table.fields, message._slots
-    bounds = extensions_of(message)
-    index: i64 = 0
-    place: i64 = 0
-    while index < len(fields) or place < len(bounds):
-        if place == len(bounds) or (
-            index < len(fields) and fields[index].number < bounds[place].field.number
-        ):
-            field, held = fields[index], slots[index]
-            index += 1
+def _put_extensions(
+    out: Output, message: State, place: i64, slot: i64, depth: i64
+) -> i64:
+    """Write those from a place on that go before a slot. Return the next place."""
+    fields, bounds = message._table.fields, extensions_of(message)
+    while place < len(bounds):
+        bound = bounds[place]
+        if slot < len(fields) and fields[slot].number < bound.field.number:
+            break
+        if bound.field.shape <= CHILD:
+            put_record(out, bound.field, bound.held, depth)
         else:
-            field, held = bounds[place].field, bounds[place].held
-            place += 1
-        if held is not ABSENT and field.shape <= CHILD:
-            put_record(out, field, held, depth)
-        elif held is not ABSENT:
-            _put_several(out, field, held, depth)
-    if (held := slots[len(fields)]) is not ABSENT:
-        put_runs(out, held)
+            _put_several(out, bound.field, bound.held, depth)
+        place += 1
+    return place
 
 
 def _put_several(out: Output, field: Field, held: object, depth: i64) -> None:

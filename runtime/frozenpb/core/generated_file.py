@@ -12,7 +12,7 @@ from typing import Any, ClassVar, Final
 from ..codec.entrance import Entrance
 from ..codec.table import Table
 from ..schema.descriptors import FieldDescriptor, FileDescriptor
-from . import tables
+from . import in_use, tables
 from .message import Message
 from .registry import ExtensionRegistry
 
@@ -40,7 +40,7 @@ class OuterClass:
 def _attach(message_class: Any, table: Table) -> None:
     table.message_class, table.builder_class = message_class, message_class.Builder
     message_class._TABLE = message_class.Builder._TABLE = table
-    tables.note_imported(table)
+    in_use.note_imported(table)
     entrance = Entrance(table)
     message_class.parseFrom = entrance.parseFrom
     message_class.newBuilder = entrance.newBuilder
@@ -56,23 +56,28 @@ class GeneratedFile:
         declarations: Mapping[Any, str] | None = None,
         uses: Sequence[ModuleType] = (),
         other_imports: Mapping[str, str] | None = None,
+        secrets: Sequence[str] = (),
     ) -> None:
         """Tie a module's classes and extensions to their full names in the schema.
 
         `uses` are the modules that supply types. `other_imports` are the rest, by
         their schema's path; they need not exist, and load only for reflection.
+        `secrets` are the fields that a custom option marks for redaction.
         """
         self.outer_class = outer_class
         self._serialized = descriptor
         self._declarations = declarations or {}
         self._uses = uses
         self._other_imports = other_imports or {}
+        self._secrets = secrets
         self._descriptor: FileDescriptor | None = None
         outer_class._file = self
         for declared, full_name in self._declarations.items():
             declared._file = self
             if isinstance(declared, type) and issubclass(declared, Message):
                 _attach(declared, Table(full_name, self._describe))
+        if not all(isinstance(each, type) for each in self._declarations):
+            in_use.note_extending(self)
 
     def _describe(self, table: Table) -> None:
         tables.describe(table, self.descriptor_of(table.message_class), dynamic=False)
@@ -92,7 +97,7 @@ class GeneratedFile:
     def _link(self) -> None:
         imports = [module._FILE.descriptor() for module in self._uses]
         file = FileDescriptor(self._serialized, imports)
-        file.generated = self
+        file.generated, file.marked = self, frozenset(self._secrets)
         for declared, full_name in self._declarations.items():
             symbol: Any = file.symbols[full_name]
             if isinstance(symbol, FieldDescriptor):

@@ -14,7 +14,7 @@ from ..codec.table import ABSENT, Field
 from ..codec.unknown import unknown_bytes, unknown_items
 from ..errors import UnsupportedOperationException, foreign, wrong_type
 from ..schema.descriptors import Descriptor, FieldDescriptor, OneofDescriptor
-from .representation import debug_printer
+from .representation import debugging
 from .tables import field_in
 from .unknown import NO_UNKNOWN_FIELDS, UnknownFieldSet, read_unknown
 
@@ -104,7 +104,7 @@ class MessageOrBuilder(State):
 
     def toString(self) -> str:
         """Return the text format, with `[REDACTED]` for what the schema calls secret."""
-        return debug_printer()(self, False)
+        return debugging().text(self, False)
 
     def __str__(self) -> str:
-        return debug_printer()(self, False)
+        return debugging().text(self, False)

@@ -33,6 +33,13 @@ class ExtensionRegistry:
         # Stored pickles hold these attributes.
         vars(self).update(state, _snapshot=[])
 
+    def __copy__(self) -> ExtensionRegistry:
+        return (
+            ExtensionRegistry.of(*self._by_number.values())
+            if self._modifiable
+            else self
+        )
+
     @staticmethod
     def newInstance() -> ExtensionRegistry:
         return ExtensionRegistry()

@@ -3,29 +3,28 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Callable
-from functools import cache, partial
+from functools import cache
 from typing import TYPE_CHECKING, Any
 
 from ..codec import kinds, read
 from ..codec.slots import set_fields
 from ..codec.state import State
 from ..codec.table import LIST, MAP, Field
+from ..codec.unknown import unknown_bytes
 from ..codec.wire import DEFAULT_DEPTH
 from ..errors import REDACTED, too_deep
-from . import copying
-from .tables import table_in_use
+from . import copying, in_use
 
 if TYPE_CHECKING:
+    from ..codec.text.printer import Debugging
     from .message import Message
 
 
 @cache
-def debug_printer() -> Callable[[State, bool], str]:
-    """Return the function that prints a message for a log, on one line if asked to."""
-    from ..codec.text.printer import debug_text  # many programs never print
+def debugging() -> Debugging:
+    from ..codec.text.printer import Debugging  # many programs never print
 
-    return partial(debug_text, table_in_use)
+    return Debugging(in_use.find_type, in_use.find_extension)
 
 
 def represent(message: Any, depth: int = 0) -> str:
@@ -33,7 +32,7 @@ def represent(message: Any, depth: int = 0) -> str:
     if depth > DEFAULT_DEPTH:
         raise too_deep("print")
     cls = type(message)
-    if message._table.name == "google.protobuf.Any" and _has_secret(message):
+    if message._table.name == "google.protobuf.Any" and debugging().has_secret(message):
         return described(message)
     declared = message._table.descriptor.fields
     keywords = dict(zip(declared, cls.__new__.__kwdefaults__ or (), strict=True))
@@ -49,10 +48,10 @@ def represent(message: Any, depth: int = 0) -> str:
             arguments.append(f"{keywords[descriptor]}={_value(field, value, depth)}")
     if not message.isInitialized():
         return _parse_call(message)
-    if not (unknown := message.getUnknownFields()).isEmpty():
-        if any(f.redacted and unknown.hasField(f.number) for f in declared):
+    if unknown := unknown_bytes(message):
+        if debugging().has_unknown_secret(message._table, unknown):
             return described(message)
-        calls.append(f".mergeFrom({unknown.toByteArray()!r})")
+        calls.append(f".mergeFrom({unknown!r})")
     call = f"{cls.__qualname__}({', '.join(arguments)})"
     return f"{call}.toBuilder(){''.join(calls)}.build()" if calls else call
 
@@ -65,7 +64,7 @@ def _has_unrecognized(field: Field, value: Any) -> bool:
 
 
 def _parse_call(message: Message) -> str:
-    if _has_secret(message):
+    if debugging().has_secret(message):
         return described(message)
     arguments = repr(message.toByteArray())
     if handles := [f.handle for f in copying.extensions_of(message) if f.handle]:
@@ -74,15 +73,9 @@ def _parse_call(message: Message) -> str:
     return f"{type(message).__qualname__}.{method}({arguments})"
 
 
-def _has_secret(message: Message) -> bool:
-    from ..codec.text.printer import has_secret
-
-    return has_secret(table_in_use, message)
-
-
 def described(message: Message, name: str = "") -> str:
     """Stands in for a call that cannot be spelled, or would give a secret away."""
-    fields = debug_printer()(message, True).rstrip(" ")
+    fields = debugging().text(message, True).rstrip(" ")
     return f"<{name or type(message).__qualname__} {{{fields}}}>"
 
 

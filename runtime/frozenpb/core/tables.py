@@ -5,8 +5,7 @@ from __future__ import annotations
 import threading
 from collections.abc import Iterable
 from functools import partial
-from typing import Any, Final
-from weakref import WeakSet, ref
+from typing import Final
 
 from ..codec.spans import Scope
 from ..codec.table import Field, Table
@@ -16,9 +15,6 @@ from ..schema.descriptors import Descriptor, FieldDescriptor
 
 # Fields are compared by identity, so threads that race must agree on a winner.
 _DESCRIBING: Final = threading.RLock()
-# By name, so that the content of an Any can be found: its secrets, above all.
-_IMPORTED: Final[dict[str, list[ref[Any]]]] = {}
-_DYNAMIC: Final[dict[str, WeakSet[Descriptor]]] = {}
 
 
 def table_of(descriptor: Descriptor, dynamic: bool) -> Table:
@@ -40,26 +36,8 @@ def describe(table: Table, descriptor: Descriptor, dynamic: bool) -> None:
     with _DESCRIBING:
         if not table.ready:
             if table.message_class is None:
-                _DYNAMIC.setdefault(descriptor.full_name, WeakSet()).add(descriptor)
                 give_classes(table, descriptor.is_map_entry, dynamic)
             tables.describe(table, descriptor, partial(table_of, dynamic=dynamic))
-
-
-def note_imported(table: Table) -> None:
-    _IMPORTED.setdefault(table.name, []).append(ref(table.message_class))
-
-
-def imported_tables(name: str) -> list[Table]:
-    classes = [each() for each in _IMPORTED.get(name, ())]
-    return [cls._TABLE.prepared() for cls in classes if cls is not None]
-
-
-def table_in_use(name: str) -> Table | None:
-    """Of types that share a name, return the one that hides most; generated ones first."""
-    with _DESCRIBING:
-        dynamic = list(_DYNAMIC.get(name, ()))
-    found = imported_tables(name) + [table_of(d, False).prepared() for d in dynamic]
-    return max(found, key=lambda table: table.descriptor.secret_count, default=None)
 
 
 def extension_field(extension: FieldDescriptor) -> Field:

@@ -235,6 +235,8 @@ class UnknownFieldSet(Serializable):
     hashCode = __hash__
 
     def __reduce__(self) -> tuple[Any, ...]:
+        if max(self._fields, default=0) > wire.MAX_FIELD_NUMBER:  # no tag holds it
+            return read_unknown, (self.message_set_bytes(), True)
         return UnknownFieldSet.parseFrom, (self.toByteArray(),)
 
 
@@ -259,6 +261,7 @@ def checked_set(value: object) -> UnknownFieldSet:
 
 def read_unknown(data: bytes, in_message_set: bool = False) -> UnknownFieldSet:
     """Sort checked records by number. An item shows as the field that it carries."""
+    # Stored pickles name this function and its module.
     builder = _SetBuilder()
     value: Any
     for number, wire_type, value in wire.records(data):

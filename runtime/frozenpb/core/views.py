@@ -9,6 +9,7 @@ from typing import Any, Final
 from ..codec import lists, maps, read
 from ..codec.state import State
 from ..codec.table import Field
+from ..codec.values import no_key
 from ..errors import UnsupportedOperationException
 
 _LEASES: Final = count(1)
@@ -58,7 +59,9 @@ class MutableMap(MutableMapping[Any, Any]):
         return mapping
 
     def __getitem__(self, key: Any) -> Any:
-        return self._current()[key]
+        if (value := self._current().get(key)) is None:
+            raise no_key(self._field, key)
+        return value
 
     def __setitem__(self, key: Any, value: Any) -> None:
         maps.put(self._writable(), self._field, key, value, self._raw)
@@ -66,7 +69,7 @@ class MutableMap(MutableMapping[Any, Any]):
     def __delitem__(self, key: Any) -> None:
         builder = self._writable()
         if key not in self:
-            raise KeyError(key)
+            raise no_key(self._field, key)
         maps.remove(builder, self._field, key)
 
     def __iter__(self) -> Iterator[Any]:

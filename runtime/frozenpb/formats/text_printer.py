@@ -6,12 +6,13 @@ from typing import Any, Final, NamedTuple
 
 from ..codec import kinds
 from ..codec.reflect import taken
-from ..codec.table import LIST, Field
+from ..codec.table import FIELDLESS, LIST, Field
 from ..codec.text.printer import MARKED, MARKED_AND_UNKNOWN, NOTHING, Printing
 from ..codec.values import checked_scalar
+from ..core import in_use
 from ..core.readable import MessageOrBuilder
 from ..core.registry import ExtensionRegistry, scope_of
-from ..core.tables import field_in, table_in_use, table_of
+from ..core.tables import field_in, table_of
 from ..core.unknown import UnknownFieldSet
 from ..errors import wrong_type
 from ..reflection.type_registry import NO_TYPES, TypeRegistry, checked_registry
@@ -62,7 +63,7 @@ class Printer:
 
     def printToString(self, message: MessageOrBuilder | UnknownFieldSet) -> str:
         if isinstance(message, UnknownFieldSet):
-            return self._job().records(message.toByteArray())
+            return self._job().records(FIELDLESS, message.toByteArray())
         return self._job().message(printable(message))
 
     def print(
@@ -103,7 +104,8 @@ class Printer:
             scope_of(extensions),
             short,
             hides,
-            table_in_use,
+            in_use.find_type,
+            in_use.find_extension,
         )
 
 

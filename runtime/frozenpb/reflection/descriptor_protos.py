@@ -8,11 +8,11 @@ from weakref import WeakValueDictionary
 from ..codec.parse import parse_partial
 from ..codec.spans import NO_EXTENSIONS, Scope
 from ..codec.wire import MAX_DEPTH, MAX_FIELD_NUMBER
+from ..core.in_use import note_built
 from ..core.tables import scope_for
 from ..errors import DescriptorValidationException, wrong_type
 from ..schema import declared
 from ..schema.descriptors import FileDescriptor, GenericDescriptor
-from ..schema.secrets import visible_extensions
 from ..wkt import descriptor_fpb
 
 _CLASSES: Final[dict[type, Any]] = {
@@ -44,7 +44,7 @@ def freeze_declaration(descriptor: GenericDescriptor) -> Any:
 
 def _custom_options(file: FileDescriptor) -> Scope:
     options_file = descriptor_fpb.FileOptions.getDescriptor().file
-    extensions = visible_extensions(file)
+    extensions = file.option_fields.values()
     scope = scope_for(f for f in extensions if f.owner.file is options_file)
     scope.lenient = True
     return scope
@@ -72,6 +72,7 @@ def build_file(
     if file is None or (file.has_placeholders and not allow_unknown):
         linked = FileDescriptor(*key, placeholder_file if allow_unknown else None)
         file = _BUILT.setdefault(key, linked)
+        note_built(file)
     return file
 
 

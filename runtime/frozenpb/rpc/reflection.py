@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from importlib import import_module
 from typing import Any, Protocol
 
@@ -11,6 +11,7 @@ import grpc.aio
 
 from .. import Descriptors, wkt
 from ..errors import wrong_type
+from ..schema.linking import suppliers, with_public_imports
 from .descriptors import ServiceDescriptor
 
 
@@ -95,29 +96,8 @@ def _imports(file: Descriptors.FileDescriptor) -> list[Descriptors.FileDescripto
     An import that supplies no type, only options, need not have been generated.
     """
     imports = list(file.getDependencies())
-    visible = [file, *imports]
-    for each in visible:
-        visible += [f for f in each.getPublicDependencies() if f not in visible]
-    suppliers = dict.fromkeys(each.getFile() for each in _types_named(file))
-    return imports + [each for each in suppliers if each not in visible]
-
-
-def _types_named(
-    file: Descriptors.FileDescriptor,
-) -> Iterator[Descriptors.Descriptor | Descriptors.EnumDescriptor]:
-    for service in file.getServices():
-        for method in service.getMethods():
-            yield from (method.getInputType(), method.getOutputType())
-    messages, fields = list(file.getMessageTypes()), list(file.getExtensions())
-    for message in messages:
-        messages += message.getNestedTypes()
-        fields += [*message.getFields(), *message.getExtensions()]
-    for field in fields:
-        yield field.getContainingType()
-        if field.getJavaType() is Descriptors.FieldDescriptor.JavaType.MESSAGE:
-            yield field.getMessageType()
-        elif field.getJavaType() is Descriptors.FieldDescriptor.JavaType.ENUM:
-            yield field.getEnumType()
+    visible = with_public_imports(imports)
+    return imports + [each for each in suppliers(file) if each not in visible]
 
 
 def _importing(

@@ -47,11 +47,26 @@ _LONGEST_WAIT = timedelta(days=36_500).total_seconds()
 class CallOptions(TypedDict, total=False):
     """The keywords of every stub method. None leaves the stub's own setting."""
 
-    timeout: float | None
+    timeout: float | timedelta | None
     metadata: Metadata | None
     wait_for_ready: bool | None
     credentials: grpc.CallCredentials | None
-    compression: grpc.Compression | None
+    compression: grpc.Compression | str | None
+
+
+def _seconds(duration: float | timedelta) -> float:
+    return duration.total_seconds() if isinstance(duration, timedelta) else duration
+
+
+def _compressor(compression: grpc.Compression | str) -> grpc.Compression:
+    if isinstance(compression, str) and compression in _COMPRESSORS:
+        return _COMPRESSORS[compression]
+    if not isinstance(compression, grpc.Compression):
+        raise ValueError(
+            "compression: expected a grpc.Compression or one of "
+            f"{', '.join(_COMPRESSORS)}, got {compression!r}"
+        )
+    return compression
 
 
 class _Stub:
@@ -65,10 +80,8 @@ class _Stub:
 
     def withDeadlineAfter(self, duration: float | timedelta) -> Self:
         """Return a stub whose calls must all end within so many seconds from now."""
-        if isinstance(duration, timedelta):
-            duration = duration.total_seconds()
         stub = copy.copy(self)
-        stub._deadline = time.monotonic() + duration
+        stub._deadline = time.monotonic() + _seconds(duration)
         return stub
 
     def withWaitForReady(self) -> Self:
@@ -77,23 +90,12 @@ class _Stub:
 
     def withCompression(self, compression: grpc.Compression | str) -> Self:
         """Return a stub that compresses requests, with "gzip" for example."""
-        if isinstance(compression, str) and compression in _COMPRESSORS:
-            compression = _COMPRESSORS[compression]
-        if not isinstance(compression, grpc.Compression):
-            raise ValueError(
-                f"withCompression: expected a grpc.Compression or one of "
-                f"{', '.join(_COMPRESSORS)}, got {compression!r}"
-            )
-        return self._with(compression=compression)
+        return self._with(compression=_compressor(compression))
 
     def withCallCredentials(self, credentials: grpc.CallCredentials | None) -> Self:
         """Return a stub that sends these credentials with each call."""
         if not isinstance(credentials, grpc.CallCredentials | None):
-            # Not `wrong_type`, which would show what may be a token.
-            found = type(credentials).__qualname__
-            raise TypeError(
-                f"withCallCredentials: expected grpc.CallCredentials, got {found}"
-            )
+            raise wrong_type("withCallCredentials", "grpc.CallCredentials", credentials)
         return self._with(credentials=credentials)
 
     def withExtensionRegistry(self, registry: ExtensionRegistry) -> Self:
@@ -132,7 +134,10 @@ class _Stub:
             if any(isinstance(pair, str) for pair in pairs):
                 # grpcio would take the key "id" for the header "i" with the value "d".
                 raise TypeError("metadata: expected pairs, such as a dict's items()")
-        timeout = keywords.get("timeout")
+        if keywords.get("compression") is not None:
+            keywords["compression"] = _compressor(keywords["compression"])
+        if (timeout := keywords.get("timeout")) is not None:
+            timeout = _seconds(timeout)
         if self._deadline is not None:
             left = self._deadline - time.monotonic()
             timeout = left if timeout is None else min(left, timeout)

@@ -164,6 +164,11 @@ class FieldDescriptor(Declaration):
         """Whether debug output and errors must hide its values."""
         return secrets.is_secret(self)
 
+    @property
+    def element(self) -> FieldDescriptor:
+        """The value of a map, and otherwise the field itself."""
+        return self.entry[1] if self.is_map else self
+
     @cached_property
     def entry(self) -> tuple[FieldDescriptor, FieldDescriptor]:
         """The key and the value of a map."""
@@ -293,14 +298,16 @@ class FieldDescriptor(Declaration):
 class OneofDescriptor(Declaration):
     generated_class: Any = None  # the enum of its cases
 
-    def __init__(self, proto: OneofProto, owner: Descriptor, index: int) -> None:
+    def __init__(
+        self,
+        proto: OneofProto,
+        owner: Descriptor,
+        index: int,
+        fields: list[FieldDescriptor],
+    ) -> None:
         self._declare(proto, owner, index)
         self.owner = owner
-        self.fields = tuple(
-            field
-            for field in owner.fields
-            if field.proto.has("oneof_index") and field.proto.oneof_index == index
-        )
+        self.fields = tuple(fields)
         if not self.fields:
             raise self._invalid("Oneof must have at least one field.")
         self.synthetic = bool(self.fields[0].proto.proto3_optional)

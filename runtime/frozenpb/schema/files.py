@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
+from functools import cached_property
 from typing import TYPE_CHECKING, Any, TypeAlias, TypeVar, cast
 
 from ..codec.spans import Scope
@@ -11,7 +12,7 @@ from .base import GenericDescriptor, at, declare, named
 from .declared import FileProto
 from .enums import EnumDescriptor
 from .fields import FieldDescriptor
-from .linking import Linker, StandIn
+from .linking import Linker, StandIn, with_public_imports
 from .messages import Descriptor
 from .services import ServiceDescriptor
 
@@ -27,7 +28,8 @@ class FileDescriptor(GenericDescriptor):
     proto: FileProto
     generated: Any = None  # the GeneratedFile, if a module declares this file
     options_scope: Scope | None = None  # the custom options that it can see
-    option_fields: dict[tuple[str, int], FieldDescriptor] | None = None  # the same
+    # The fields that a custom option makes secrets, if the generator has listed them.
+    marked: frozenset[str] | None = None
     is_placeholder = has_placeholders = False
 
     def __init__(
@@ -78,6 +80,18 @@ class FileDescriptor(GenericDescriptor):
 
     def all_extensions(self) -> list[FieldDescriptor]:
         return [each for each in self.declared(FieldDescriptor) if each.is_extension]
+
+    @cached_property
+    def extension_numbers(self) -> dict[tuple[str, int], FieldDescriptor]:
+        """Its extensions, by the name of the type that they extend and their number."""
+        return {(f.owner.full_name, f.number): f for f in self.all_extensions()}
+
+    @cached_property
+    def option_fields(self) -> dict[tuple[str, int], FieldDescriptor]:
+        """The same for all the extensions that its options can name."""
+        names = *self.proto.dependency, *self.proto.option_dependency
+        visible = self, *with_public_imports(self.find_imports(names))
+        return {key: f for each in visible for key, f in each.extension_numbers.items()}
 
     def find_imports(self, names: Iterable[str]) -> tuple[FileDescriptor, ...]:
         """Return those of the named imports that are to be had."""

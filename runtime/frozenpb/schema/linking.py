@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from typing import TYPE_CHECKING, TypeAlias
 
 from ..codec import kinds
@@ -19,6 +19,28 @@ if TYPE_CHECKING:
 StandIn: TypeAlias = Callable[[str, bool], "FileDescriptor"]
 
 
+def with_public_imports(files: Iterable[FileDescriptor]) -> list[FileDescriptor]:
+    """List some imports, and all that they pass on."""
+    found = list(files)
+    seen = set(found)
+    for file in found:  # which grows meanwhile
+        public = [each for each in file.getPublicDependencies() if each not in seen]
+        found += public
+        seen.update(public)
+    return found
+
+
+def suppliers(file: FileDescriptor) -> list[FileDescriptor]:
+    """List the other files whose types this one names."""
+    named: list[GenericDescriptor | None] = []
+    for field in file.declared(FieldDescriptor):
+        named += field.owner, field.message, field.enum
+    for method in file.declared(MethodDescriptor):
+        named += method.input, method.output
+    found = {each.file for each in named if each} - {file}
+    return sorted(found, key=lambda each: each.name)
+
+
 def _suits_an_entry(field: FieldDescriptor) -> bool:
     is_key = field.type.getJavaType().name in ("INT", "LONG", "BOOLEAN", "STRING")
     return not (field.repeated or field.is_group) and (is_key or field.number == 2)
@@ -28,13 +50,7 @@ class Linker:
     def __init__(self, file: FileDescriptor, stand_in: StandIn | None) -> None:
         self._stand_in = stand_in
         self._file = file
-        self._visible = [file, *file.imports]
-        seen = set(self._visible)
-        for imported in self._visible:  # which grows meanwhile
-            if imported is not file:
-                public = [f for f in imported.getPublicDependencies() if f not in seen]
-                self._visible += public
-                seen.update(public)
+        self._visible = [file, *with_public_imports(file.imports)]
 
     def link(self) -> None:
         for symbol in self._file.symbols.values():
@@ -61,6 +77,8 @@ class Linker:
             is_enum = proto.type == kinds.ENUM or proto.has("default_value")
             named = self._type(proto.type_name, field, is_enum)
         field.link(owner, named)
+        if field.is_map and field.message and field.message.file is self._file:
+            field.message.maps += (field,)
         if owner.is_message_set and not (
             field.kind == kinds.MESSAGE and field.isOptional()
         ):

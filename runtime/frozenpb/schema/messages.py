@@ -18,6 +18,7 @@ if TYPE_CHECKING:
 class Descriptor(Declaration):
     proto: MessageProto
     generated_class: Any = None
+    maps: tuple[FieldDescriptor, ...] = ()  # the fields whose entry type it is
 
     def __init__(
         self,
@@ -37,8 +38,13 @@ class Descriptor(Declaration):
         self.enums = declare(EnumDescriptor, proto.enum_type, self, self)
         self.fields = declare(FieldDescriptor, proto.field, self, self)
         self.extensions = declare(FieldDescriptor, proto.extension, self, self)
+        members: dict[int, list[FieldDescriptor]] = {}
+        for field in self.fields:
+            if field.proto.has("oneof_index"):
+                members.setdefault(field.proto.oneof_index, []).append(field)
         self.all_oneofs = tuple(
-            OneofDescriptor(oneof, self, i) for i, oneof in enumerate(proto.oneof_decl)
+            OneofDescriptor(oneof, self, index, members.get(index, []))
+            for index, oneof in enumerate(proto.oneof_decl)
         )
         self.oneofs = tuple(oneof for oneof in self.all_oneofs if not oneof.synthetic)
         self.by_name = {field.name: field for field in self.fields}

@@ -9,7 +9,6 @@ from ..codec import wire
 
 if TYPE_CHECKING:
     from .fields import FieldDescriptor
-    from .files import FileDescriptor
     from .messages import Descriptor
 
 _OPTIONS: Final = "google.protobuf.FieldOptions"
@@ -17,23 +16,15 @@ _FIRST_CUSTOM_OPTION: Final = 1000
 
 
 def is_secret(field: FieldDescriptor) -> bool:
-    owner = field.owner
-    if owner.is_map_entry and owner.parent:
-        return any(f.message is owner and is_secret(f) for f in owner.parent.fields)
-    options = field.proto.options
-    return bool(options.debug_redact or (options.data and _has_marked_option(field)))
+    if field.owner.is_map_entry:
+        return any(map(is_secret, field.owner.maps))
+    if field.proto.options.debug_redact:
+        return True
+    marked = field.file.marked
+    return has_marked_option(field) if marked is None else field.full_name in marked
 
 
-def visible_extensions(file: FileDescriptor) -> list[FieldDescriptor]:
-    """List the extensions that a file's options can name."""
-    visible = [file, *file.getDependencies()]
-    visible += file.find_imports(file.proto.option_dependency)
-    for each in visible:
-        visible += [f for f in each.getPublicDependencies() if f not in visible]
-    return [field for each in visible for field in each.all_extensions()]
-
-
-def _has_marked_option(field: FieldDescriptor) -> bool:
+def has_marked_option(field: FieldDescriptor) -> bool:
     """Look, at any depth of the options, for an enum value that says `debug_redact`.
 
     The bytes are read as they are, since this runs while tables are being made.
@@ -41,9 +32,6 @@ def _has_marked_option(field: FieldDescriptor) -> bool:
     data, file = field.proto.options.data, field.file
     if all(number < _FIRST_CUSTOM_OPTION for number, _, _ in wire.records(data)):
         return False
-    if file.option_fields is None:
-        extensions = visible_extensions(file)
-        file.option_fields = {(f.owner.full_name, f.number): f for f in extensions}
     try:
         return _holds_marked_value(data, file.option_fields)
     except IndexError:  # corrupt bytes, which `getOptions` will refuse

@@ -61,4 +61,4 @@ def _span(table: Table, given: object, index: i64) -> tuple[bytes, i64, i64]:
 
 def _refused(table: Table, given: object, index: i64) -> TypeError:
     """A whole record in another form may hold secrets, so only its type is named."""
-    return wrong_type(f"records[{index}]", f"a {table.name} or its bytes", given, True)
+    return wrong_type(f"records[{index}]", f"a {table.name} or its bytes", given)

@@ -17,10 +17,12 @@ from ..notation.reading import (
     find_value,
     run_end,
 )
+from ..read import decode_run
 from ..scalars import scalar
 from ..spans import Scope
+from ..state import Run
 from ..table import Field, Table
-from ..wire import delimited, record, varint
+from ..wire import delimited, varint
 from . import layout as layouts
 from .layout import Layout, Member
 from .problems import about, invalid
@@ -112,7 +114,8 @@ def as_string(layout: Layout, scope: Scope, data: bytes, at: i64, end: i64) -> s
     try:
         if layout.form == spelling.FIELD_MASK:
             end = run_end(table, scope, table.fields[0], data, at, end)
-            return masks.to_json(_strings(table.fields[0], data, at, end))
+            paths = decode_run(table.fields[0], Run(data, at, end, scope, 0), [])
+            return masks.to_json(cast(list[str], paths))
         seconds = cast(int, value_of(table, 0, data, at, end))
         nanos = cast(int, value_of(table, 1, data, at, end))
         if layout.form == spelling.TIMESTAMP:
@@ -126,11 +129,3 @@ def value_of(table: Table, index: i64, data: bytes, at: i64, end: i64) -> object
     field = table.fields[index]
     body, stop = find_value(table, field.number, data, at, end)
     return field.default if body < 0 else scalar(field, data, body, stop)
-
-
-def _strings(field: Field, data: bytes, at: i64, end: i64) -> list[str]:
-    found: list[str] = []
-    while at < end:
-        _tag, body, stop, at = record(data, at)
-        found.append(cast(str, scalar(field, data, body, stop)))
-    return found

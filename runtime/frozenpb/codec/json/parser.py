@@ -10,7 +10,7 @@ from mypy_extensions import i64, u64
 from ...errors import show
 from .. import kinds, wire
 from ..notation import masks, spelling, times
-from ..notation.claims import Claims, extensions_by_name, place_of
+from ..notation.claims import Claims, extension_named, place_of
 from ..notation.numerals import put_bits, put_real
 from ..notation.reading import FindType, type_of
 from ..output import Output
@@ -67,7 +67,6 @@ class Translation:
         self._limit = limit
         self._depth: i64 = -1
         self._claims: Final = Claims()
-        self._extensions: dict[Table, dict[str, Field]] | None = None
         self._taken: set[int] | None = None
         self._writes_zeros = False
 
@@ -151,12 +150,8 @@ class Translation:
         self._reader.skip()
 
     def _unlisted(self, table: Table, key: str) -> Field | None:
-        if table.extendable:
-            known = self._extensions = self._extensions or {}
-            if table not in known:
-                known[table] = extensions_by_name(self._scope, table, _names)
-            if key in known[table]:
-                return known[table][key]
+        if (extension := extension_named(self._scope, table, key, _names)) is not None:
+            return extension
         if self._lenient:
             self._reader.skip()
             return None

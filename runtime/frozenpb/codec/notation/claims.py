@@ -41,8 +41,13 @@ class Claims:
         return True
 
 
-def extensions_by_name(
-    scope: Scope, table: Table, names: Callable[[Any], list[str]]
-) -> dict[str, Field]:
+def extension_named(
+    scope: Scope, table: Table, name: str, names: Callable[[Any], list[str]]
+) -> Field | None:
+    """Find an extension by one of the `names` that a format gives it."""
     known = scope.extensions(table)
-    return {name: field for field in known for name in names(field.descriptor)}
+    by_name = known.by_name.get(names)
+    if by_name is None:
+        by_name = {each: f for f in known.fields for each in names(f.descriptor)}
+        known.by_name[names] = by_name
+    return by_name.get(name)

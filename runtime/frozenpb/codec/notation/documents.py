@@ -30,7 +30,7 @@ def utf8_of(document: Any) -> bytes:
             if not is_utf8(data, 0, len(data)):
                 data.decode()  # which says where
         else:
-            raise wrong_type("input", "text, bytes or an open file", document, True)
+            raise wrong_type("input", "text, bytes or an open file", document)
     except (UnicodeEncodeError, UnicodeDecodeError) as error:
         raise NotText(utf8_of(error.object[: error.start])) from None
     return data[3:] if data.startswith(_BYTE_ORDER_MARK) else data

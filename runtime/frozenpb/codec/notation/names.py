@@ -8,9 +8,7 @@ from librt.strings import read_u64_le
 from librt.vecs import vec
 from mypy_extensions import i64, u64
 
-from ..wire import ONES, same_bytes, word
-
-_SCRAMBLE: Final[u64] = 0x9E3779B97F4A7C15
+from ..wire import ONES, SCRAMBLE, same_bytes, word
 
 
 def _ends(data: bytes, start: i64, stop: i64) -> tuple[u64, u64]:
@@ -23,7 +21,7 @@ def _ends(data: bytes, start: i64, stop: i64) -> tuple[u64, u64]:
 
 
 def _hash(head: u64, tail: u64) -> i64:
-    return i64(((head * _SCRAMBLE & ONES) >> 7 ^ tail) * _SCRAMBLE >> 40 & 0xFFFFFF)
+    return i64(((head * SCRAMBLE & ONES) >> 7 ^ tail) * SCRAMBLE >> 40 & 0xFFFFFF)
 
 
 @final

@@ -9,7 +9,7 @@ from mypy_extensions import i64, u64
 from ...errors import REDACTED
 from .. import kinds, wire
 from ..notation import spelling
-from ..notation.claims import Claims, extensions_by_name, place_of
+from ..notation.claims import Claims, extension_named, place_of
 from ..notation.numerals import put_bits, put_real
 from ..notation.reading import FindType, type_of
 from ..notation.scanning import END
@@ -52,7 +52,6 @@ class Translation:
         self._depth: i64 = 0
         self._in_secret = False
         self._claims = Claims()
-        self._extensions: dict[Table, dict[str, Field]] | None = None
         # The packed list that was last added to stays open until something else comes.
         self._packing: Field | None = None
         self._mark: i64 = 0
@@ -126,11 +125,9 @@ class Translation:
         start, allowed = self._tokens.start, self._allow_unknown_fields
         name = self._name(closing)
         if name.startswith("["):
-            known = self._extensions = self._extensions or {}
-            if table not in known:
-                known[table] = extensions_by_name(self._scope, table, _names)
-            if name[1:-1] in known[table]:
-                return known[table][name[1:-1]]
+            extension = extension_named(self._scope, table, name[1:-1], _names)
+            if extension is not None:
+                return extension
             allowed = allowed or self._allow_unknown_extensions
         if allowed or table.descriptor.isReservedName(name):
             return None

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from typing import Any, Final, final
+from collections.abc import Callable
+from typing import Any, Final, TypeAlias, final
 
 from librt.strings import BytesWriter
 from mypy_extensions import i64, u8
@@ -38,6 +39,9 @@ NOTHING: Final = 0
 MARKED: Final = 1  # the fields that the schema says are secrets
 MARKED_AND_UNKNOWN: Final = 2
 
+# Returns the extension that a type of this name has at this number, if any.
+FindExtension: TypeAlias = Callable[[str, int], Field | None]
+
 _HIDDEN: Final = REDACTED.encode()
 _UNKNOWN_NAMES: Final = {
     wire.VARINT: b"UNKNOWN_VARINT ",
@@ -60,7 +64,8 @@ class Printing:
         any_scope: Scope,
         short_lists: bool,
         hides: i64,
-        find_in_use: FindType,
+        type_in_use: FindType,
+        extension_in_use: FindExtension,
     ) -> None:
         self._only_ascii = only_ascii
         self._single_line = single_line
@@ -69,7 +74,9 @@ class Printing:
         self._any_scope = any_scope
         self._short_lists = short_lists
         self._hides = hides
-        self._find_in_use = find_in_use
+        self._type_in_use = type_in_use
+        self._extension_in_use = extension_in_use
+        self._seeks_secrets = False  # within an Any that was not asked to be expanded
         self.hidden: i64 = 0  # how many secrets it has met
         self._out: Final = BytesWriter()
         self._data = b""
@@ -80,10 +87,10 @@ class Printing:
         self._state(held)
         return self._result()
 
-    def records(self, data: bytes) -> str:
-        """Print checked bytes as unknown fields."""
+    def records(self, table: Table, data: bytes) -> str:
+        """Print checked bytes as the unknown fields of a type."""
         self._data = data
-        self._unknown(FIELDLESS, 0, len(data))
+        self._unknown(table, 0, len(data))
         return self._result()
 
     def record_value(self, data: bytes) -> str:
@@ -91,8 +98,8 @@ class Printing:
         self._data = data
         tag, body, stop, _after = record(data, 0)
         if tag & 7 == wire.START_GROUP:
-            return self.records(data[body:stop])
-        self._unknown_value(tag & 7, body, stop)
+            return self.records(FIELDLESS, data[body:stop])
+        self._unknown_value(FIELDLESS, tag & 7, body, stop)
         return self._result()
 
     def field(self, field: Field, values: list[object]) -> str:
@@ -260,20 +267,26 @@ class Printing:
 
     def _expand(self, table: Table, at: i64, end: i64) -> bool:
         """Print an Any's content, if it is valid and a parser could read its url back."""
-        if self._find_type is None:
+        if self._find_type is None and not self._seeks_secrets:
             return False
         outer, scope, sorts = self._data, self._any_scope, self._sorts_maps
         start, stop = find_value(table, 1, outer, at, end)
         url = outer[start:stop].decode(errors="replace")
         content = type_of(url, self._find_type)
-        if content is None or not (self._hides or is_type_url(url)):
-            return False
+        if content is None and self._seeks_secrets:
+            content = type_of(url, self._type_in_use)
         at, end = find_value(table, 2, outer, at, end)
+        if content is None:
+            hides = self._seeks_secrets and self._hides == MARKED_AND_UNKNOWN
+            return hides and at < end and self._conceal_content(outer, start, stop)
+        if not (self._hides or is_type_url(url)):
+            return False
         try:
             left = MAX_DEPTH - self._depth - 1
             self._data, at, end = tidy_span(content, scope, outer, at, end, left)
         except InvalidProtocolBufferException:
-            return self._conceal_damaged(content, outer, start, stop)
+            hides = self._hides != NOTHING and _may_hold_secret(content)
+            return hides and self._conceal_content(outer, start, stop)
         # An Any is compared by its bytes, so the order of a map's entries matters.
         self._sorts_maps = False
         self._open(f"[{escape(outer[start:stop])}] {{".encode())
@@ -282,10 +295,8 @@ class Printing:
         self._data, self._sorts_maps = outer, sorts
         return True
 
-    def _conceal_damaged(self, content: Table, data: bytes, at: i64, end: i64) -> bool:
-        """Print an Any's url without its bytes, if its type may hold a secret."""
-        if not (self._hides and _may_hold_secret(content)):
-            return False
+    def _conceal_content(self, data: bytes, at: i64, end: i64) -> bool:
+        """Print an Any's url without its bytes."""
         self.hidden += 1
         for line in f'type_url: "{escape(data[at:end])}"', f"value: {REDACTED}":
             self._begin_line()
@@ -295,12 +306,12 @@ class Printing:
 
     def _expand_secret(self, table: Table, at: i64, end: i64) -> bool:
         """An Any's bytes would give its secrets away, so one that has any is expanded."""
-        own, size, hidden = self._find_type, len(self._out), self.hidden
-        if not self._hides or own is self._find_in_use:
+        size, hidden = len(self._out), self.hidden
+        if not self._hides or self._seeks_secrets:
             return False
-        self._find_type = self._find_in_use
+        self._seeks_secrets = True
         self._expand(table, at, end)
-        self._find_type = own
+        self._seeks_secrets = False
         if self.hidden == hidden:
             self._out.truncate(size)
         return self.hidden > hidden
@@ -309,31 +320,50 @@ class Printing:
         for rank, body, stop, wire_type in _sorted_records(table, self._data, at, end):
             self._begin_line()
             put_unsigned(self._out, rank >> 3)
-            field = table.find(rank >> 3)
+            field = self._meant(table, rank >> 3)
             if field is not None and self._conceals(field):
                 self._out.write(b": " + _HIDDEN)
             else:
                 self._out.write(b" " if wire_type == wire.START_GROUP else b": ")
-                self._unknown_value(wire_type, body, stop)
+                content = FIELDLESS if field is None else field.child.prepared()
+                self._unknown_value(content, wire_type, body, stop)
             self._end_line()
 
-    def _unknown_value(self, wire_type: i64, at: i64, end: i64) -> None:
+    def _meant(self, table: Table, number: i64) -> Field | None:
+        """Return the field whose secrets an unknown record of this number may hold."""
+        if not self._hides:
+            return None
+        field = table.find(number)
+        if field is None and table.extendable:
+            return self._extension_in_use(table.name, number)
+        return field
+
+    def _unknown_value(self, content: Table, wire_type: i64, at: i64, end: i64) -> None:
         data, out = self._data, self._out
-        if wire_type == wire.START_GROUP or (
+        is_typed = content is not FIELDLESS
+        if is_typed and spelling.of_type(content).form == spelling.ANY:
+            self._conceal_unknown(wire_type)
+        elif wire_type == wire.START_GROUP or (
             wire_type == wire.DELIMITED and self._is_message(at, end)
         ):
             out.append(ord("{"))
             self._descend()
-            self._unknown(FIELDLESS, at, end)
+            self._unknown(content, at, end)
             self._ascend()
-        elif self._hides == MARKED_AND_UNKNOWN:
-            out.write(_UNKNOWN_NAMES[wire_type] + _HIDDEN)
+        elif (
+            self._hides == MARKED_AND_UNKNOWN or is_typed and _may_hold_secret(content)
+        ):
+            self._conceal_unknown(wire_type)
         elif wire_type == wire.DELIMITED:
             self._quoted(data, at, end, True)
         elif wire_type == wire.VARINT:
             put_unsigned(out, wire.varint(data, at)[0])
         else:
             out.write(b"0x" + data[at:end][::-1].hex().encode())
+
+    def _conceal_unknown(self, wire_type: i64) -> None:
+        self.hidden += 1
+        self._out.write(_UNKNOWN_NAMES[wire_type] + _HIDDEN)
 
     def _is_message(self, at: i64, end: i64) -> bool:
         """Java shows unknown bytes as a message whenever they parse as one."""
@@ -361,18 +391,40 @@ def _may_hold_secret(root: Table) -> bool:
     return False
 
 
-def _debugging(in_use: FindType, single_line: bool) -> Printing:
-    return Printing(True, single_line, True, None, NO_EXTENSIONS, False, MARKED, in_use)
+@final
+class Debugging:
+    """Prints as `str` does, and tells whether that hides anything."""
 
+    def __init__(self, find_type: FindType, find_extension: FindExtension) -> None:
+        self._find_type = find_type
+        self._find_extension = find_extension
 
-def debug_text(in_use: FindType, message: object, single_line: bool) -> str:
-    return _debugging(in_use, single_line).message(message)
+    def _job(self, single_line: bool) -> Printing:
+        types, extensions = self._find_type, self._find_extension
+        return Printing(
+            True,
+            single_line,
+            True,
+            None,
+            NO_EXTENSIONS,
+            False,
+            MARKED,
+            types,
+            extensions,
+        )
 
+    def text(self, message: object, single_line: bool) -> str:
+        return self._job(single_line).message(message)
 
-def has_secret(in_use: FindType, message: object) -> bool:
-    job = _debugging(in_use, True)
-    job.message(message)
-    return job.hidden > 0
+    def has_secret(self, message: object) -> bool:
+        job = self._job(True)
+        job.message(message)
+        return job.hidden > 0
+
+    def has_unknown_secret(self, table: Table, records: bytes) -> bool:
+        job = self._job(True)
+        job.records(table, records)
+        return job.hidden > 0
 
 
 def _key_of(field: Field, entry: object) -> Any:
