@@ -4,15 +4,15 @@ from __future__ import annotations
 
 from typing import Final, final
 
-from librt.strings import BytesWriter, read_u64_le, write_u64_le
+from librt.strings import BytesWriter, write_u64_le
 from mypy_extensions import i64, mypyc_attr, u8, u64
 
 from . import wire
 from .table import Field
-from .wire import MAX_SIZE, sliced
+from .wire import MAX_SIZE, sliced, word
 
 # From this size a span is quicker to slice than to loop over, and then to refer to.
-_SLICED: Final = 96
+_SLICED: Final = 128
 _SPLICED: Final = 4096
 
 
@@ -24,23 +24,16 @@ def put_varint(buffer: BytesWriter, bits: u64) -> None:
 
 
 def put_span(buffer: BytesWriter, data: bytes, at: i64, end: i64) -> None:
-    size = end - at
-    if size > _SLICED or size == len(data):
+    size, limit = end - at, i64(len(data))
+    if size > _SLICED or size == limit:
         buffer.write(sliced(data, at, end))
-    elif end + 7 < len(data):
-        # Whole words are quicker than the odd bytes at the end.
-        filled = len(buffer) + size
-        while at < end:
-            write_u64_le(buffer, read_u64_le(data, at))
-            at += 8
-        buffer.truncate(filled)
-    else:
-        while at + 8 <= end:
-            write_u64_le(buffer, read_u64_le(data, at))
-            at += 8
-        while at < end:
-            buffer.append(data[at])
-            at += 1
+        return
+    # Whole words are quicker than the odd bytes at the end.
+    filled = i64(len(buffer)) + size
+    while at < end:
+        write_u64_le(buffer, word(data, at, limit))
+        at += 8
+    buffer.truncate(filled)
 
 
 @final

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Collection
 from typing import TYPE_CHECKING, Any, TypeVar, cast
 
 from ..codec import edit, kinds, read
@@ -27,9 +27,12 @@ def extensions_of(message: Message) -> list[FieldDescriptor]:
     return _by_name(extensions_within(message))
 
 
-def _by_name(fields: Iterable[Field]) -> list[FieldDescriptor]:
-    extensions = [field.descriptor for field in dict.fromkeys(fields)]
-    return sorted(extensions, key=FieldDescriptor.getFullName)
+def _by_name(fields: Collection[Field]) -> list[FieldDescriptor]:
+    if not fields:
+        return []
+    return sorted(
+        {field.descriptor for field in fields}, key=FieldDescriptor.getFullName
+    )
 
 
 def parses_back(message: Message, extensions: list[FieldDescriptor]) -> bool:

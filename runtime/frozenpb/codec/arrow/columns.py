@@ -24,7 +24,7 @@ from ..notation.times import NANOS
 from ..output import Output
 from ..spans import is_stray
 from ..utf8 import readable
-from ..wire import MAX_SIZE, ONES, record, signed, unsigned, varint, word
+from ..wire import MAX_SIZE, ONES, record, signed, unsigned, varint
 from .layout import (
     BOOL,
     FIXED,
@@ -43,8 +43,6 @@ _GATHER: Final[u64] = 0x0102040810204080
 _MOST_TICKS: Final = 2**63 - 1
 _SECONDS_TAG: Final = 1 << 3 | wire.VARINT
 _NANOS_TAG: Final = 2 << 3 | wire.VARINT
-# From this size, text is quicker to slice than to loop over.
-_LONG: Final = 128
 
 
 @final
@@ -168,8 +166,8 @@ def _child_span(column: Column, data: bytes, at: i64) -> tuple[i64, i64, i64]:
     if column.tag & 7 == wire.START_GROUP:
         stop, after = wire.group_end(data, at)
         return at, stop, after
-    size, at = _number(data, at)
-    return at, at + size, at + size
+    at, stop = wire.delimited(data, at)
+    return at, stop, stop
 
 
 def _put_well_known(column: Column, data: bytes, at: i64) -> i64:
@@ -233,16 +231,7 @@ def _put_text(column: Column, data: bytes, at: i64, end: i64) -> None:
     if size > MAX_SIZE:
         raise _overflow(column)
     write_u32_le(column.values, u32(offset))
-    if end - at > _LONG:
-        column.content.span(data, at, end)
-        return
-    buffer = column.content.buffer
-    filled, limit = i64(len(buffer)) + end - at, i64(len(data))
-    while at < end:
-        bits = read_u64_le(data, at) if at + 8 <= limit else word(data, at, limit)
-        write_u64_le(buffer, bits)
-        at += 8
-    buffer.truncate(filled)
+    column.content.span(data, at, end)
 
 
 def _put_offset(column: Column, offset: i64) -> None:

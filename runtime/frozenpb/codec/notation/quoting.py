@@ -9,13 +9,12 @@ from librt.strings import (
     read_u16_le,
     write_u16_le,
     write_u32_le,
-    write_u64_le,
 )
 from mypy_extensions import i64, u8, u16, u64
 
-from ..wire import EACH, HIGH_BITS, word
+from ..wire import EACH, word
 from .escapes import lookup
-from .scanning import drop_last, first_marked
+from .scanning import below, in_ascii, matching, put_unmarked
 
 _LETTERS: Final = b'btnfr"\\'
 _MEANINGS: Final = b'\b\t\n\f\r"\\'
@@ -28,10 +27,9 @@ _HEX: Final = bytes(range(64)).hex().encode()
 
 def _suspects(bits: u64) -> u64:
     """Mark what may need an escape. Java escapes `<>&='` for HTML's sake."""
-    marks = (bits ^ 0x06 * EACH) - 0x25 * EACH  # controls, and " $ % & '
-    marks |= (bits & 0xFC * EACH ^ 0x3C * EACH) - EACH  # < = > ?
-    marks |= (bits ^ 0x5C * EACH) - EACH  # a backslash
-    return marks & (bits ^ HIGH_BITS) & HIGH_BITS
+    marks = below(bits ^ 0x06 * EACH, 0x25)  # controls, and " $ % & '
+    marks |= matching(bits & 0xFC * EACH, 0x3C)  # < = > ?
+    return in_ascii(bits, marks | matching(bits, ord("\\")))
 
 
 def put_text(buffer: BytesWriter, data: bytes, at: i64, end: i64) -> None:
@@ -39,19 +37,10 @@ def put_text(buffer: BytesWriter, data: bytes, at: i64, end: i64) -> None:
     size: i64 = len(data)
     while at < end:
         bits = word(data, at, size)
-        write_u64_le(buffer, bits)
-        found, left = _suspects(bits), end - at
-        if left < 8:
-            found &= (u64(1) << u64(8 * left & 63)) - 1
-        if found:
-            count = first_marked(found)
-            drop_last(buffer, 8 - count)
-            at = _put_escapes(buffer, data, at + count, end)
-        elif left < 8:
-            drop_last(buffer, 8 - left)
-            return
-        else:
-            at += 8
+        count = put_unmarked(buffer, bits, _suspects(bits), end - at)
+        at += count
+        if count < 8 and at < end:
+            at = _put_escapes(buffer, data, at, end)
 
 
 def _put_escapes(buffer: BytesWriter, data: bytes, at: i64, end: i64) -> i64:

@@ -41,9 +41,11 @@ def drop_last(buffer: BytesWriter, count: i64) -> None:
 def put_unmarked(buffer: BytesWriter, bits: u64, found: u64, left: i64) -> i64:
     """Write up to `left` of eight bytes, until the first mark. Return how many."""
     write_u64_le(buffer, bits)
-    if not found and left >= 8:
+    if left < 8:
+        found &= (u64(1) << u64(8 * left & 63)) - 1
+    elif not found:
         return 8
-    count = min(first_marked(found), left) if found else left
+    count = first_marked(found) if found else left
     drop_last(buffer, 8 - count)
     return count
 
