@@ -65,7 +65,7 @@ def lower_file(
             for path in imported
             if path not in supplied
         },
-        secrets=tuple(map(literals.string, sorted(file.marked or ()))),
+        secrets=tuple(map(literals.string, sorted(file.marked))),
     )
     return view, imports
 

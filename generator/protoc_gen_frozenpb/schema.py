@@ -38,8 +38,6 @@ def link(
     So if any can, `with_source_options` is asked for the files that it stripped.
     """
     files = _linked(protos)
-    for file in files.values():
-        file.marked = frozenset()
     values = (v for file in files.values() for v in file.declared(EnumValueDescriptor))
     if any(value.proto.options.debug_redact for value in values):
         whole = {proto.name: proto for proto in [*protos, *with_source_options()]}

@@ -1,13 +1,16 @@
 """Debug output and errors hide what the schema calls a secret."""
 
+import io
+import random
 import sys
 from pathlib import Path
 
 import pytest
 from google.protobuf.wrappers_pb2 import StringValue
-from support import generate, import_package, run, run_program, write_schemas
+from support import ROUNDS, generate, import_package, run, run_program, write_schemas
 
 from frozenpb import (
+    CodedOutputStream,
     DebugFormat,
     Descriptors,
     DynamicMessage,
@@ -152,30 +155,107 @@ def test_a_missing_key_of_a_secret_map_is_not_quoted(vault):
             action(SECRET)
 
 
-def test_a_harmless_extension_is_shown_without_its_registry(vault):
-    assert str(vault.Login.parseFrom(b"\xc0\x06\x07")) == "104: 7\n"
+def test_unknown_fields_without_a_secret_are_printed_as_they_are(vault):
+    harmless, parcel = (
+        wkt.Any.pack(wkt.Duration(seconds=5)),
+        vault.LoginOuterClass.parcel,
+    )
+    for data in [
+        b"\xc0\x06\x07",
+        b"\x5b\x5c",  # a group, where an Any belongs
+        b"\x50\x05",  # a number, where a Login belongs
+        vault.Login.newBuilder().setExtension(parcel, harmless).build().toByteArray(),
+    ]:
+        login = vault.Login.parseFrom(data)
+        assert str(login) == TextFormat.printToString(login)
+        assert eval(repr(login), vars(vault)) == login
+
+
+def test_an_any_hides_a_secret_that_its_message_does_not_show(vault):
+    outer, login = vault.LoginOuterClass, vault.Login.newBuilder()
+    overwritten = vault.Login(badge=SECRET).toByteArray()
+    overwritten += vault.Login(guest=True).toByteArray()
+    assert str(wkt.Any(type_url="t/vault.Login", value=overwritten)) == (
+        "[t/vault.Login] {\n  guest: true\n}\n"
+    )
+    packed = wkt.Any.pack(login.setExtension(outer.token, SECRET).build())
+    printer = TextFormat.printer().omittingUnknownFields()
+    assert SECRET not in printer.shortDebugString(packed)
+    (entries,) = vault.Login(keys={SECRET: vault.Login()}).getAllFields().values()
+    assert "key: [REDACTED]" in str(wkt.Any.pack(entries[0]))
+
+
+def any_records(rng, depth):
+    """Write records of any wire type at the numbers of `Login`; 2 and 100 are secrets."""
+    out = CodedOutputStream.newInstance(stream := io.BytesIO())
+    for number in rng.choices(
+        [2, 8, 10, 11, 12, 100, 101, 103, 105], k=rng.randrange(4)
+    ):
+        kind = rng.randrange(4) if depth else 0
+        if number in (2, 100):
+            out.writeString(number, SECRET)
+        elif kind == 0:
+            out.writeInt32(number, 1)
+        elif number in (11, 103) and kind == 1:
+            packed = wkt.Any(
+                type_url="t/vault.Login", value=any_records(rng, depth - 1)
+            )
+            out.writeMessage(number, packed)
+        elif number in (10, 105) and kind == 1:
+            out.writeTag(number, 3)
+            out.writeRawBytes(any_records(rng, depth - 1))
+            out.writeTag(number, 4)
+        elif number in (10, 105):
+            out.writeBytes(number, any_records(rng, depth - 1))
+        else:
+            out.writeRawBytes(rng.choice([b"\x5b\x5c", b"\xba\x06\x01\x0a"]))
+    return stream.getvalue()
+
+
+def test_no_mix_of_records_shows_a_secret(vault, types):
+    rng, hidden = random.Random(1), 0
+    for _ in range(ROUNDS):
+        login = vault.Login.parser().parsePartialFrom(any_records(rng, 4))
+        text = "".join([*debug_forms(login, types), str(diff(login, vault.Login()))])
+        assert SECRET not in text
+        hidden += SECRET.encode() in login.toByteArray()
+    assert hidden > ROUNDS // 4
+
+
+def test_unknown_messages_within_each_other_hide_their_secrets(vault):
+    login = vault.Login(password=SECRET)
+    for _ in range(60):
+        builder = vault.Login.newBuilder()
+        login = builder.setExtension(vault.LoginOuterClass.deputy, login).build()
+        text = str(vault.Login.parseFrom(login.toByteArray()))
+        assert SECRET not in text and "[REDACTED]" in text
 
 
 def test_the_debug_format_hides_what_it_cannot_read_in_an_any():
-    newer = wkt.Any(type_url="t/google.protobuf.Empty", value=b"\x08\xe7\x24")
+    newer = wkt.Any.pack(wkt.Empty.parseFrom(b"\x08\xe7\x24"), "t")
     assert DebugFormat.singleLine().toString(newer) == (
         "[t/google.protobuf.Empty] { 1: UNKNOWN_VARINT [REDACTED] } "
     )
     foreign = wkt.Any(type_url="t/no.Such", value=SECRET.encode())
-    assert DebugFormat.singleLine().toString(foreign) == (
-        'type_url: "t/no.Such" value: [REDACTED] '
-    )
+    for unreadable in foreign, newer.toBuilder().setValue(b"\x0a").build():
+        assert DebugFormat.singleLine().toString(unreadable) == (
+            f'type_url: "{unreadable.type_url}" value: [REDACTED] '
+        )
 
 
-def test_a_type_that_was_only_built_keeps_its_secrets():
-    declared = TextFormat.parse(
-        """name: "built.proto" message_type { name: "Built" field {
-        name: "pin" number: 1 type: TYPE_STRING options { debug_redact: true } } }""",
-        wkt.FileDescriptorProto,
-    )
-    file = Descriptors.FileDescriptor.buildFrom(declared)
-    name = file.getMessageType(0).getFullName()
-    packed = wkt.Any(type_url=f"t/{name}", value=b"\x0a\x04" + SECRET.encode())
+def test_of_types_that_were_only_built_the_one_with_secrets_counts():
+    def built(version, options):
+        declared = f"""name: "v{version}.proto"
+        message_type {{ name: "Safe" field {{ name: "dial" number: 1 type_name: "Dial" }} }}
+        message_type {{ name: "Dial" field {{
+            name: "pin" number: 1 type: TYPE_STRING options {{ {options} }} }} }}"""
+        proto = TextFormat.parse(declared, wkt.FileDescriptorProto)
+        return Descriptors.FileDescriptor.buildFrom(proto)
+
+    packed = wkt.Any(type_url="t/Safe", value=b"\x0a\x06\x0a\x04" + SECRET.encode())
+    files = [built(version, "") for version in range(20)]
+    assert SECRET in str(packed)
+    files.append(built(20, "debug_redact: true"))
     assert "pin: [REDACTED]" in str(wkt.Any.pack(packed))
 
 

@@ -16,13 +16,13 @@ from ..errors import REDACTED, too_deep
 from . import copying, in_use
 
 if TYPE_CHECKING:
-    from ..codec.text.printer import Debugging
+    from ..codec.text.debugging import Debugging
     from .message import Message
 
 
 @cache
 def debugging() -> Debugging:
-    from ..codec.text.printer import Debugging  # many programs never print
+    from ..codec.text.debugging import Debugging  # many programs never print
 
     return Debugging(in_use.find_type, in_use.find_extension)
 

@@ -28,8 +28,8 @@ class FileDescriptor(GenericDescriptor):
     proto: FileProto
     generated: Any = None  # the GeneratedFile, if a module declares this file
     options_scope: Scope | None = None  # the custom options that it can see
-    # The fields that a custom option makes secrets, if the generator has listed them.
-    marked: frozenset[str] | None = None
+    # The secrets that the generator found through options, which may not be at hand.
+    marked: frozenset[str] = frozenset()
     is_placeholder = has_placeholders = False
 
     def __init__(

@@ -55,7 +55,24 @@ class Descriptor(Declaration):
 
     @cached_property
     def secret_count(self) -> int:
-        return sum(field.redacted for field in self.fields)
+        """Of the fields that it can reach."""
+        return sum(f.redacted for each in self._reached() for f in each.fields)
+
+    @cached_property
+    def may_hold_secret(self) -> bool:
+        return self.secret_count > 0 or any(
+            each.extendable or each.full_name == "google.protobuf.Any"
+            for each in self._reached()
+        )
+
+    def _reached(self) -> list[Descriptor]:
+        found, seen = [self], {self}
+        for message in found:  # which grows meanwhile
+            for field in message.fields:
+                if field.message and field.message not in seen:
+                    seen.add(field.message)
+                    found.append(field.message)
+        return found
 
     def _validate(self) -> None:
         for field in self.fields:

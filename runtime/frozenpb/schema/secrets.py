@@ -18,10 +18,9 @@ _FIRST_CUSTOM_OPTION: Final = 1000
 def is_secret(field: FieldDescriptor) -> bool:
     if field.owner.is_map_entry:
         return any(map(is_secret, field.owner.maps))
-    if field.proto.options.debug_redact:
+    if field.proto.options.debug_redact or field.full_name in field.file.marked:
         return True
-    marked = field.file.marked
-    return has_marked_option(field) if marked is None else field.full_name in marked
+    return has_marked_option(field)
 
 
 def has_marked_option(field: FieldDescriptor) -> bool:

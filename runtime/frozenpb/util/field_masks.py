@@ -202,7 +202,7 @@ def _merge_field(
     if field.repeated:
         if options.replaceRepeatedFields():
             destination.clearField(field)
-        added: Any = source.newBuilderForType()
+        added: Any = destination.getDefaultInstanceForType().toBuilder()
         destination.mergeFrom(added.setField(field, value).buildPartial())
         return
     if field.oneof and not (source.hasField(field) or destination.hasField(field)):

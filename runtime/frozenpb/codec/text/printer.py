@@ -42,6 +42,8 @@ MARKED_AND_UNKNOWN: Final = 2
 # Returns the extension that a type of this name has at this number, if any.
 FindExtension: TypeAlias = Callable[[str, int], Field | None]
 
+# A level of an unknown message takes more stack than MAX_DEPTH allows for.
+_DEEPEST_UNKNOWN: Final = 32
 _HIDDEN: Final = REDACTED.encode()
 _UNKNOWN_NAMES: Final = {
     wire.VARINT: b"UNKNOWN_VARINT ",
@@ -76,7 +78,7 @@ class Printing:
         self._hides = hides
         self._type_in_use = type_in_use
         self._extension_in_use = extension_in_use
-        self._seeks_secrets = False  # within an Any that was not asked to be expanded
+        self._seeks_secrets = False  # in bytes that are decoded only to find them
         self.hidden: i64 = 0  # how many secrets it has met
         self._out: Final = BytesWriter()
         self._data = b""
@@ -99,7 +101,7 @@ class Printing:
         tag, body, stop, _after = record(data, 0)
         if tag & 7 == wire.START_GROUP:
             return self.records(FIELDLESS, data[body:stop])
-        self._unknown_value(FIELDLESS, tag & 7, body, stop)
+        self._unknown_value(tag & 7, body, stop)
         return self._result()
 
     def field(self, field: Field, values: list[object]) -> str:
@@ -190,6 +192,8 @@ class Printing:
             if field is None:
                 if self._unknown_fields:
                     self._unknown(table, start, end)
+                elif self._seeks_secrets:
+                    self.hidden += 1  # or an Any's bytes would show what is left out
                 return
             if field.shape == MAP and self._sorts_maps:
                 at = run_end(table, scope, field, self._data, at, end)
@@ -281,11 +285,9 @@ class Printing:
             return hides and at < end and self._conceal_content(outer, start, stop)
         if not (self._hides or is_type_url(url)):
             return False
-        try:
-            left = MAX_DEPTH - self._depth - 1
-            self._data, at, end = tidy_span(content, scope, outer, at, end, left)
-        except InvalidProtocolBufferException:
-            hides = self._hides != NOTHING and _may_hold_secret(content)
+        at, end = self._enter(content, scope, max(at, i64(0)), max(end, i64(0)))
+        if at < 0:
+            hides = self._hides > MARKED or self._hides == MARKED and _may_hide(content)
             return hides and self._conceal_content(outer, start, stop)
         # An Any is compared by its bytes, so the order of a map's entries matters.
         self._sorts_maps = False
@@ -294,6 +296,17 @@ class Printing:
         self._close()
         self._data, self._sorts_maps = outer, sorts
         return True
+
+    def _enter(self, table: Table, scope: Scope, at: i64, end: i64) -> tuple[i64, i64]:
+        """Go on in the tidy form of some bytes. Return its span; -1 twice without one."""
+        size, left = end - at, MAX_DEPTH - self._depth - 1
+        try:
+            self._data, at, end = tidy_span(table, scope, self._data, at, end, left)
+        except InvalidProtocolBufferException:
+            return -1, -1
+        if self._hides and end - at != size and _may_hide(table):
+            self.hidden += 1  # a value that a later one overwrote is still in the bytes
+        return at, end
 
     def _conceal_content(self, data: bytes, at: i64, end: i64) -> bool:
         """Print an Any's url without its bytes."""
@@ -312,6 +325,10 @@ class Printing:
         self._seeks_secrets = True
         self._expand(table, at, end)
         self._seeks_secrets = False
+        return self._keeps(size, hidden)
+
+    def _keeps(self, size: i64, hidden: i64) -> bool:
+        """Take back what was printed since then, unless it hid something."""
         if self.hidden == hidden:
             self._out.truncate(size)
         return self.hidden > hidden
@@ -321,12 +338,13 @@ class Printing:
             self._begin_line()
             put_unsigned(self._out, rank >> 3)
             field = self._meant(table, rank >> 3)
+            is_group = wire_type == wire.START_GROUP
+            may_nest = is_group or wire_type == wire.DELIMITED
             if field is not None and self._conceals(field):
                 self._out.write(b": " + _HIDDEN)
-            else:
-                self._out.write(b" " if wire_type == wire.START_GROUP else b": ")
-                content = FIELDLESS if field is None else field.child.prepared()
-                self._unknown_value(content, wire_type, body, stop)
+            elif not (field and may_nest and self._decode_secret(field, body, stop)):
+                self._out.write(b" " if is_group else b": ")
+                self._unknown_value(wire_type, body, stop)
             self._end_line()
 
     def _meant(self, table: Table, number: i64) -> Field | None:
@@ -338,32 +356,45 @@ class Printing:
             return self._extension_in_use(table.name, number)
         return field
 
-    def _unknown_value(self, content: Table, wire_type: i64, at: i64, end: i64) -> None:
+    def _decode_secret(self, field: Field, at: i64, end: i64) -> bool:
+        """Print an unknown record as its field's message, if that has any secret."""
+        content, outer, seeks = field.child, self._data, self._seeks_secrets
+        if self._hides != MARKED or not (field.holds_messages and _may_hide(content)):
+            return False
+        size, hidden = len(self._out), self.hidden
+        if self._depth < _DEEPEST_UNKNOWN:
+            at, end = self._enter(content, NO_EXTENSIONS, at, end)
+        if self._depth >= _DEEPEST_UNKNOWN or at < 0:
+            self.hidden += 1
+            self._out.write(b": " + _HIDDEN)
+            return True
+        self._seeks_secrets = True
+        self._out.write(b" {")
+        self._descend()
+        self._message(content, NO_EXTENSIONS, at, end)
+        self._ascend()
+        self._data, self._seeks_secrets = outer, seeks
+        # Within another search, printing it again would double the time at each level.
+        return seeks or self._keeps(size, hidden)
+
+    def _unknown_value(self, wire_type: i64, at: i64, end: i64) -> None:
         data, out = self._data, self._out
-        is_typed = content is not FIELDLESS
-        if is_typed and spelling.of_type(content).form == spelling.ANY:
-            self._conceal_unknown(wire_type)
-        elif wire_type == wire.START_GROUP or (
+        if wire_type == wire.START_GROUP or (
             wire_type == wire.DELIMITED and self._is_message(at, end)
         ):
             out.append(ord("{"))
             self._descend()
-            self._unknown(content, at, end)
+            self._unknown(FIELDLESS, at, end)
             self._ascend()
-        elif (
-            self._hides == MARKED_AND_UNKNOWN or is_typed and _may_hold_secret(content)
-        ):
-            self._conceal_unknown(wire_type)
+        elif self._hides == MARKED_AND_UNKNOWN:
+            self.hidden += 1
+            out.write(_UNKNOWN_NAMES[wire_type] + _HIDDEN)
         elif wire_type == wire.DELIMITED:
             self._quoted(data, at, end, True)
         elif wire_type == wire.VARINT:
             put_unsigned(out, wire.varint(data, at)[0])
         else:
             out.write(b"0x" + data[at:end][::-1].hex().encode())
-
-    def _conceal_unknown(self, wire_type: i64) -> None:
-        self.hidden += 1
-        self._out.write(_UNKNOWN_NAMES[wire_type] + _HIDDEN)
 
     def _is_message(self, at: i64, end: i64) -> bool:
         """Java shows unknown bytes as a message whenever they parse as one."""
@@ -376,55 +407,8 @@ class Printing:
         return True
 
 
-def _may_hold_secret(root: Table) -> bool:
-    pending, seen = [root], {root}
-    while pending:
-        table = pending.pop().prepared()
-        if table.extendable or spelling.of_type(table).form == spelling.ANY:
-            return True
-        for field in table.fields:
-            if field.redacted:
-                return True
-            if field.holds_messages and field.child not in seen:
-                seen.add(field.child)
-                pending.append(field.child)
-    return False
-
-
-@final
-class Debugging:
-    """Prints as `str` does, and tells whether that hides anything."""
-
-    def __init__(self, find_type: FindType, find_extension: FindExtension) -> None:
-        self._find_type = find_type
-        self._find_extension = find_extension
-
-    def _job(self, single_line: bool) -> Printing:
-        types, extensions = self._find_type, self._find_extension
-        return Printing(
-            True,
-            single_line,
-            True,
-            None,
-            NO_EXTENSIONS,
-            False,
-            MARKED,
-            types,
-            extensions,
-        )
-
-    def text(self, message: object, single_line: bool) -> str:
-        return self._job(single_line).message(message)
-
-    def has_secret(self, message: object) -> bool:
-        job = self._job(True)
-        job.message(message)
-        return job.hidden > 0
-
-    def has_unknown_secret(self, table: Table, records: bytes) -> bool:
-        job = self._job(True)
-        job.records(table, records)
-        return job.hidden > 0
+def _may_hide(table: Table) -> bool:
+    return bool(table.prepared().descriptor.may_hold_secret)
 
 
 def _key_of(field: Field, entry: object) -> Any:
