@@ -59,6 +59,22 @@ def test_a_schema_that_was_loaded_at_run_time_is_freed(use):
     assert declared() is None
 
 
+def test_a_loaded_schema_is_freed_after_its_own_options_were_read():
+    declared = """name: "own.proto" dependency: "google/protobuf/descriptor.proto"
+        message_type { name: "Note" } extension { name: "note" number: 5000
+        type_name: ".Note" extendee: ".google.protobuf.FileOptions" }"""
+    proto = TextFormat.parse(declared, wkt.FileDescriptorProto).toBuilder()
+    proto.getOptionsBuilder().mergeFrom(b"\xc2\xb8\x02\x00")
+    imports = [wkt.FileOptions.getDescriptor().getFile()]
+    file = weakref.ref(
+        kept := Descriptors.FileDescriptor.buildFrom(proto.build(), imports)
+    )
+    assert kept.getOptions().hasField(kept.findExtensionByName("note"))
+    del kept
+    gc.collect()
+    assert file() is None
+
+
 def test_a_message_lets_go_of_its_class():
     def references():
         Tree.newBuilder().setLeft(Tree()).build()

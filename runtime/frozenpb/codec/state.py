@@ -63,6 +63,8 @@ class State:
         return object.__new__(cls)
 
 
+# What a slot holds is hidden from the garbage collector, which spares it much work.
+# So a descriptor must keep no message that leads back to it.
 @final
 @mypyc_attr(acyclic=True, free_list_len=1)
 class Run:
@@ -90,6 +92,7 @@ def run_of(data: bytes, count: i64) -> Run:
 
 
 @final
+@mypyc_attr(acyclic=True)
 class Items:
     """A list that is more than a tuple: it is being edited, or is partly encoded."""
 
@@ -108,6 +111,7 @@ class Items:
 
 
 @final
+@mypyc_attr(acyclic=True)
 class Entries:
     """A decoded map."""
 
@@ -120,6 +124,7 @@ class Entries:
 
 
 @final
+@mypyc_attr(acyclic=True)
 class Bound:
     """An extension, with what a slot would hold for it."""
 

@@ -48,20 +48,33 @@ class GenericDescriptor:
         return DescriptorValidationException(self.full_name, description, proto)
 
     def _to_proto(self) -> Any:
-        if self._frozen is None:
-            from ..reflection.descriptor_protos import freeze_declaration
+        if self._frozen is not None:
+            return self._frozen
+        from ..reflection.descriptor_protos import freeze_declaration
 
-            self._frozen = freeze_declaration(self)
-        return self._frozen
+        frozen = freeze_declaration(self)
+        if self._may_keep_messages():
+            self._frozen = frozen
+        return frozen
 
     def _to_options(self) -> Any:
         """Java leaves out the features, which mean nothing until they are resolved."""
-        if self._options is None:
-            options = self._to_proto().getOptions()
-            if options.hasFeatures():
-                options = options.toBuilder().clearFeatures().buildPartial()
+        if self._options is not None:
+            return self._options
+        options = self._to_proto().getOptions()
+        if options.hasFeatures():
+            options = options.toBuilder().clearFeatures().buildPartial()
+        if self._may_keep_messages():
             self._options = options
-        return self._options
+        return options
+
+    def _may_keep_messages(self) -> bool:
+        """Options that the file itself declares lead back to it.
+
+        The garbage collector could not see that cycle, so the file would never be freed.
+        """
+        file = self.file
+        return bool(file.generated) or not file.extension_numbers
 
     def getName(self) -> str:
         return self.name
