@@ -54,6 +54,10 @@ _CORRECTIONS = {
     rb"(\s*Py_TYPE\(self\)->tp_free\(\(PyObject \*\)self\);)(?=\s*CPy_TRASHCAN_END)": (
         rb"\1 PyTypeObject *own = Py_TYPE(self);\2 Py_DECREF(own);"
     ),
+    # Deep in a nest, Python puts off freeing an object by writing to its header for the
+    # collector. An acyclic object has none, so that would overwrite its neighbour.
+    rb"(?s)(_dealloc\([^)]*\)\s*{(?:(?!GC_UnTrack|TRASHCAN).)*)"
+    rb"CPy_TRASHCAN_BEGIN\([^)]*\)(.*?)CPy_TRASHCAN_END\(self\)": rb"\1\2",
 }
 _CACHE = _RUNTIME / ".codec-cache"
 # Each Python has its own suffix, so several can share a checkout.

@@ -71,11 +71,17 @@ def python(code, *folders, **keywords):
     ).stdout
 
 
-def run_program(name, *arguments, folders=()):
+def run_program(name, *arguments, folders=(), **variables):
     """Run a file of tests/programs in a process of its own, which must reach its end."""
     path = os.pathsep.join(map(str, [*folders, PACKAGES, ROOT / "tests"]))
     program = ROOT / "tests/programs" / f"{name}.py"
-    done = run(sys.executable, "-Werror", program, *arguments, env={"PYTHONPATH": path})
+    done = run(
+        sys.executable,
+        "-Werror",
+        program,
+        *arguments,
+        env={"PYTHONPATH": path, **variables},
+    )
     assert done.stdout == "done\n", done.stderr[-6000:]
 
 

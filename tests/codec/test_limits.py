@@ -75,6 +75,10 @@ def test_a_loaded_schema_is_freed_after_its_own_options_were_read():
     assert file() is None
 
 
+def test_freeing_a_deep_message_overwrites_nothing():
+    run_program("deep_release", PYTHONMALLOC="debug")
+
+
 def test_a_message_lets_go_of_its_class():
     def references():
         Tree.newBuilder().setLeft(Tree()).build()
