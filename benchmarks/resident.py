@@ -27,5 +27,5 @@ make(0)
 before = resident()
 kept = [make(number) for number in range(100_000)]
 after = resident()
-assert kept[-1].sensor == "sensor-99999"
+assert kept[-1].sequence == (7 if make is parsed else 99_999)
 print(after - before)

@@ -30,9 +30,8 @@ def extensions_of(message: Message) -> list[FieldDescriptor]:
 def _by_name(fields: Collection[Field]) -> list[FieldDescriptor]:
     if not fields:
         return []
-    return sorted(
-        {field.descriptor for field in fields}, key=FieldDescriptor.getFullName
-    )
+    extensions = [field.descriptor for field in dict.fromkeys(fields)]
+    return sorted(extensions, key=FieldDescriptor.getFullName)
 
 
 def parses_back(message: Message, extensions: list[FieldDescriptor]) -> bool:

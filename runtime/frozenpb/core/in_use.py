@@ -57,8 +57,9 @@ def find_type(name: str) -> Table | None:
     for parent in () if found else imported_tables(name.rpartition(".")[0]):
         found += [each for each in parent.descriptor.messages if each.full_name == name]
     found += _alive(_built_types(name, _changes))
-    chosen = max(found, key=lambda descriptor: descriptor.secret_count, default=None)
-    return None if chosen is None else table_of(chosen, False).prepared()
+    if len(found) > 1:  # counting walks all that a type can reach
+        found = [max(found, key=lambda descriptor: descriptor.secret_count)]
+    return table_of(found[0], False).prepared() if found else None
 
 
 def find_extension(owner: str, number: int) -> Field | None:

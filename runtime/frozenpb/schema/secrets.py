@@ -20,7 +20,7 @@ def is_secret(field: FieldDescriptor) -> bool:
         return any(map(is_secret, field.owner.maps))
     if field.proto.options.debug_redact or field.full_name in field.file.marked:
         return True
-    return has_marked_option(field)
+    return bool(field.proto.options.data) and has_marked_option(field)
 
 
 def has_marked_option(field: FieldDescriptor) -> bool:

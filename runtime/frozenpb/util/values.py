@@ -42,14 +42,14 @@ def _of(value: Any, depth: int) -> Value:
             fields = {key: _of(each, depth + 1) for key, each in value.items()}
             builder.setStructValue(Struct(fields=fields))
         case bytes() | bytearray() | memoryview():
-            raise wrong_type("Values.of", "a value that JSON has", value)
+            raise _not_json(value)
         case _ if getattr(value, "shape", None) == ():  # a numpy scalar
             if value.dtype.kind in "mM":  # a time, whose `item` may be a bare count
-                raise wrong_type("Values.of", "a value that JSON has", value)
+                raise _not_json(value)
             return _of(value.item(), depth + 1)
         case _ if hasattr(value, "columns") and hasattr(value, "shape"):
             # A table yields only the names of its columns.
-            raise wrong_type("Values.of", "a value that JSON has", value)
+            raise _not_json(value)
         case Iterable():
             builder.setListValue(
                 ListValue(values=[_of(each, depth + 1) for each in value])
@@ -62,6 +62,10 @@ def _of(value: Any, depth: int) -> Value:
                     f"{show(value)}. Give it as a str, or as a float"
                 )
     return builder.build()
+
+
+def _not_json(value: object) -> TypeError:
+    return wrong_type("Values.of", "a value that JSON has", value)
 
 
 def toPython(value: Value) -> Any:
